@@ -1,0 +1,17 @@
+//! The `show -json` documents: their types, how models become them, and how they are read back.
+
+mod change;
+mod resource;
+mod view;
+pub mod write;
+
+pub use change::{
+    ActionInvocation, Change, Importing, InvokeTrigger, LifecycleTrigger, RelevantAttribute,
+    ResourceChange,
+};
+pub use resource::{StateOutput, StateResource};
+pub use view::{Changes, PlanMode, PlanView, StateModule, StateView};
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

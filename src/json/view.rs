@@ -1,0 +1,141 @@
+//! A plan or a state as the printers see it, whether it came from a binary file or from JSON.
+//!
+//! Values here never hold [`crate::value::Value::Unknown`]: they are as the JSON has them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{
+    ActionInvocation, Change, RelevantAttribute, ResourceChange, StateOutput, StateResource,
+};
+use crate::dialect::Dialect;
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlanMode {
+    Normal,
+    Destroy,
+    RefreshOnly,
+}
+
+pub struct PlanView<'a> {
+    pub dialect: Dialect,
+    /// JSON doesn't say.
+    pub mode: Option<PlanMode>,
+    pub errored: bool,
+    /// Whether the engine would let the plan be applied, where the input tells.
+    pub applyable: Option<bool>,
+    pub changes: Changes<'a>,
+    pub drift: Changes<'a>,
+    pub outputs: BTreeMap<String, Change<'a>>,
+    pub relevant_attributes: Vec<RelevantAttribute<'a>>,
+    pub action_invocations: Vec<ActionInvocation<'a>>,
+}
+
+type Decode<'a> = Box<dyn Fn(usize) -> Result<ResourceChange<'a>> + Send + Sync + 'a>;
+
+/// Resource changes in the engine's order, decoded one at a time.
+pub struct Changes<'a> {
+    quiet: Vec<bool>,
+    decode: Decode<'a>,
+}
+
+impl<'a> Changes<'a> {
+    pub fn new(
+        quiet: Vec<bool>,
+        decode: impl Fn(usize) -> Result<ResourceChange<'a>> + Send + Sync + 'a,
+    ) -> Self {
+        Self {
+            quiet,
+            decode: Box::new(decode),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.quiet.len()
+    }
+
+    /// True only for a no-op that is neither moved nor imported, which needs no decoding.
+    /// Such a change may still get `false`, where the input doesn't tell cheaply.
+    pub fn is_quiet(&self, index: usize) -> bool {
+        self.quiet[index]
+    }
+
+    pub fn get(&self, index: usize) -> Result<ResourceChange<'a>> {
+        (self.decode)(index)
+    }
+
+    fn from_json(changes: Vec<&'a RawValue>) -> Self {
+        Self::new(vec![false; changes.len()], move |index| {
+            Ok(serde_json::from_str(changes[index].get())?)
+        })
+    }
+}
+
+impl<'a> PlanView<'a> {
+    pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {
+        #[derive(Deserialize, Default)]
+        #[serde(default)]
+        struct Document<'a> {
+            #[serde(borrow)]
+            resource_changes: Vec<&'a RawValue>,
+            resource_drift: Vec<&'a RawValue>,
+            output_changes: BTreeMap<String, Change<'a>>,
+            relevant_attributes: Vec<RelevantAttribute<'a>>,
+            action_invocations: Vec<ActionInvocation<'a>>,
+            applyable: Option<bool>,
+            errored: bool,
+        }
+        let document: Document = serde_json::from_str(text)?;
+        Ok(Self {
+            dialect,
+            mode: None,
+            errored: document.errored,
+            applyable: document.applyable,
+            changes: Changes::from_json(document.resource_changes),
+            drift: Changes::from_json(document.resource_drift),
+            outputs: document.output_changes,
+            relevant_attributes: document.relevant_attributes,
+            action_invocations: document.action_invocations,
+        })
+    }
+}
+
+pub struct StateView<'a> {
+    pub dialect: Dialect,
+    pub outputs: BTreeMap<String, StateOutput<'a>>,
+    pub root: StateModule<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StateModule<'a> {
+    #[serde(borrow)]
+    pub resources: Vec<StateResource<'a>>,
+    pub child_modules: Vec<StateModule<'a>>,
+}
+
+impl<'a> StateView<'a> {
+    pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Document<'a> {
+            #[serde(borrow, default)]
+            values: Values<'a>,
+        }
+        #[derive(Deserialize, Default)]
+        #[serde(default)]
+        struct Values<'a> {
+            #[serde(borrow)]
+            outputs: BTreeMap<String, StateOutput<'a>>,
+            root_module: StateModule<'a>,
+        }
+        let values = serde_json::from_str::<Document>(text)?.values;
+        Ok(Self {
+            dialect,
+            outputs: values.outputs,
+            root: values.root_module,
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! Spreads independent resources over threads and keeps their order.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+
+/// Resources in one piece of work. With fewer than this in all, no thread is started.
+const BATCH: usize = 128;
+
+/// Calls `work` on consecutive ranges of `0..len`. Of several errors, the first in order is returned.
+pub fn batches<T: Send>(
+    len: usize,
+    work: impl Fn(Range<usize>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    if len <= BATCH {
+        return Ok(vec![work(0..len)?]);
+    }
+    let results: Vec<Result<T>> = (0..len.div_ceil(BATCH))
+        .into_par_iter()
+        .map(|batch| work(batch * BATCH..len.min((batch + 1) * BATCH)))
+        .collect();
+    results.into_iter().collect()
+}
+
+/// Calls `work` for each index of `0..len`.
+pub fn map<T: Send>(len: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let batches = batches(len, |range| range.map(&work).collect::<Result<Vec<T>>>())?;
+    Ok(batches.into_iter().flatten().collect())
+}

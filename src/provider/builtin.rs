@@ -1,0 +1,87 @@
+//! The schemas that are part of the engines themselves.
+
+use super::{Attribute, Block, Kind, NestedBlock, Nesting, Schema, Schemas};
+use crate::address::ProviderAddress;
+use crate::dialect::Dialect;
+use crate::value::Type;
+
+impl Schemas {
+    /// Adds `terraform_data` and `terraform_remote_state`.
+    pub fn add_builtin(&mut self, dialect: Dialect) {
+        let provider = self.provider_mut(ProviderAddress::BUILTIN);
+        provider.insert(Kind::Provider, "", Schema::new(0, Block::default()));
+        provider.insert(
+            Kind::Managed,
+            "terraform_data",
+            Schema::new(0, terraform_data(dialect)),
+        );
+        let remote_state = [
+            typed(Type::String, &["backend", "workspace"]),
+            typed(Type::Dynamic, &["config", "defaults", "outputs"]),
+        ];
+        provider.insert(
+            Kind::Data,
+            "terraform_remote_state",
+            Schema::new(0, Block::new(remote_state.concat(), vec![])),
+        );
+    }
+}
+
+fn terraform_data(dialect: Dialect) -> Block {
+    let attributes = [
+        typed(Type::String, &["id"]),
+        typed(Type::Dynamic, &["input", "output", "triggers_replace"]),
+    ];
+    let store = dialect.terraform_data_has_store().then(|| {
+        let secrets = vec![
+            Attribute {
+                write_only: true,
+                ..Attribute::plain("input", Type::Dynamic)
+            },
+            Attribute {
+                sensitive: true,
+                ..Attribute::plain("sensitive_output", Type::Dynamic)
+            },
+        ];
+        let members = [
+            secrets,
+            typed(Type::Dynamic, &["output", "version"]),
+            typed(Type::Bool, &["sensitive", "replace"]),
+        ];
+        let block = Block::new(members.concat(), vec![]);
+        NestedBlock {
+            name: "store".into(),
+            nesting: Nesting::Single,
+            block,
+            computed: false,
+        }
+    });
+    Block::new(attributes.concat(), store.into_iter().collect())
+}
+
+/// The arguments of `local-exec`, `remote-exec` or `file`.
+pub fn provisioner(type_name: &str) -> Option<Block> {
+    let strings = || Type::List(Box::new(Type::String));
+    let attributes = match type_name {
+        "local-exec" => vec![
+            typed(Type::String, &["command", "working_dir"]),
+            typed(strings(), &["interpreter"]),
+            typed(Type::Map(Box::new(Type::String)), &["environment"]),
+            typed(Type::Bool, &["quiet"]),
+        ],
+        "remote-exec" => vec![
+            typed(strings(), &["inline", "scripts"]),
+            typed(Type::String, &["script"]),
+        ],
+        "file" => vec![typed(Type::String, &["source", "content", "destination"])],
+        _ => return None,
+    };
+    Some(Block::new(attributes.concat(), vec![]))
+}
+
+fn typed(ty: Type, names: &[&str]) -> Vec<Attribute> {
+    names
+        .iter()
+        .map(|name| Attribute::plain(name, ty.clone()))
+        .collect()
+}

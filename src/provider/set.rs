@@ -1,0 +1,110 @@
+//! The schemas that one run has, and the list of those it wants.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Schema;
+use crate::address::Mode;
+
+/// What a schema describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// The provider's own block. Its type name is empty.
+    Provider,
+    Managed,
+    Data,
+    Ephemeral,
+    Action,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [
+        Self::Provider,
+        Self::Managed,
+        Self::Data,
+        Self::Ephemeral,
+        Self::Action,
+    ];
+}
+
+impl From<Mode> for Kind {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Managed => Self::Managed,
+            Mode::Data => Self::Data,
+            Mode::Ephemeral => Self::Ephemeral,
+        }
+    }
+}
+
+/// The types in use, by provider source address. Only these are loaded.
+#[derive(Debug, Default)]
+pub struct Needs(BTreeMap<String, [BTreeSet<String>; Kind::ALL.len()]>);
+
+impl Needs {
+    /// For [`Kind::Provider`], the type name is empty.
+    pub fn add(&mut self, provider: &str, kind: Kind, type_name: &str) {
+        if !self.contains(provider, kind, type_name) {
+            self.0.entry(provider.into()).or_default()[kind as usize].insert(type_name.into());
+        }
+    }
+
+    pub fn contains(&self, provider: &str, kind: Kind, type_name: &str) -> bool {
+        self.0
+            .get(provider)
+            .is_some_and(|types| types[kind as usize].contains(type_name))
+    }
+
+    pub fn providers(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn types(&self, provider: &str) -> impl Iterator<Item = (Kind, &str)> {
+        let by_kind = self
+            .0
+            .get(provider)
+            .into_iter()
+            .flat_map(|types| Kind::ALL.into_iter().zip(types));
+        by_kind.flat_map(|(kind, names)| names.iter().map(move |name| (kind, name.as_str())))
+    }
+}
+
+/// One provider's schemas.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProviderSchemas([BTreeMap<String, Schema>; Kind::ALL.len()]);
+
+impl ProviderSchemas {
+    pub fn get(&self, kind: Kind, type_name: &str) -> Option<&Schema> {
+        self.0[kind as usize].get(type_name)
+    }
+
+    /// Keeps the schema that is already there, if any.
+    pub fn insert(&mut self, kind: Kind, type_name: &str, schema: Schema) {
+        self.0[kind as usize]
+            .entry(type_name.into())
+            .or_insert(schema);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Kind, &str, &Schema)> {
+        let by_kind = Kind::ALL.into_iter().zip(&self.0);
+        by_kind.flat_map(|(kind, types)| {
+            types
+                .iter()
+                .map(move |(name, schema)| (kind, name.as_str(), schema))
+        })
+    }
+}
+
+/// Schemas by provider source address.
+#[derive(Clone, Debug, Default)]
+pub struct Schemas(BTreeMap<String, ProviderSchemas>);
+
+impl Schemas {
+    /// For [`Kind::Provider`], the type name is empty.
+    pub fn get(&self, provider: &str, kind: Kind, type_name: &str) -> Option<&Schema> {
+        self.0.get(provider)?.get(kind, type_name)
+    }
+
+    pub fn provider_mut(&mut self, provider: &str) -> &mut ProviderSchemas {
+        self.0.entry(provider.into()).or_default()
+    }
+}

@@ -1,0 +1,188 @@
+//! Values, types, paths and numbers, with their msgpack and JSON codecs.
+
+pub mod json;
+mod number;
+pub mod quote;
+mod types;
+
+use std::borrow::Cow;
+
+use serde::ser::{SerializeMap, SerializeSeq};
+
+pub use number::Number;
+pub use types::Type;
+
+/// Text that is borrowed from the input wherever it needs no unescaping.
+pub type Text<'a> = Cow<'a, str>;
+
+/// An object's members, sorted by the bytes of their names, with no name twice.
+pub type Members<'a> = Vec<(Text<'a>, Value<'a>)>;
+
+/// A JSON-like tree. Lists, sets and tuples are arrays; maps and objects are objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Value<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    /// Every whole number that fits and is written plainly.
+    Int(i64),
+    /// Any other number, as exact text.
+    Decimal(Text<'a>),
+    String(Text<'a>),
+    Array(Vec<Value<'a>>),
+    Object(Members<'a>),
+    /// Not known until apply. Only a plan's msgpack holds these; `show -json` has a mask instead.
+    Unknown(Shape),
+}
+
+/// What an unknown value will be, as far as the masks tell kinds apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    Array,
+    Object,
+}
+
+impl<'a> Value<'a> {
+    /// An object from members in any order. Of two with one name, the later wins.
+    pub fn object(mut members: Members<'a>) -> Self {
+        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+            members.reverse();
+            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.dedup_by(|a, b| a.0 == b.0);
+        }
+        Self::Object(members)
+    }
+
+    /// A number from text that is already as it should be printed.
+    pub fn from_digits(digits: Text<'a>) -> Self {
+        match digits.parse() {
+            Ok(int) if digits != "-0" => Self::Int(int),
+            _ => Self::Decimal(digits),
+        }
+    }
+
+    pub fn from_number(number: &Number) -> Self {
+        Self::from_digits(number.to_string().into())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value<'a>> {
+        let members = self.members();
+        let found = members.binary_search_by(|(key, _)| key.as_ref().cmp(name));
+        found.ok().map(|index| &members[index].1)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
+        let Self::Object(members) = self else {
+            return None;
+        };
+        let found = members.binary_search_by(|(key, _)| key.as_ref().cmp(name));
+        found.ok().map(|index| &mut members[index].1)
+    }
+
+    /// An object's members; none for any other value.
+    pub fn members(&self) -> &[(Text<'a>, Value<'a>)] {
+        match self {
+            Self::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// An array's elements; none for any other value.
+    pub fn elements(&self) -> &[Value<'a>] {
+        match self {
+            Self::Array(elements) => elements,
+            _ => &[],
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown(_))
+    }
+
+    pub fn into_owned(self) -> Value<'static> {
+        let own = |text: Text| Cow::Owned(text.into_owned());
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(value) => Value::Bool(value),
+            Self::Int(value) => Value::Int(value),
+            Self::Decimal(digits) => Value::Decimal(own(digits)),
+            Self::String(text) => Value::String(own(text)),
+            Self::Array(elements) => {
+                Value::Array(elements.into_iter().map(Self::into_owned).collect())
+            }
+            Self::Object(members) => Value::Object(
+                members
+                    .into_iter()
+                    .map(|(name, value)| (own(name), value.into_owned()))
+                    .collect(),
+            ),
+            Self::Unknown(shape) => Value::Unknown(shape),
+        }
+    }
+}
+
+/// Unknown members are left out and unknown elements are null, as in the engines' JSON.
+impl serde::Serialize for Value<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null | Self::Unknown(_) => serializer.serialize_unit(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Int(value) => serializer.serialize_i64(*value),
+            // Our formatter writes bytes as they are, which is how exact digits get through serde.
+            Self::Decimal(digits) => serializer.serialize_bytes(digits.as_bytes()),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::Array(elements) => {
+                let mut array = serializer.serialize_seq(None)?;
+                elements
+                    .iter()
+                    .try_for_each(|element| array.serialize_element(element))?;
+                array.end()
+            }
+            Self::Object(members) => {
+                let mut object = serializer.serialize_map(None)?;
+                for (name, value) in members.iter().filter(|(_, value)| !value.is_unknown()) {
+                    object.serialize_entry(name, value)?;
+                }
+                object.end()
+            }
+        }
+    }
+}
+
+/// Reads the raw text, since serde_json would round the numbers.
+impl<'de: 'a, 'a> serde::Deserialize<'de> for Value<'a> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&serde_json::value::RawValue>::deserialize(deserializer)?;
+        json::parse(raw.get()).map_err(serde::de::Error::custom)
+    }
+}
+
+impl schemars::JsonSchema for Value<'_> {
+    fn schema_name() -> Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({})
+    }
+}
