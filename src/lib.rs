@@ -2,11 +2,13 @@
 
 mod address;
 mod dialect;
+mod diff;
 mod error;
 mod json;
 mod limits;
 mod parallel;
 mod provider;
+mod render;
 mod value;
 
 pub use error::{Error, ErrorKind, Result};

@@ -20,6 +20,7 @@ macro_rules! behaviours {
     };
 }
 
+mod human;
 mod json;
 
 use std::fmt;

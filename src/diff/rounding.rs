@@ -1,0 +1,34 @@
+//! Numbers as the releases see them that draw their diffs from 64-bit floats.
+
+use std::borrow::Cow;
+
+use crate::dialect::Dialect;
+use crate::value::Value;
+
+/// A value with the numbers that the release would compare and print.
+pub(crate) fn as_drawn<'a, 'v>(value: &'a Value<'v>, dialect: Dialect) -> Cow<'a, Value<'v>> {
+    let mut value = Cow::Borrowed(value);
+    if !dialect.prints_exact_numbers() {
+        round_numbers(value.to_mut());
+    }
+    value
+}
+
+/// Rounds every number that a float can hold, and says whether that was all of them.
+pub(super) fn round_numbers(value: &mut Value) -> bool {
+    let all = |fit: bool, inner: &mut Value| round_numbers(inner) & fit;
+    match value {
+        Value::Int(number) => replace_with(*number as f64, value),
+        Value::Decimal(digits) => replace_with(digits.parse().unwrap_or(f64::NAN), value),
+        Value::Array(elements) => elements.iter_mut().fold(true, all),
+        Value::Object(entries) => entries.iter_mut().map(|(_, member)| member).fold(true, all),
+        _ => true,
+    }
+}
+
+fn replace_with(number: f64, value: &mut Value) -> bool {
+    if number.is_finite() {
+        *value = Value::from_digits(number.to_string().into());
+    }
+    number.is_finite()
+}

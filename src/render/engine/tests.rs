@@ -1,0 +1,1 @@
+//! Behaviour that no recorded plan shows.

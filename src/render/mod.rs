@@ -1,0 +1,3 @@
+//! Diff trees become text.
+
+pub(crate) mod engine;
