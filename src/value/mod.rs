@@ -9,6 +9,7 @@ use std::borrow::Cow;
 
 use serde::ser::{SerializeMap, SerializeSeq};
 
+pub(crate) use number::ArithmeticError;
 pub use number::Number;
 pub use types::Type;
 
