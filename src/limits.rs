@@ -23,3 +23,14 @@ fn too_deep() -> Error {
 
 /// Levels of module calls.
 pub const MODULE_DEPTH: usize = 50;
+
+/// Levels of nesting in HCL: blocks, brackets, templates and operators of differing precedence.
+pub const SYNTAX_DEPTH: usize = 200;
+
+/// The work that constant folding may do for one configuration, beyond what the length of its
+/// expressions earns it. A unit is about one value made or copied.
+pub const FOLDING_WORK: usize = 5_000_000;
+
+/// Numbers stay within two to this power, either way: about 1e±4932. They are printed without an
+/// exponent, so a few bytes of input could otherwise ask for gigabytes of digits.
+pub const NUMBER_EXPONENT: i64 = 16_384;

@@ -20,6 +20,7 @@ macro_rules! behaviours {
     };
 }
 
+mod config;
 mod human;
 mod json;
 

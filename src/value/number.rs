@@ -12,16 +12,13 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use crate::limits::NUMBER_EXPONENT;
 use decimal::Decimal;
 use float::Float;
 
 const TEXT_PRECISION: u32 = 512;
 const INTEGER_PRECISION: u32 = 64;
 const DOUBLE_PRECISION: u32 = 53;
-
-/// Magnitudes stay within two to this power, either way: about 1e±4932. Numbers are printed
-/// without an exponent, so a few bytes of input could otherwise ask for gigabytes of digits.
-const EXPONENT_LIMIT: i64 = 16_384;
 
 /// A number with the digits that Terraform and OpenTofu would print for it.
 #[derive(Clone, Debug)]
@@ -150,7 +147,7 @@ impl Number {
 
     /// Wraps a float that is already rounded to `precision`.
     fn from_float(float: Float, precision: u32) -> Option<Number> {
-        if float.magnitude().abs() > EXPONENT_LIMIT {
+        if float.magnitude().abs() > NUMBER_EXPONENT {
             return None;
         }
         let minus_zero = float.is_zero() && float.is_negative();

@@ -3,12 +3,12 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::EXPONENT_LIMIT;
 use super::float::Float;
+use crate::limits::NUMBER_EXPONENT;
 
 /// Reads `[sign] digits [. digits] [e|p [sign] digits]`, where `p` scales by a power of two.
 pub(super) fn parse(text: &str, precision: u32) -> Option<Float> {
-    if text.len() as i64 > EXPONENT_LIMIT {
+    if text.len() as i64 > NUMBER_EXPONENT {
         return None;
     }
     let negative = text.starts_with('-');
@@ -24,7 +24,7 @@ pub(super) fn parse(text: &str, precision: u32) -> Option<Float> {
     if mantissa.is_zero() {
         return Some(Float::new(negative, mantissa, 0));
     }
-    if !(-4 * EXPONENT_LIMIT..=4 * EXPONENT_LIMIT).contains(&scale) {
+    if !(-4 * NUMBER_EXPONENT..=4 * NUMBER_EXPONENT).contains(&scale) {
         return None;
     }
     let twos = scale - fraction.len() as i64;

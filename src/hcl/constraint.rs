@@ -1,0 +1,241 @@
+//! Type constraints, as a variable's `type` writes them, with `optional` attributes and defaults.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::constant::{Collection, Constant, Shape};
+use super::evaluate::{Evaluator, Failure};
+use super::syntax::{Expression, Kind};
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Constraint {
+    /// `any` or a primitive.
+    Simple(Shape),
+    Collection(Collection, Box<Constraint>),
+    Tuple(Vec<Constraint>),
+    Object(BTreeMap<Arc<str>, Member>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    constraint: Constraint,
+    optional: bool,
+    default: Option<Constant>,
+}
+
+/// Whether `optional` attributes that are unset take their defaults or stay null.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Defaults {
+    Apply,
+    Ignore,
+}
+
+impl Constraint {
+    pub(crate) const ANY: Constraint = Constraint::Simple(Shape::Any);
+
+    /// `None` if the expression is not a type. A bare `list` or `map` is a collection of `any`.
+    pub(crate) fn read(expression: &Expression, evaluator: &mut Evaluator) -> Option<Constraint> {
+        expression.unquoted(|expression| match expression.keyword() {
+            Some("list") => Some(Constraint::Collection(
+                Collection::List,
+                Box::new(Self::ANY),
+            )),
+            Some("map") => Some(Constraint::Collection(Collection::Map, Box::new(Self::ANY))),
+            _ => Constraint::read_type(expression, evaluator),
+        })
+    }
+
+    fn read_type(expression: &Expression, evaluator: &mut Evaluator) -> Option<Constraint> {
+        let Kind::Call(call) = &expression.kind else {
+            return Some(Constraint::Simple(match expression.keyword()? {
+                "any" => Shape::Any,
+                "bool" => Shape::Bool,
+                "number" => Shape::Number,
+                "string" => Shape::String,
+                _ => return None,
+            }));
+        };
+        let [argument] = call.arguments.as_slice() else {
+            return None;
+        };
+        let collection = match call.name.as_str() {
+            "list" => Collection::List,
+            "set" => Collection::Set,
+            "map" => Collection::Map,
+            "tuple" => {
+                let elements = argument
+                    .elements()?
+                    .iter()
+                    .map(|each| Self::read_type(each, evaluator));
+                return elements.collect::<Option<_>>().map(Constraint::Tuple);
+            }
+            "object" => {
+                let mut members = BTreeMap::new();
+                for (name, value) in argument.members()? {
+                    members.insert(
+                        super::constant::normalized(&name),
+                        Member::read(value, evaluator)?,
+                    );
+                }
+                return Some(Constraint::Object(members));
+            }
+            _ => return None,
+        };
+        Some(Constraint::Collection(
+            collection,
+            Box::new(Self::read_type(argument, evaluator)?),
+        ))
+    }
+
+    pub(crate) fn is_any(&self) -> bool {
+        matches!(self, Constraint::Simple(Shape::Any))
+    }
+
+    /// The JSON form of a type, where an object lists its optional attributes third.
+    pub(crate) fn to_value(&self) -> Value<'static> {
+        let text = |text: &str| Value::String(text.to_owned().into());
+        Value::Array(match self {
+            Constraint::Simple(Shape::Bool) => return text("bool"),
+            Constraint::Simple(Shape::Number) => return text("number"),
+            Constraint::Simple(Shape::String) => return text("string"),
+            Constraint::Simple(_) => return text("dynamic"),
+            Constraint::Collection(Collection::List, element) => {
+                vec![text("list"), element.to_value()]
+            }
+            Constraint::Collection(Collection::Set, element) => {
+                vec![text("set"), element.to_value()]
+            }
+            Constraint::Collection(Collection::Map, element) => {
+                vec![text("map"), element.to_value()]
+            }
+            Constraint::Tuple(elements) => {
+                vec![
+                    text("tuple"),
+                    Value::Array(elements.iter().map(Self::to_value).collect()),
+                ]
+            }
+            Constraint::Object(members) => {
+                let types = members
+                    .iter()
+                    .map(|(name, member)| (name.to_string().into(), member.constraint.to_value()));
+                let optional = members.iter().filter(|(_, member)| member.optional);
+                let optional: Vec<_> = optional.map(|(name, _)| text(name)).collect();
+                let mut parts = vec![text("object"), Value::Object(types.collect())];
+                parts.extend((!optional.is_empty()).then_some(Value::Array(optional)));
+                parts
+            }
+        })
+    }
+
+    /// Converts a value to this type. `None` if it does not fit.
+    pub(crate) fn conform(
+        &self,
+        value: &Constant,
+        defaults: Defaults,
+        evaluator: &mut Evaluator,
+    ) -> Result<Option<Constant>, Failure> {
+        Ok(self
+            .complete(value, defaults, evaluator)?
+            .convert(&self.shape()))
+    }
+
+    fn shape(&self) -> Shape {
+        match self {
+            Constraint::Simple(shape) => shape.clone(),
+            Constraint::Collection(collection, element) => {
+                Shape::Collection(*collection, Arc::new(element.shape()))
+            }
+            Constraint::Tuple(elements) => Shape::Tuple(elements.iter().map(Self::shape).collect()),
+            Constraint::Object(members) => {
+                let shapes = members
+                    .iter()
+                    .map(|(name, member)| (name.clone(), member.constraint.shape()));
+                Shape::Object(Arc::new(shapes.collect()))
+            }
+        }
+    }
+
+    /// Fills in the optional attributes, so that a plain conversion can do the rest.
+    fn complete(
+        &self,
+        value: &Constant,
+        defaults: Defaults,
+        evaluator: &mut Evaluator,
+    ) -> Result<Constant, Failure> {
+        // Defaults within defaults can multiply.
+        evaluator.spend(1)?;
+        Ok(match (self, value) {
+            (
+                Constraint::Collection(_, element),
+                Constant::Sequence(..) | Constant::Mapping(..),
+            ) => {
+                let items = value
+                    .children()
+                    .map(|item| element.complete(item, defaults, evaluator));
+                value.with_children(items.collect::<Result<_, _>>()?)
+            }
+            (Constraint::Tuple(elements), Constant::Sequence(None, items))
+                if elements.len() == items.len() =>
+            {
+                let pairs = elements.iter().zip(items.iter());
+                let items =
+                    pairs.map(|(element, item)| element.complete(item, defaults, evaluator));
+                Constant::tuple(items.collect::<Result<_, _>>()?)
+            }
+            (Constraint::Object(members), Constant::Mapping(_, given)) => {
+                let mut completed = BTreeMap::new();
+                for (name, member) in members {
+                    let default = member
+                        .default
+                        .as_ref()
+                        .filter(|_| defaults == Defaults::Apply);
+                    let value = match (given.get(name), default) {
+                        (None | Some(Constant::Null(_)), Some(value)) | (Some(value), _) => value,
+                        (None, None) if member.optional => &Constant::NULL,
+                        (None, None) => continue,
+                    };
+                    completed.insert(
+                        name.clone(),
+                        member.constraint.complete(value, defaults, evaluator)?,
+                    );
+                }
+                Constant::object(completed)
+            }
+            (Constraint::Simple(_), _) => evaluator.weighed(value)?,
+            // The type that a null already has may lack the optional attributes.
+            (_, Constant::Null(_)) => Constant::NULL,
+            _ => value.clone(),
+        })
+    }
+}
+
+impl Member {
+    fn read(expression: &Expression, evaluator: &mut Evaluator) -> Option<Member> {
+        let (written, optional, default) = match &expression.kind {
+            Kind::Call(call) if call.name == "optional" => match call.arguments.as_slice() {
+                [written] => (written, true, None),
+                [written, default] => (written, true, Some(default)),
+                _ => return None,
+            },
+            _ => (expression, false, None),
+        };
+        let constraint = Constraint::read_type(written, evaluator)?;
+        let default = match default {
+            Some(default) => {
+                let value = evaluator.evaluate(default, None).ok()?;
+                Some(
+                    constraint
+                        .conform(&value, Defaults::Ignore, evaluator)
+                        .ok()??,
+                )
+            }
+            None => None,
+        };
+        Some(Member {
+            constraint,
+            optional,
+            default,
+        })
+    }
+}

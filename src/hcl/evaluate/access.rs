@@ -1,0 +1,143 @@
+//! Variables, attributes, indexes and splats.
+
+use std::sync::Arc;
+
+use super::{Evaluated, Run};
+use crate::hcl::constant::{Collection, Constant, Shape, normalized};
+use crate::hcl::syntax::{Expression, Kind, Step};
+
+impl Run<'_> {
+    pub(super) fn access(&mut self, base: &Expression, steps: &[Step]) -> Evaluated {
+        let outer = self.error.take();
+        let value = match &base.kind {
+            Kind::Variable(name) => self.variable(name),
+            _ => self.value(base)?,
+        };
+        let value = self.follow(value, steps)?;
+        self.error = outer.or(self.error);
+        // Only the part that is picked out is paid for.
+        self.evaluator.weighed(&value)
+    }
+
+    fn variable(&mut self, name: &str) -> Constant {
+        let bound = self
+            .bindings
+            .iter()
+            .rfind(|(bound, _)| bound == name)
+            .map(|(_, value)| value);
+        let value = bound.or_else(|| self.scope?.get(name)).cloned();
+        value.unwrap_or_else(|| self.fail(Shape::Any, "this variable has no value here"))
+    }
+
+    /// `self.error` holds only the errors of `value` on entry.
+    fn follow(&mut self, mut value: Constant, steps: &[Step]) -> Evaluated {
+        for step in steps {
+            self.evaluator.spend(1)?;
+            let next = match step {
+                Step::Attribute(name) => attribute(&value, &normalized(name)),
+                Step::Key(key) => index(&value, key),
+                Step::Index(key) => index(&value, &self.value(key)?),
+                Step::Splat(steps) => self.splat(&value, steps)?,
+            };
+            value = next
+                .unwrap_or_else(|| self.fail(Shape::Any, "there is no such attribute or element"));
+        }
+        Ok(value)
+    }
+
+    fn splat(
+        &mut self,
+        source: &Constant,
+        steps: &[Step],
+    ) -> Result<Option<Constant>, super::Failure> {
+        let (element, items) = match source {
+            _ if self.error.is_some() => return Ok(Some(Constant::UNKNOWN)),
+            Constant::Unknown(_) => return Ok(Some(Constant::UNKNOWN)),
+            Constant::Null(
+                Shape::Tuple(_) | Shape::Collection(Collection::List | Collection::Set, _),
+            ) => {
+                return Ok(None);
+            }
+            Constant::Null(_) => (None, &[][..]),
+            Constant::Sequence(collection, items) => {
+                (collection.as_ref().map(|(_, shape)| shape), &**items)
+            }
+            single => (None, std::slice::from_ref(single)),
+        };
+        let mut results = Vec::with_capacity(items.len());
+        for item in items {
+            self.evaluator.spend(1)?;
+            let earlier = self.error.take();
+            results.push(self.follow(item.clone(), steps)?);
+            self.error = earlier.or(self.error);
+        }
+        let result = match element {
+            None => Constant::tuple(results),
+            Some(element) => {
+                let sample = match results.first() {
+                    Some(first) => first.shape(),
+                    None => self
+                        .follow(Constant::Unknown(Shape::clone(element)), steps)?
+                        .shape(),
+                };
+                Constant::Sequence(Some((Collection::List, Arc::new(sample))), results.into())
+            }
+        };
+        Ok(Some(if self.error.is_some() {
+            Constant::Unknown(result.shape())
+        } else {
+            result
+        }))
+    }
+}
+
+fn attribute(value: &Constant, name: &str) -> Option<Constant> {
+    match value {
+        Constant::Mapping(_, members) => members.get(name).cloned(),
+        Constant::Unknown(Shape::Any) => Some(Constant::UNKNOWN),
+        Constant::Unknown(Shape::Object(shapes)) => {
+            shapes.get(name).cloned().map(Constant::Unknown)
+        }
+        Constant::Unknown(Shape::Collection(Collection::Map, shape)) => {
+            Some(Constant::Unknown(Shape::clone(shape)))
+        }
+        _ => None,
+    }
+}
+
+fn index(value: &Constant, key: &Constant) -> Option<Constant> {
+    let (is_keyed, element) = match (value, key) {
+        (Constant::Null(_), _) | (_, Constant::Null(_)) => return None,
+        (Constant::Unknown(Shape::Any), _) | (_, Constant::Unknown(Shape::Any)) => {
+            return Some(Constant::UNKNOWN);
+        }
+        (Constant::Sequence(None, _) | Constant::Unknown(Shape::Tuple(_)), _) => (false, None),
+        (Constant::Mapping(None, _) | Constant::Unknown(Shape::Object(_)), _) => (true, None),
+        (
+            Constant::Sequence(Some((collection, element)), _)
+            | Constant::Mapping(Some((collection, element)), _)
+            | Constant::Unknown(Shape::Collection(collection, element)),
+            _,
+        ) if *collection != Collection::Set => (*collection == Collection::Map, Some(element)),
+        _ => return None,
+    };
+    let key = key.convert(if is_keyed {
+        &Shape::String
+    } else {
+        &Shape::Number
+    })?;
+    let position = |number: &crate::value::Number| usize::try_from(number.to_i64()?).ok();
+    match (value, &key) {
+        (_, Constant::String(name)) => attribute(value, name),
+        (Constant::Sequence(_, items), Constant::Number(number)) => {
+            items.get(position(number)?).cloned()
+        }
+        (Constant::Unknown(Shape::Tuple(shapes)), Constant::Number(number)) => shapes
+            .get(position(number)?)
+            .cloned()
+            .map(Constant::Unknown),
+        _ => Some(Constant::Unknown(
+            element.map_or(Shape::Any, |shape| Shape::clone(shape)),
+        )),
+    }
+}

@@ -1,0 +1,353 @@
+//! Evaluation without functions: constant folding, and expressions over known variables.
+//!
+//! As in HCL, an error does not stop evaluation. It leaves an unknown value behind, which the rest
+//! of the expression may discard: `[var.x, 1][1]` has an error and also the value 1.
+
+mod access;
+mod loops;
+mod operators;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::body::Attribute;
+use super::constant::{Constant, Shape};
+use super::convert::unify;
+use super::parse;
+use super::syntax::{Expression, For, Kind};
+use crate::limits::{FOLDING_WORK, VALUE_DEPTH};
+
+/// What each byte of an expression adds to the budget, so that size alone never exhausts it.
+const WORK_PER_BYTE: usize = 8;
+
+/// Values by their root name, such as `var`.
+pub(crate) type Scope = BTreeMap<String, Constant>;
+
+/// What differs between releases of HCL.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Semantics {
+    /// `false && x` is false, whatever is wrong with `x`.
+    pub(crate) short_circuits: bool,
+    /// An unknown condition still gives a value if both results are the same number, or null.
+    pub(crate) merges_equal_results: bool,
+}
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// The engines could not evaluate it either.
+    Invalid(&'static str),
+    /// It is past one of our limits.
+    TooLarge,
+}
+
+impl Failure {
+    pub(crate) fn message(self) -> &'static str {
+        match self {
+            Failure::Invalid(message) => message,
+            Failure::TooLarge => super::TOO_LARGE,
+        }
+    }
+}
+
+/// What evaluation left: a value, perhaps unknown in parts, and the first error on the way.
+pub(crate) struct Outcome {
+    pub(crate) value: Constant,
+    pub(crate) error: Option<&'static str>,
+}
+
+/// Evaluates expressions, all on one budget of work.
+pub(crate) struct Evaluator {
+    semantics: Semantics,
+    budget: usize,
+}
+
+impl Evaluator {
+    pub(crate) fn new(semantics: Semantics) -> Evaluator {
+        Evaluator {
+            semantics,
+            budget: FOLDING_WORK,
+        }
+    }
+
+    /// The value, if there was no error at all. JSON strings are templates only given a scope.
+    pub(crate) fn evaluate(
+        &mut self,
+        expression: &Expression,
+        scope: Option<&Scope>,
+    ) -> Result<Constant, Failure> {
+        let outcome = self.attempt(expression, scope)?;
+        outcome
+            .error
+            .map_or(Ok(outcome.value), |message| Err(Failure::Invalid(message)))
+    }
+
+    /// Whatever can be evaluated in spite of errors. Fails only with [`Failure::TooLarge`].
+    pub(crate) fn attempt(
+        &mut self,
+        expression: &Expression,
+        scope: Option<&Scope>,
+    ) -> Result<Outcome, Failure> {
+        let length = expression.span.end.saturating_sub(expression.span.start);
+        self.budget = self
+            .budget
+            .saturating_add(length.saturating_mul(WORK_PER_BYTE));
+        let mut run = Run {
+            evaluator: self,
+            scope,
+            bindings: Vec::new(),
+            error: None,
+        };
+        let value = run.value(expression)?;
+        Ok(Outcome {
+            value,
+            error: run.error,
+        })
+    }
+
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
+        self.budget = self.budget.checked_sub(work).ok_or(Failure::TooLarge)?;
+        Ok(())
+    }
+
+    /// A copy, paid for in full: it shares memory now, but will be converted or printed whole.
+    pub(super) fn weighed(&mut self, value: &Constant) -> Result<Constant, Failure> {
+        self.weigh(value, 0)?;
+        Ok(value.clone())
+    }
+
+    fn weigh(&mut self, value: &Constant, depth: usize) -> Result<(), Failure> {
+        if depth > VALUE_DEPTH {
+            return Err(Failure::TooLarge);
+        }
+        self.spend(match value {
+            Constant::String(text) => 1 + text.len() / 16,
+            Constant::Number(number) => number.weight(),
+            Constant::Mapping(_, members) => {
+                1 + members.keys().map(|key| key.len() / 16).sum::<usize>()
+            }
+            _ => 1,
+        })?;
+        value
+            .children()
+            .try_for_each(|child| self.weigh(child, depth + 1))
+    }
+}
+
+/// One evaluation.
+struct Run<'a> {
+    evaluator: &'a mut Evaluator,
+    scope: Option<&'a Scope>,
+    /// The names of the enclosing loops, innermost last.
+    bindings: Vec<(String, Constant)>,
+    error: Option<&'static str>,
+}
+
+type Evaluated = Result<Constant, Failure>;
+
+impl Run<'_> {
+    /// Notes an error, and gives the unknown value that stands in for the result.
+    fn fail(&mut self, shape: Shape, message: &'static str) -> Constant {
+        self.error.get_or_insert(message);
+        Constant::Unknown(shape)
+    }
+
+    /// Evaluates with the errors kept apart, for a caller that may not want them.
+    fn apart(&mut self, expression: &Expression) -> Result<Outcome, Failure> {
+        let outer = self.error.take();
+        let value = self.value(expression)?;
+        Ok(Outcome {
+            value,
+            error: std::mem::replace(&mut self.error, outer),
+        })
+    }
+
+    fn adopt(&mut self, outcome: Outcome) -> Constant {
+        self.error = self.error.or(outcome.error);
+        outcome.value
+    }
+
+    fn value(&mut self, expression: &Expression) -> Evaluated {
+        self.evaluator.spend(1)?;
+        match &expression.kind {
+            Kind::Literal(constant) => self.evaluator.weighed(constant),
+            Kind::Variable(_) => self.access(expression, &[]),
+            Kind::Wrapped(inner) => self.value(inner),
+            Kind::Access(base, steps) => self.access(base, steps),
+            Kind::Call(_) => Ok(self.fail(Shape::Any, "functions cannot be called here")),
+            Kind::Tuple(elements) => self.tuple(elements),
+            Kind::Object(members) => self.object(members),
+            Kind::Negate(operand) => self.unary(operand, Shape::Number),
+            Kind::Not(operand) => self.unary(operand, Shape::Bool),
+            Kind::Operations(first, rest) => self.operations(first, rest),
+            Kind::Conditional(parts) => self.conditional(parts),
+            Kind::For(each) => self.comprehension(each),
+            Kind::Template(parts) => self.template(parts),
+            Kind::Repeat(each) => self.repeat(each),
+            Kind::JsonString(text) => self.json_string(text),
+            Kind::JsonObject(members) => self.json_object(members),
+        }
+    }
+
+    fn tuple(&mut self, elements: &[Expression]) -> Evaluated {
+        let mut items = Vec::with_capacity(elements.len());
+        for element in elements {
+            items.push(self.value(element)?);
+        }
+        Ok(Constant::tuple(items))
+    }
+
+    /// A value as text; `None` if it is unknown or cannot be text.
+    fn text(&mut self, value: &Constant) -> Option<Arc<str>> {
+        match value.convert(&Shape::String) {
+            Some(Constant::String(text)) => return Some(text),
+            Some(Constant::Unknown(_)) => {}
+            _ => drop(self.fail(Shape::String, "a string is required")),
+        }
+        None
+    }
+
+    /// A value as a condition; `None` if it is unknown or cannot be one.
+    fn truth(&mut self, value: &Constant) -> Option<bool> {
+        match value.convert(&Shape::Bool) {
+            Some(Constant::Bool(flag)) => return Some(flag),
+            Some(Constant::Unknown(_)) => {}
+            _ => drop(self.fail(Shape::Bool, "a condition must be true or false")),
+        }
+        None
+    }
+
+    fn object(&mut self, members: &[(Expression, Expression)]) -> Evaluated {
+        let mut object = BTreeMap::new();
+        let mut is_known = true;
+        for (key, value) in members {
+            let name = self.key(key)?;
+            let value = self.value(value)?;
+            is_known &= name.is_some();
+            object.extend(name.map(|name| (name, value)));
+        }
+        Ok(if is_known {
+            Constant::object(object)
+        } else {
+            Constant::UNKNOWN
+        })
+    }
+
+    fn key(&mut self, key: &Expression) -> Result<Option<Arc<str>>, Failure> {
+        if let Kind::Access(base, steps) = &key.kind
+            && matches!(base.kind, Kind::Variable(_))
+            && steps.iter().all(|step| step.is_static())
+        {
+            self.fail(Shape::Any, "a reference used as a key needs parentheses");
+            return Ok(None);
+        }
+        let outcome = self.apart(key)?;
+        let is_sound = outcome.error.is_none();
+        let value = self.adopt(outcome);
+        Ok(self.text(&value).filter(|_| is_sound))
+    }
+
+    fn conditional(&mut self, [condition, then, otherwise]: &[Expression; 3]) -> Evaluated {
+        let results = [self.apart(then)?, self.apart(otherwise)?];
+        self.evaluator.weigh(&results[0].value, 0)?;
+        self.evaluator.weigh(&results[1].value, 0)?;
+        let condition = self.value(condition)?;
+        Ok(self.choose(&condition, results))
+    }
+
+    /// Both results decide the type, but only the errors of the chosen one count.
+    fn choose(&mut self, condition: &Constant, [then, otherwise]: [Outcome; 2]) -> Constant {
+        let shape = match (&then.value, &otherwise.value) {
+            (Constant::Null(Shape::Any), other) | (other, Constant::Null(Shape::Any)) => {
+                Some(other.shape())
+            }
+            (Constant::Unknown(Shape::Any), _) | (_, Constant::Unknown(Shape::Any)) => {
+                Some(Shape::Any)
+            }
+            (then, otherwise) => unify([then.shape(), otherwise.shape()]),
+        };
+        let Some(shape) = shape else {
+            return self.fail(Shape::Any, "the results of the conditional differ in type");
+        };
+        if let Some(flag) = self.truth(condition) {
+            let chosen = self.adopt(if flag { then } else { otherwise });
+            return chosen
+                .convert(&shape)
+                .unwrap_or_else(|| self.fail(shape, "the result does not convert"));
+        }
+        let merges = self.evaluator.semantics.merges_equal_results && condition.is_unknown();
+        match (then.value, otherwise.value) {
+            (Constant::Null(_), Constant::Null(_)) if merges => Constant::Null(shape),
+            (Constant::Number(first), Constant::Number(second))
+                if merges && first.equals(&second) =>
+            {
+                Constant::Number(second)
+            }
+            _ => Constant::Unknown(shape),
+        }
+    }
+
+    /// After an error the text stops growing, but stays known unless some part is unknown.
+    fn template(&mut self, parts: &[Expression]) -> Evaluated {
+        let outer = self.error.take();
+        let mut text = String::new();
+        let mut is_known = true;
+        for part in parts {
+            let value = self.value(part)?;
+            if value.is_unknown() {
+                is_known = false;
+            } else if let Some(part) = self.text(&value).filter(|_| self.error.is_none()) {
+                self.evaluator.spend(part.len() / 16)?;
+                text.push_str(&part);
+            }
+        }
+        self.error = outer.or(self.error);
+        Ok(if is_known {
+            Constant::string(&text)
+        } else {
+            Constant::Unknown(Shape::String)
+        })
+    }
+
+    fn repeat(&mut self, each: &For) -> Evaluated {
+        let texts = self.comprehension(each)?;
+        let joined: Option<String> = texts.children().map(Constant::as_str).collect();
+        Ok(match joined {
+            Some(joined) if !texts.is_unknown() => Constant::string(&joined),
+            _ => Constant::Unknown(Shape::String),
+        })
+    }
+
+    fn json_string(&mut self, text: &str) -> Evaluated {
+        if self.scope.is_none() {
+            return Ok(Constant::string(text));
+        }
+        match parse::template(text) {
+            Ok(template) => self.value(&template),
+            Err(fault) => Ok(self.fail(Shape::Any, fault.message)),
+        }
+    }
+
+    fn json_object(&mut self, members: &[Attribute]) -> Evaluated {
+        let mut object = BTreeMap::new();
+        let mut is_known = true;
+        for member in members {
+            let name = self.json_string(&member.name)?;
+            let value = self.value(&member.value)?;
+            match self.text(&name) {
+                Some(name) if object.contains_key(&name) => {
+                    drop(self.fail(Shape::Any, REPEATED_KEY))
+                }
+                Some(name) => drop(object.insert(name, value)),
+                None => is_known = false,
+            }
+        }
+        Ok(if is_known {
+            Constant::object(object)
+        } else {
+            Constant::UNKNOWN
+        })
+    }
+}
+
+const REPEATED_KEY: &str = "two members have the same key";
