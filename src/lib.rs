@@ -1,16 +1,26 @@
 //! Reads Terraform and OpenTofu plans, state and configuration without the engine.
 
 mod address;
+#[doc(hidden)]
+pub mod cli;
 mod config;
 mod dialect;
 mod diff;
+mod document;
 mod error;
 mod hcl;
+mod input;
 mod json;
 mod limits;
 mod parallel;
+mod plan;
 mod provider;
 mod render;
+mod state;
+mod text;
 mod value;
+mod warnings;
 
+pub use dialect::Dialect;
+pub use document::{Document, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};

@@ -34,3 +34,19 @@ pub const FOLDING_WORK: usize = 5_000_000;
 /// Numbers stay within two to this power, either way: about 1e±4932. They are printed without an
 /// exponent, so a few bytes of input could otherwise ask for gigabytes of digits.
 pub const NUMBER_EXPONENT: i64 = 16_384;
+
+/// Bytes of an input file, and of all its entries once inflated, unless the user allows more.
+pub const DEFAULT_SIZE: u64 = 512 << 20;
+
+/// Files in a plan's archive.
+pub const ARCHIVE_ENTRIES: usize = 200_000;
+
+pub fn check_size(size: u64, max_size: u64) -> Result<()> {
+    if size > max_size {
+        let limit = max_size >> 20;
+        return Err(Error::limit(format!(
+            "the contents are larger than the limit of {limit} MiB; --max-size raises it"
+        )));
+    }
+    Ok(())
+}

@@ -26,6 +26,28 @@ pub fn batches<T: Send>(
 
 /// Calls `work` for each index of `0..len`.
 pub fn map<T: Send>(len: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let batches = batches(len, |range| range.map(&work).collect::<Result<Vec<T>>>())?;
+    map_with(len, |index, _| work(index))
+}
+
+/// Like [`map`], and lends `work` a buffer that it may reuse.
+pub fn map_with<T: Send>(
+    len: usize,
+    work: impl Fn(usize, &mut Vec<u8>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let batches = batches(len, |range| {
+        let mut scratch = Vec::new();
+        range
+            .map(|index| work(index, &mut scratch))
+            .collect::<Result<Vec<T>>>()
+    })?;
     Ok(batches.into_iter().flatten().collect())
+}
+
+/// Runs two jobs, side by side if they are large enough to be worth a thread.
+pub fn join<A: Send, B: Send>(
+    large: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if large { rayon::join(a, b) } else { (a(), b()) }
 }

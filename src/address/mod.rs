@@ -3,5 +3,5 @@
 mod provider;
 mod resource;
 
-pub use provider::ProviderAddress;
-pub use resource::{Key, Mode, ModulePath, ResourceAddress};
+pub use provider::{ProviderAddress, split_provider_config};
+pub use resource::{Key, Mode, ModulePath, ResourceAddress, is_name, join};

@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+use super::ModulePath;
+use crate::dialect::Product;
+use crate::error::{Error, Result};
+use crate::value::Text;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ProviderAddress {
     pub host: String,
@@ -51,6 +56,30 @@ impl ProviderAddress {
             name: local_name.to_lowercase(),
         }
     }
+}
+
+/// Splits a provider configuration's address, as plans and states store it, into the provider's
+/// source address and the alias: `module.m.provider["HOST/NAMESPACE/NAME"].ALIAS`.
+pub fn split_provider_config(text: &str) -> Result<(Text<'_>, &str)> {
+    let malformed = || Error::invalid("a provider's address is malformed");
+    let rest = if text.starts_with("module.") {
+        ModulePath::split(text)?.1
+    } else {
+        text
+    };
+    if let Some(quoted) = rest.strip_prefix("provider[\"") {
+        let (source, alias) = quoted.split_once("\"]").ok_or_else(malformed)?;
+        return Ok((source.into(), alias.trim_start_matches('.')));
+    }
+    // Before 0.13 there was only the name: `provider.NAME.ALIAS`.
+    let rest = rest.strip_prefix("provider.").ok_or_else(malformed)?;
+    let (name, alias) = rest.split_once('.').unwrap_or((rest, ""));
+    Ok((
+        ProviderAddress::implied(name, Product::Terraform.registry())
+            .to_string()
+            .into(),
+        alias,
+    ))
 }
 
 impl fmt::Display for ProviderAddress {

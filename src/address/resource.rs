@@ -178,11 +178,33 @@ impl<'a> ResourceAddress<'a> {
     }
 }
 
+/// The text of a resource instance's address. `module` is empty for the root.
+pub fn join(
+    module: &str,
+    mode: Mode,
+    type_name: &str,
+    name: &str,
+    key: &Key,
+    dialect: Dialect,
+) -> String {
+    let dot = if module.is_empty() { "" } else { "." };
+    [
+        module,
+        dot,
+        mode.prefix(),
+        type_name,
+        ".",
+        name,
+        &key.suffix(dialect),
+    ]
+    .concat()
+}
+
 fn malformed() -> Error {
     Error::invalid("an address is malformed")
 }
 
-fn is_name(name: &str) -> bool {
+pub fn is_name(name: &str) -> bool {
     !name.is_empty()
         && name
             .chars()

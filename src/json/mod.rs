@@ -1,8 +1,19 @@
 //! The `show -json` documents: their types, how models become them, and how they are read back.
 
 mod change;
+mod checks;
 mod config;
+mod context;
+mod decode;
+pub mod mask;
+mod module;
+mod plan;
+mod plan_view;
+mod relevant;
+mod rendered;
 mod resource;
+pub mod schema;
+mod state;
 mod view;
 pub mod write;
 
@@ -11,7 +22,11 @@ pub use change::{
     ResourceChange,
 };
 pub use config::Configuration;
+pub use context::Context;
+pub use plan::PlanDocument;
+use rendered::Rendered;
 pub use resource::{StateOutput, StateResource};
+pub use state::StateDocument;
 pub use view::{Changes, PlanMode, PlanView, StateModule, StateView};
 
 fn is_false(flag: &bool) -> bool {

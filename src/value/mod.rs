@@ -1,14 +1,22 @@
 //! Values, types, paths and numbers, with their msgpack and JSON codecs.
 
+mod fit;
 pub mod json;
+mod marks;
+pub mod msgpack;
 mod number;
 pub mod quote;
+pub mod scalar;
+mod set;
+pub mod stored;
 mod types;
 
 use std::borrow::Cow;
 
 use serde::ser::{SerializeMap, SerializeSeq};
 
+pub use fit::Misfits;
+pub use marks::Marks;
 pub(crate) use number::ArithmeticError;
 pub use number::Number;
 pub use types::Type;
@@ -114,6 +122,30 @@ impl<'a> Value<'a> {
 
     pub fn is_unknown(&self) -> bool {
         matches!(self, Self::Unknown(_))
+    }
+
+    pub fn is_wholly_known(&self) -> bool {
+        match self {
+            Self::Unknown(_) => false,
+            Self::Array(elements) => elements.iter().all(Self::is_wholly_known),
+            Self::Object(members) => members.iter().all(|(_, member)| member.is_wholly_known()),
+            _ => true,
+        }
+    }
+
+    /// Makes the value what its JSON says: unknown members go, and other unknowns become null.
+    pub fn drop_unknowns(&mut self) {
+        match self {
+            Self::Unknown(_) => *self = Self::Null,
+            Self::Array(elements) => elements.iter_mut().for_each(Self::drop_unknowns),
+            Self::Object(members) => {
+                members.retain(|(_, member)| !member.is_unknown());
+                members
+                    .iter_mut()
+                    .for_each(|(_, member)| member.drop_unknowns());
+            }
+            _ => {}
+        }
     }
 
     pub fn into_owned(self) -> Value<'static> {

@@ -1,0 +1,73 @@
+//! The command: flags, exit codes and the terminal.
+
+mod arguments;
+mod show;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command, Reading, SchemaName};
+use terminal::Terminal;
+
+use crate::json::{Configuration, PlanDocument, StateDocument, schema};
+use crate::{Options, Result};
+
+/// Runs the command with this process's arguments.
+pub fn run() -> ExitCode {
+    let arguments = match Arguments::from_words(std::env::args_os()) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            // clap would exit with 2, which here means "changes".
+            _ = error.print();
+            return if error.use_stderr() {
+                ExitCode::FAILURE
+            } else {
+                ExitCode::SUCCESS
+            };
+        }
+    };
+    let mut terminal = Terminal::new(if arguments.no_color {
+        clap::ColorChoice::Never
+    } else {
+        arguments.color
+    });
+    let outcome =
+        dispatch(&arguments, &mut terminal).and_then(|code| Ok(terminal.flush().map(|()| code)?));
+    match (outcome, terminal.failure) {
+        (Ok(code), _) => return code,
+        // Whoever reads the pipe has seen enough.
+        (Err(_), Some(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,
+        (Err(error), Some(_)) => {
+            terminal.fail(&format!("the output could not be written: {error}"))
+        }
+        (Err(error), None) => terminal.fail(&error.to_string()),
+    }
+    ExitCode::FAILURE
+}
+
+fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> {
+    match &arguments.command {
+        Command::Show(show) => return show::run(show, terminal),
+        Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn json_schema(name: SchemaName) -> String {
+    match name {
+        SchemaName::Plan => schema::of::<PlanDocument>(),
+        SchemaName::State => schema::of::<StateDocument>(),
+        SchemaName::Config => schema::of::<Configuration>(),
+    }
+}
+
+impl Reading {
+    fn options(&self) -> Options {
+        Options {
+            dialect: self.dialect,
+            schema_files: self.schemas.clone(),
+            ..Options::default()
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Standard output and standard error.
+
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+
+use clap::ColorChoice;
+use owo_colors::{OwoColorize, Style};
+
+/// Standard output, which remembers why a write failed.
+pub struct Terminal {
+    out: BufWriter<StdoutLock<'static>>,
+    color: ColorChoice,
+    pub failure: Option<io::ErrorKind>,
+}
+
+impl Terminal {
+    pub fn new(color: ColorChoice) -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            color,
+            failure: None,
+        }
+    }
+
+    pub fn has_color(&self) -> bool {
+        self.colors(&io::stdout())
+    }
+
+    pub fn width(&self) -> Option<usize> {
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.report("warning:", Style::new().yellow().bold(), text);
+    }
+
+    pub fn fail(&self, text: &str) {
+        self.report("error:", Style::new().red().bold(), text);
+    }
+
+    fn report(&self, label: &str, style: Style, text: &str) {
+        let label = label.style(if self.colors(&io::stderr()) {
+            style
+        } else {
+            Style::new()
+        });
+        // Messages hold names from the input, which must not steer the terminal.
+        let lines: Vec<_> = text.lines().map(crate::text::visible).collect();
+        // With standard error closed, there is nowhere left to complain.
+        _ = writeln!(io::stderr(), "{label} {}", lines.join("\n"));
+    }
+
+    fn colors(&self, stream: &impl IsTerminal) -> bool {
+        match self.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => {
+                stream.is_terminal()
+                    && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
+            }
+        }
+    }
+}
+
+impl Write for Terminal {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.out
+            .write_all(bytes)
+            .inspect_err(|error| self.failure = Some(error.kind()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out
+            .flush()
+            .inspect_err(|error| self.failure = Some(error.kind()))
+    }
+}

@@ -1,0 +1,128 @@
+//! The masks that mirror a value: which parts are unknown, and which are sensitive.
+
+use crate::provider::{AttributeKind, Block, Nesting};
+use crate::value::{Marks, Shape, Value};
+
+/// `true` where the value is unknown. Objects leave out their `false` members.
+pub fn unknown<'a>(value: &Value<'a>) -> Value<'a> {
+    match value {
+        Value::Unknown(_) => Value::Bool(true),
+        Value::Array(elements) => Value::Array(elements.iter().map(unknown).collect()),
+        Value::Object(_) => object(value, |_, member| unknown(member)),
+        _ => Value::Bool(false),
+    }
+}
+
+fn object<'a>(value: &Value<'a>, mut mask: impl FnMut(&str, &Value<'a>) -> Value<'a>) -> Value<'a> {
+    let members = value
+        .members()
+        .iter()
+        .filter_map(|(name, member)| match mask(name, member) {
+            Value::Bool(false) => None,
+            mask => Some((name.clone(), mask)),
+        });
+    Value::Object(members.collect())
+}
+
+/// What a secret inside a set makes sensitive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InSets {
+    WholeSet,
+    Member,
+}
+
+/// `true` where the stored marks, or the schema if one is given, call the value sensitive.
+pub fn sensitive<'a>(
+    value: &Value<'a>,
+    marks: &Marks<'a>,
+    schema: Option<&Block>,
+    in_sets: InSets,
+) -> Value<'a> {
+    in_sets.mask(
+        value,
+        Some(marks),
+        schema.map(|block| (Nesting::Single, block)),
+    )
+}
+
+impl InSets {
+    fn mask<'a>(
+        self,
+        value: &Value<'a>,
+        marks: Option<&Marks<'a>>,
+        schema: Option<(Nesting, &Block)>,
+    ) -> Value<'a> {
+        if marks.is_some_and(|marks| marks.marked) {
+            return Value::Bool(true);
+        }
+        let schema = schema.filter(|(_, block)| block.has_sensitive);
+        match value {
+            Value::Array(elements) => self.elements(elements, marks, schema),
+            Value::Object(_) => object(value, |name, member| {
+                let marks = marks.and_then(|marks| marks.member(name));
+                match schema {
+                    Some((Nesting::Map, block)) => {
+                        self.mask(member, marks, Some((Nesting::Single, block)))
+                    }
+                    Some((_, block)) => self.attribute(name, member, marks, block),
+                    None => self.mask(member, marks, None),
+                }
+            }),
+            Value::Unknown(Shape::Array) => Value::Array(Vec::new()),
+            Value::Unknown(Shape::Object) => Value::Object(Vec::new()),
+            _ => Value::Bool(false),
+        }
+    }
+
+    fn attribute<'a>(
+        self,
+        name: &str,
+        value: &Value<'a>,
+        marks: Option<&Marks<'a>>,
+        block: &Block,
+    ) -> Value<'a> {
+        let nested = match block.attribute(name) {
+            Some(attribute) if attribute.sensitive => return Value::Bool(true),
+            Some(attribute) => match &attribute.kind {
+                AttributeKind::Nested(nesting, body) => Some((*nesting, body)),
+                AttributeKind::Typed(_) => None,
+            },
+            None => block
+                .block(name)
+                .map(|nested| (nested.nesting, &nested.block)),
+        };
+        self.mask(value, marks, nested)
+    }
+
+    fn elements<'a>(
+        self,
+        elements: &[Value<'a>],
+        marks: Option<&Marks<'a>>,
+        schema: Option<(Nesting, &Block)>,
+    ) -> Value<'a> {
+        let mut is_set = matches!(schema, Some((Nesting::Set, _)));
+        let masks = elements.iter().enumerate().map(|(index, element)| {
+            let by_value = marks.and_then(|marks| marks.set_element(element));
+            is_set |= by_value.is_some();
+            let marks = by_value.or_else(|| marks?.list_element(index));
+            self.mask(
+                element,
+                marks,
+                schema.map(|(_, block)| (Nesting::Single, block)),
+            )
+        });
+        let masks = Value::Array(masks.collect());
+        if is_set && self == Self::WholeSet && any_true(&masks) {
+            Value::Bool(true)
+        } else {
+            masks
+        }
+    }
+}
+
+/// Whether a mask marks anything at all.
+pub fn any_true(mask: &Value) -> bool {
+    mask.is_true()
+        || mask.elements().iter().any(any_true)
+        || mask.members().iter().any(|(_, member)| any_true(member))
+}

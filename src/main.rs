@@ -1,0 +1,5 @@
+//! The `tfjson` command.
+
+fn main() -> std::process::ExitCode {
+    tfjson::cli::run()
+}

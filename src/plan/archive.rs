@@ -1,0 +1,113 @@
+//! The zip file around a plan. An entry is inflated only when it is asked for.
+
+use std::io::Read;
+
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+
+use crate::error::{Error, Result};
+use crate::limits::ARCHIVE_ENTRIES;
+
+pub struct Archive {
+    zip: ZipSliceArchive<Vec<u8>>,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    name: String,
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    size: u64,
+    checksum: u32,
+}
+
+fn damaged<E>(_: E) -> Error {
+    Error::invalid("the zip archive is cut short or damaged")
+}
+
+impl Archive {
+    /// Refuses an archive whose entries would inflate to more than `max_size` bytes in all.
+    pub fn new(bytes: Vec<u8>, max_size: u64) -> Result<Self> {
+        let zip = ZipArchive::from_slice(bytes).map_err(damaged)?;
+        let mut entries = Vec::new();
+        let mut records = zip.entries();
+        while let Some(record) = records.next_entry().map_err(damaged)? {
+            if entries.len() == ARCHIVE_ENTRIES {
+                return Err(Error::limit(format!(
+                    "the archive has more than the limit of {ARCHIVE_ENTRIES} entries"
+                )));
+            }
+            entries.push(Entry {
+                name: String::from_utf8_lossy(record.file_path().as_ref()).into_owned(),
+                place: record.wayfinder(),
+                method: record.compression_method(),
+                size: record.uncompressed_size_hint(),
+                checksum: record.crc32(),
+            });
+        }
+        if entries.len() as u64 != zip.entries_hint() {
+            return Err(damaged(()));
+        }
+        crate::limits::check_size(
+            entries
+                .iter()
+                .fold(0, |sum, entry| entry.size.saturating_add(sum)),
+            max_size,
+        )?;
+        let archive = Self { zip, entries };
+        archive
+            .entries
+            .iter()
+            .try_for_each(|entry| archive.check_name(entry))?;
+        Ok(archive)
+    }
+
+    /// No checksum covers a name, and a damaged one would hide a file. It is stored twice, though.
+    fn check_name(&self, entry: &Entry) -> Result<()> {
+        let local = self.zip.get_entry(entry.place).map_err(damaged)?;
+        let same = String::from_utf8_lossy(local.local_header().file_path().as_ref()) == entry.name;
+        if same { Ok(()) } else { Err(damaged(())) }
+    }
+
+    pub fn size(&self, name: &str) -> Option<u64> {
+        self.find(name).map(|entry| entry.size)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.find(name).map(|entry| self.inflate(entry)).transpose()
+    }
+
+    /// Names and contents of the files below a directory.
+    pub fn read_all(&self, prefix: &str) -> Result<Vec<(String, Vec<u8>)>> {
+        let files = self
+            .entries
+            .iter()
+            .filter(|entry| entry.name.starts_with(prefix) && !entry.name.ends_with('/'));
+        files
+            .map(|entry| Ok((entry.name.clone(), self.inflate(entry)?)))
+            .collect()
+    }
+
+    fn find(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    fn inflate(&self, entry: &Entry) -> Result<Vec<u8>> {
+        let stored = self.zip.get_entry(entry.place).map_err(damaged)?;
+        let mut bytes = vec![0; usize::try_from(entry.size).map_err(damaged)?];
+        let outcome = match entry.method {
+            CompressionMethod::DEFLATE => {
+                flate2::bufread::DeflateDecoder::new(stored.data()).read_exact(&mut bytes)
+            }
+            _ => stored.data().read_exact(&mut bytes),
+        };
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&bytes);
+        if outcome.is_err() || checksum.sum() != entry.checksum {
+            return Err(Error::invalid(format!(
+                "the archive's entry {:?} is damaged",
+                entry.name
+            )));
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,159 @@
+//! The numbers in a plan, by the names that the JSON gives them.
+//!
+//! A number that we don't know gets a name made from it, so that it can't pass for anything else.
+
+use crate::dialect::Dialect;
+use crate::value::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Delete,
+    DeleteThenCreate,
+    CreateThenDelete,
+    Forget,
+    CreateThenForget,
+    ForgetThenCreate,
+    /// Of an ephemeral resource.
+    Open,
+    Unknown(i32),
+}
+
+impl Action {
+    pub fn from_number(number: i32, dialect: Dialect) -> Self {
+        match number {
+            0 => Self::NoOp,
+            1 => Self::Create,
+            2 => Self::Read,
+            3 => Self::Update,
+            5 => Self::Delete,
+            6 => Self::DeleteThenCreate,
+            7 => Self::CreateThenDelete,
+            8 => Self::Forget,
+            9 if dialect.action_nine_opens() => Self::Open,
+            9 if dialect.action_nine_creates_then_forgets() => Self::CreateThenForget,
+            10 if dialect.action_ten_forgets_then_creates() => Self::ForgetThenCreate,
+            _ => Self::Unknown(number),
+        }
+    }
+
+    pub fn steps(self) -> Vec<Text<'static>> {
+        let steps: &[&str] = match self {
+            Self::NoOp => &["no-op"],
+            Self::Create => &["create"],
+            Self::Read => &["read"],
+            Self::Update => &["update"],
+            Self::Delete => &["delete"],
+            Self::DeleteThenCreate => &["delete", "create"],
+            Self::CreateThenDelete => &["create", "delete"],
+            Self::Forget => &["forget"],
+            Self::CreateThenForget => &["create", "forget"],
+            Self::ForgetThenCreate => &["forget", "create"],
+            Self::Open => &["open"],
+            Self::Unknown(number) => return vec![format!("unknown-action-{number}").into()],
+        };
+        steps.iter().map(|&step| step.into()).collect()
+    }
+}
+
+/// Names by number, from zero.
+pub struct Names {
+    what: &'static str,
+    names: &'static [&'static str],
+}
+
+impl Names {
+    pub fn knows(&self, number: i32) -> bool {
+        usize::try_from(number).is_ok_and(|index| index < self.names.len())
+    }
+
+    pub fn get(&self, number: i32) -> Text<'static> {
+        if self.knows(number) {
+            self.names[number as usize].into()
+        } else {
+            format!("unknown_{}_{number}", self.what).into()
+        }
+    }
+}
+
+pub const REASONS: Names = Names {
+    what: "reason",
+    names: &[
+        "",
+        "replace_because_tainted",
+        "replace_by_request",
+        "replace_because_cannot_update",
+        "delete_because_no_resource_config",
+        "delete_because_wrong_repetition",
+        "delete_because_count_index",
+        "delete_because_each_key",
+        "delete_because_no_module",
+        "replace_by_triggers",
+        "read_because_config_unknown",
+        "read_because_dependency_pending",
+        "delete_because_no_move_target",
+        "read_because_check_nested",
+        "delete_because_enabled_false",
+        "forgot_because_lifecycle_destroy_in_state",
+        "forgot_because_lifecycle_destroy_in_config",
+    ],
+};
+
+pub const DEFERRAL_REASONS: Names = Names {
+    what: "reason",
+    names: &[
+        "unknown",
+        "instance_count_unknown",
+        "resource_config_unknown",
+        "provider_config_unknown",
+        "absent_prereq",
+        "deferred_prereq",
+    ],
+};
+
+pub const TRIGGER_EVENTS: Names = Names {
+    what: "event",
+    names: &[
+        "Unknown",
+        "BeforeCreate",
+        "AfterCreate",
+        "BeforeUpdate",
+        "AfterUpdate",
+        "BeforeDestroy",
+        "AfterDestroy",
+        "Invoke",
+    ],
+};
+
+pub const FAILURE_HANDLING: Names = Names {
+    what: "handling",
+    names: &[
+        "ActionOnFailureHalt",
+        "ActionOnFailureTaint",
+        "ActionOnFailureContinue",
+    ],
+};
+
+/// As a state file spells them.
+pub const CHECK_KINDS: Names = Names {
+    what: "kind",
+    names: &["unspecified", "resource", "output", "check", "var"],
+};
+
+pub const CHECK_STATUSES: Names = Names {
+    what: "status",
+    names: &["unknown", "pass", "fail", "error"],
+};
+
+pub const CONDITION_KINDS: Names = Names {
+    what: "kind",
+    names: &[
+        "InvalidCondition",
+        "ResourcePrecondition",
+        "ResourcePostcondition",
+        "OutputPrecondition",
+    ],
+};

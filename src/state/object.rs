@@ -1,0 +1,130 @@
+//! The objects of a state, in the engines' order, and their decoded parts.
+
+use serde_json::value::RawValue;
+
+use super::{Instance, State};
+use crate::address::{self, Key, ModulePath, ResourceAddress};
+use crate::dialect::Dialect;
+use crate::error::{Error, Result};
+use crate::value::{Marks, Misfits, Text, Type, Value, json, stored};
+
+/// The current or a deposed object of a resource instance.
+pub struct Object<'a> {
+    pub address: ResourceAddress<'a>,
+    pub address_text: String,
+    /// The provider's source address.
+    pub provider: Text<'a>,
+    pub stored: &'a Instance<'a>,
+}
+
+impl State<'_> {
+    pub fn objects(&self, dialect: Dialect) -> Result<Vec<Object<'_>>> {
+        let mut objects = Vec::with_capacity(self.resources.len());
+        for resource in self
+            .resources
+            .iter()
+            .filter(|resource| !resource.instances.is_empty())
+        {
+            let (module, mode) = (ModulePath::parse(&resource.module)?, resource.mode()?);
+            let (type_name, name, provider) = (
+                &*resource.type_name,
+                &*resource.name,
+                resource.provider_source()?,
+            );
+            if !address::is_name(type_name) || !address::is_name(name) {
+                return Err(Error::invalid("a resource's type or name is malformed"));
+            }
+            for stored in &resource.instances {
+                let key = match &stored.index_key {
+                    Value::Null => Key::None,
+                    Value::Int(index) => Key::Int(*index),
+                    Value::String(key) => Key::String(Text::Borrowed(key)),
+                    _ => {
+                        return Err(Error::invalid(
+                            "an instance's key is neither a whole number nor a string",
+                        ));
+                    }
+                };
+                objects.push(Object {
+                    address_text: address::join(
+                        &resource.module,
+                        mode,
+                        type_name,
+                        name,
+                        &key,
+                        dialect,
+                    ),
+                    address: ResourceAddress {
+                        module: module.clone(),
+                        mode,
+                        type_name,
+                        name,
+                        key,
+                    },
+                    provider: provider.clone(),
+                    stored,
+                });
+            }
+        }
+        objects.sort_by(|a, b| {
+            let by_address = if dialect.sorts_by_address_parts() {
+                a.address.cmp(&b.address)
+            } else {
+                a.address_text.cmp(&b.address_text)
+            };
+            by_address.then_with(|| a.stored.deposed.cmp(&b.stored.deposed))
+        });
+        Ok(objects)
+    }
+}
+
+fn parse(raw: Option<&RawValue>) -> Result<Value<'_>> {
+    raw.map_or(Ok(Value::Null), |raw| json::parse(raw.get()))
+}
+
+fn parse_as<'a>(
+    raw: Option<&'a RawValue>,
+    ty: Option<&Type>,
+    misfits: &mut Misfits,
+) -> Result<Value<'a>> {
+    let mut value = parse(raw)?;
+    stored::refine(&mut value, ty, misfits)?;
+    Ok(value)
+}
+
+impl<'a> Object<'a> {
+    pub fn attributes(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
+        parse_as(self.stored.attributes, ty, misfits)
+    }
+
+    pub fn identity(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
+        parse_as(self.stored.identity, ty, misfits)
+    }
+
+    pub fn marks(&self) -> Result<Marks<'a>> {
+        let mut marks = Marks::default();
+        for path in parse(self.stored.sensitive_attributes)?.elements() {
+            let steps = path.elements().iter().map(|step| {
+                let mut key = step
+                    .get("value")
+                    .cloned()
+                    .ok_or_else(|| Error::invalid("a sensitive path is malformed"))?;
+                stored::refine(&mut key, None, &mut Misfits::default())?;
+                Ok(key)
+            });
+            marks.add(steps.collect::<Result<_>>()?)?;
+        }
+        Ok(marks)
+    }
+
+    pub fn dependencies(&self) -> Result<Vec<Text<'a>>> {
+        let Value::Array(addresses) = parse(self.stored.dependencies)? else {
+            return Ok(Vec::new());
+        };
+        let texts = addresses.into_iter().map(|address| match address {
+            Value::String(text) => Ok(text),
+            _ => Err(Error::invalid("a dependency is not an address")),
+        });
+        texts.collect()
+    }
+}
