@@ -112,6 +112,7 @@ pub(crate) fn evaluator(dialect: Dialect) -> Evaluator {
     Evaluator::new(Semantics {
         short_circuits: dialect.logic_short_circuits(),
         merges_equal_results: dialect.conditionals_merge_equal_results(),
+        cuts_faulty_templates: dialect.errors_cut_templates_short(),
     })
 }
 

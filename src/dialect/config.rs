@@ -7,6 +7,8 @@ behaviours! {
     logic_short_circuits: terraform since(12, 0), tofu since(10, 0);
     /// `x ? 1 : 1` and `x ? null : null` have a value though `x` has none.
     conditionals_merge_equal_results: terraform since(6, 0), tofu ALWAYS;
+    /// The constant of a template ends at its first faulty part, and does not just skip it.
+    errors_cut_templates_short: terraform since(6, 0), tofu ALWAYS;
     /// An expression with an error anywhere has no `constant_value`.
     errors_drop_constants: terraform NEVER, tofu since(11, 0);
     /// An `import` block makes its module need a provider even if the resource has its own.
@@ -16,6 +18,8 @@ behaviours! {
     references_list_prefixes: terraform since(0, 1), tofu ALWAYS;
     /// Calls of provider functions are listed after the other references.
     references_list_provider_functions: terraform NEVER, tofu since(7, 0);
+    /// They are not, if the whole expression is in parentheses.
+    parentheses_hide_provider_functions: terraform NEVER, tofu until(10, 7);
     /// An index that is neither string nor number prints as `[...]`, not as `[]`.
     references_elide_odd_keys: terraform NEVER, tofu since(9, 0);
     /// `ephemeral.TYPE.NAME` is a reference to an ephemeral resource.

@@ -96,6 +96,12 @@ impl Body {
 }
 
 impl Attribute {
+    /// Whether parentheses enclose the whole value.
+    pub(crate) fn is_parenthesized(&self) -> bool {
+        let first = self.place.source.text.as_bytes().get(self.value.span.start);
+        matches!(self.value.kind, Kind::Wrapped(_)) && first == Some(&b'(')
+    }
+
     /// Reads a JSON property as blocks: one level of objects for each label, then the bodies.
     pub(crate) fn as_blocks(&self, labels: usize) -> Result<Vec<Block>, Diagnostic> {
         let misshapen = |at: &Attribute| at.place.error("expected an object for this block");

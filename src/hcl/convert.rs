@@ -153,7 +153,7 @@ impl Shape {
         }
     }
 
-    fn children(&self) -> Box<dyn Iterator<Item = &Shape> + '_> {
+    pub(super) fn children(&self) -> Box<dyn Iterator<Item = &Shape> + '_> {
         match self {
             Shape::Collection(_, element) => Box::new([&**element].into_iter()),
             Shape::Tuple(elements) => Box::new(elements.iter()),

@@ -6,10 +6,12 @@ use crate::limits::SYNTAX_DEPTH;
 const RECENT: Semantics = Semantics {
     short_circuits: true,
     merges_equal_results: true,
+    cuts_faulty_templates: true,
 };
 const OLD: Semantics = Semantics {
     short_circuits: false,
     merges_equal_results: false,
+    cuts_faulty_templates: false,
 };
 
 fn argument(expression: &str) -> Result<Attribute, Diagnostic> {
@@ -74,7 +76,7 @@ fn errors_leave_what_does_not_depend_on_them() {
     assert_folds(&[
         ("[var.x, 1][1]", "!1"),
         ("upper(1)", "!?"),
-        (r#""a${null}b""#, r#"!"a""#),
+        (r#"(true ? ["a", null] : [])[*][*]"#, "!?"),
         (r#"{for v in [1, 2] : "k" => v}"#, r#"!{"k":1}"#),
         ("[for v in [] : v if var.x]", "!?"),
     ]);
@@ -86,6 +88,7 @@ fn releases_differ_in_what_they_fold() {
         ("false && var.x", "false", "!?"),
         ("var.x || true", "true", "!?"),
         ("var.x ? 1 : 1", "!1", "!?"),
+        (r#""a${null}b""#, r#"!"a""#, r#"!"ab""#),
     ] {
         assert_eq!(
             (&*fold(expression, RECENT), &*fold(expression, OLD)),
@@ -324,7 +327,7 @@ fn the_deepest_nesting_that_parses_also_evaluates() {
 
 #[test]
 fn values_that_keep_doubling_are_refused() {
-    for doubled in ["[v, v]", "\"${v}${v}\""] {
+    for doubled in ["[v, v]", "true ? null : [v, v]", "\"${v}${v}\""] {
         let wrap = |inner: String, _| format!("[for v in {inner} : {doubled}]");
         let expression = argument(&(0..60).fold("[\"text\"]".into(), wrap)).unwrap();
         let result = Evaluator::new(RECENT).attempt(&expression.value, None);

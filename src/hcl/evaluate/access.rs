@@ -80,6 +80,9 @@ impl Run<'_> {
                         .follow(Constant::Unknown(Shape::clone(element)), steps)?
                         .shape(),
                 };
+                if results.iter().any(|result| result.shape() != sample) {
+                    return Ok(None);
+                }
                 Constant::Sequence(Some((Collection::List, Arc::new(sample))), results.into())
             }
         };

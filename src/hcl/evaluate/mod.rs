@@ -30,6 +30,8 @@ pub(crate) struct Semantics {
     pub(crate) short_circuits: bool,
     /// An unknown condition still gives a value if both results are the same number, or null.
     pub(crate) merges_equal_results: bool,
+    /// The text of a template ends at its first error. Before, only the faulty part was left out.
+    pub(crate) cuts_faulty_templates: bool,
 }
 
 /// Why an expression has no value.
@@ -128,9 +130,28 @@ impl Evaluator {
             }
             _ => 1,
         })?;
-        value
-            .children()
-            .try_for_each(|child| self.weigh(child, depth + 1))
+        match value {
+            Constant::Null(shape) | Constant::Unknown(shape) => self.weigh_shape(shape, depth),
+            Constant::Sequence(Some((_, shape)), _) | Constant::Mapping(Some((_, shape)), _)
+                if value.children().next().is_none() =>
+            {
+                self.weigh_shape(shape, depth)
+            }
+            _ => value
+                .children()
+                .try_for_each(|child| self.weigh(child, depth + 1)),
+        }
+    }
+
+    /// A null or an empty collection holds nothing, but its type can be as large as any value.
+    fn weigh_shape(&mut self, shape: &Shape, depth: usize) -> Result<(), Failure> {
+        if depth > VALUE_DEPTH {
+            return Err(Failure::TooLarge);
+        }
+        shape.children().try_for_each(|child| {
+            self.spend(1)?;
+            self.weigh_shape(child, depth + 1)
+        })
     }
 }
 
@@ -287,16 +308,17 @@ impl Run<'_> {
         }
     }
 
-    /// After an error the text stops growing, but stays known unless some part is unknown.
+    /// In spite of errors the text is known, unless some part is unknown.
     fn template(&mut self, parts: &[Expression]) -> Evaluated {
         let outer = self.error.take();
         let mut text = String::new();
         let mut is_known = true;
+        let cuts = self.evaluator.semantics.cuts_faulty_templates;
         for part in parts {
             let value = self.value(part)?;
             if value.is_unknown() {
                 is_known = false;
-            } else if let Some(part) = self.text(&value).filter(|_| self.error.is_none()) {
+            } else if let Some(part) = self.text(&value).filter(|_| !cuts || self.error.is_none()) {
                 self.evaluator.spend(part.len() / 16)?;
                 text.push_str(&part);
             }

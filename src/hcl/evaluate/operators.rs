@@ -11,7 +11,11 @@ impl Run<'_> {
     /// `-` if the shape is a number, `!` if it is a boolean.
     pub(super) fn unary(&mut self, operand: &Expression, shape: Shape) -> Evaluated {
         let outcome = self.apart(operand)?;
-        Ok(match (outcome.error, outcome.value.convert(&shape)) {
+        let converted = outcome
+            .value
+            .convert(&shape)
+            .map(|value| self.evaluator.weighed(&value));
+        Ok(match (outcome.error, converted.transpose()?) {
             (None, Some(Constant::Number(number))) => Constant::Number(number.negated()),
             (None, Some(Constant::Bool(flag))) => Constant::Bool(!flag),
             (None, Some(Constant::Unknown(_))) => Constant::Unknown(shape),
@@ -53,6 +57,11 @@ impl Run<'_> {
         let (Some(left), Some(right)) = (convert(left), convert(right)) else {
             return Ok(unknown(error.or(Some(BAD_OPERAND))));
         };
+        // Short text can convert to a long number.
+        if operand == Shape::Number {
+            self.evaluator.weigh(&left.value, 0)?;
+            self.evaluator.weigh(&right.value, 0)?;
+        }
         if self.evaluator.semantics.short_circuits
             && operand == Shape::Bool
             && let Some(outcome) = short_circuit(operator == Operator::Or, &left, &right)

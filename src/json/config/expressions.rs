@@ -40,6 +40,8 @@ impl Describer {
         let dialect = self.dialect;
         let (mut references, mut functions) = (Vec::new(), Vec::new());
         for part in parts {
+            let lists_functions = dialect.references_list_provider_functions()
+                && !(dialect.parentheses_hide_provider_functions() && part.is_parenthesized());
             part.value.mentions(&mut |mention| match mention {
                 Mention::Variable(root, steps) => match Reference::parse(root, steps, dialect) {
                     Some(reference) if dialect.references_list_prefixes() => {
@@ -49,7 +51,7 @@ impl Describer {
                     reference => references.extend(reference.map(|found| found.subject)),
                 },
                 Mention::Function(name) => {
-                    if dialect.references_list_provider_functions() && is_provider_function(name) {
+                    if lists_functions && is_provider_function(name) {
                         functions.push(name.to_owned());
                     }
                 }

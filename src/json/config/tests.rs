@@ -95,6 +95,22 @@ fn provider_keys_follow_inheritance_from_terraform_1_2() {
 }
 
 #[test]
+fn provider_functions_follow_the_variables_in_opentofu() {
+    let files = [(
+        "/main.tf",
+        r#"output "o" { value = (provider::p::f(var.v)) }"#,
+    )];
+    for (dialect, references) in [
+        ("terraform-1.15.5", json!(["var.v"])),
+        ("tofu-1.9.1", json!(["var.v"])),
+        ("tofu-1.11.5", json!(["var.v", "provider::p::f"])),
+    ] {
+        let output = &document(dialect, &files).unwrap()["root_module"]["outputs"]["o"];
+        assert_eq!(output["expression"]["references"], references, "{dialect}");
+    }
+}
+
+#[test]
 fn a_broken_module_is_named_by_its_path() {
     let root = ("/main.tf", "module \"a\" { source = \"./a\" }");
     let error = |files: &[(&str, &str)]| document("tofu-1.11.5", files).unwrap_err().to_string();
