@@ -29,6 +29,10 @@ behaviours! {
     sorts_by_address_parts: terraform since(4, 0), tofu ALWAYS;
     /// `relevant_attributes` goes through a sort that compares the wrong list.
     shuffles_relevant_attributes: terraform since(11, 0), tofu NEVER;
+    /// `relevant_attributes` is sorted by resource alone, with a sort that is not stable.
+    sorts_relevant_attributes: terraform NEVER, tofu ALWAYS;
+    /// That sort scatters with the generator of Go 1.24.
+    sort_scatters_as_go_1_24: terraform NEVER, tofu since(10, 0);
     /// `identity` comes before `identity_schema_version`.
     identity_before_version: terraform NEVER, tofu ALWAYS;
 

@@ -1,4 +1,4 @@
-//! `relevant_attributes`, and the odd order that Terraform gives it.
+//! The odd order that Terraform gives `relevant_attributes`.
 //!
 //! Terraform runs Go's stable sort over the list it prints, but compares the entries at the same
 //! positions of the original list, which never moves. The result is repeatable and not sorted, and
@@ -6,31 +6,16 @@
 
 use std::ops::Range;
 
-use super::RelevantAttribute;
 use crate::address::{Key, Mode, ResourceAddress};
-use crate::dialect::Dialect;
 use crate::error::Result;
-use crate::plan::{self, Plan, wire};
+use crate::plan::{self, wire};
 use crate::value::{Value, quote};
 
-pub fn attributes(plan: &Plan, dialect: Dialect) -> Result<Vec<RelevantAttribute<'_>>> {
-    let stored = &plan.relevant_attributes;
-    let attributes = stored.iter().map(|stored| {
-        Ok(RelevantAttribute {
-            resource: stored.resource.as_str().into(),
-            attribute: plan::path(&stored.path)?,
-        })
-    });
-    let mut attributes = attributes.collect::<Result<Vec<_>>>()?;
-    if dialect.shuffles_relevant_attributes() {
-        let keys = stored.iter().map(sort_key).collect::<Result<Vec<_>>>()?;
-        Shuffle {
-            keys: &keys,
-            items: &mut attributes,
-        }
-        .run();
-    }
-    Ok(attributes)
+/// `items` has one entry for each of `stored`.
+pub fn shuffle<T>(items: &mut [T], stored: &[wire::RelevantAttribute]) -> Result<()> {
+    let keys = stored.iter().map(sort_key).collect::<Result<Vec<_>>>()?;
+    Shuffle { keys: &keys, items }.run();
+    Ok(())
 }
 
 /// Text that orders as Go's debug form of the entry does. What all entries share is left out.
