@@ -43,7 +43,7 @@ fn replace(base: &mut Body, mut changes: Body) {
         .collect();
     let mut types: HashSet<&str> = changes.blocks.iter().map(generated_type).collect();
     base.attributes.retain(|found| {
-        !arguments.contains(&*found.name) && !(found.is_json && types.contains(&*found.name))
+        !(arguments.contains(&*found.name) || found.is_json && types.contains(&*found.name))
     });
     let properties = changes.attributes.iter().filter(|found| found.is_json);
     let with_blocks =

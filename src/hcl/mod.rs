@@ -18,7 +18,7 @@ mod tests;
 pub(crate) use body::{Attribute, Block, Body};
 pub(crate) use constant::{Constant, Shape};
 pub(crate) use constraint::{Constraint, Defaults};
-pub(crate) use evaluate::{Evaluator, Failure, Outcome, Scope, Semantics};
+pub(crate) use evaluate::{Evaluator, Outcome, Scope, Semantics};
 pub(crate) use references::Mention;
 pub(crate) use source::{Diagnostic, Place};
 pub(crate) use syntax::{Expression, Kind, Step};

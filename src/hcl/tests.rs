@@ -331,6 +331,6 @@ fn values_that_keep_doubling_are_refused() {
         let wrap = |inner: String, _| format!("[for v in {inner} : {doubled}]");
         let expression = argument(&(0..60).fold("[\"text\"]".into(), wrap)).unwrap();
         let result = Evaluator::new(RECENT).attempt(&expression.value, None);
-        assert_eq!(result.err(), Some(Failure::TooLarge));
+        assert_eq!(result.err(), Some(evaluate::Failure::TooLarge));
     }
 }

@@ -37,11 +37,12 @@ pub struct StateResource<'a> {
     #[serde(default, skip_serializing_if = "str::is_empty")]
     pub deposed_key: Text<'a>,
     #[serde(flatten, skip_deserializing)]
+    #[schemars(with = "IdentityMembers")]
     pub identity: Identity<'a>,
 }
 
 /// A resource's identity and its version, which the two products print in opposite orders.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(untagged)]
 pub enum Identity<'a> {
     VersionFirst {
@@ -50,7 +51,6 @@ pub enum Identity<'a> {
         #[serde(default, skip_serializing_if = "has_no_members")]
         identity: Value<'a>,
     },
-    #[schemars(skip)]
     VersionLast {
         #[serde(skip_serializing_if = "has_no_members")]
         identity: Value<'a>,
@@ -58,8 +58,20 @@ pub enum Identity<'a> {
         identity_schema_version: Option<u64>,
     },
     #[default]
-    #[schemars(skip)]
     None,
+}
+
+#[derive(JsonSchema)]
+#[expect(
+    dead_code,
+    reason = "it only describes an `Identity` in the JSON Schemas"
+)]
+struct IdentityMembers {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity_schema_version: Option<u64>,
+    /// What the provider identifies the object by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<Value<'static>>,
 }
 
 /// An output of the root module.

@@ -1,0 +1,122 @@
+//! Runs the command apart from this machine's settings, cache and providers.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// A path below `golden/`.
+pub fn golden(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("golden")
+        .join(path)
+}
+
+/// Every file with this name in `golden/ENGINE/CASE/`.
+pub fn recordings(name: &str) -> Vec<PathBuf> {
+    let children = |path: PathBuf| {
+        path.read_dir()
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+    };
+    let mut found: Vec<_> = children(golden(""))
+        .flat_map(children)
+        .map(|case| case.join(name))
+        .filter(|path| path.exists())
+        .collect();
+    assert!(!found.is_empty(), "no case has {name}");
+    found.sort();
+    found
+}
+
+/// An empty working directory, which is also the home directory.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// Starts with a copy of a recorded case's files.
+    pub fn with_case(case: &str) -> Self {
+        let sandbox = Self::new();
+        for file in golden(case)
+            .read_dir()
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|file| file.path().is_file())
+        {
+            sandbox.write(
+                file.file_name().to_str().unwrap(),
+                std::fs::read(file.path()).unwrap(),
+            );
+        }
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The command with these words, which are split at spaces.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tfjson"));
+        command
+            .args(words.split_whitespace())
+            .current_dir(self.0.path());
+        command
+            .env_clear()
+            .env("HOME", self.0.path())
+            .env("TFJSON_CACHE_DIR", self.path("cache"));
+        command
+    }
+
+    pub fn run(&self, words: &str) -> Run {
+        self.command(words).output().unwrap().into()
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Run {
+    /// The output of a run that succeeded with no warning.
+    #[track_caller]
+    pub fn clean(self) -> String {
+        assert_eq!((self.code, &*self.stderr), (0, ""));
+        self.stdout
+    }
+
+    /// The message of a run that failed and printed no result.
+    #[track_caller]
+    pub fn refused(self) -> String {
+        assert_eq!((self.code, &*self.stdout), (1, ""), "{}", self.stderr);
+        self.stderr
+    }
+}

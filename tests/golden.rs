@@ -1,0 +1,52 @@
+//! Every recorded output in `golden/` is a test: the command must print the same bytes.
+
+use std::path::Path;
+use std::process::Command;
+
+use similar::TextDiff;
+
+datatest_stable::harness! {
+    { test = prints_what_the_engine_printed, root = "golden", pattern = r"/plan\.(json|txt|ansi)$" },
+}
+
+fn prints_what_the_engine_printed(recording: &Path) -> datatest_stable::Result<()> {
+    let case = recording.parent().unwrap();
+    let form = match recording.extension().unwrap().to_str().unwrap() {
+        "json" => "-json",
+        "txt" => "-no-color",
+        _ => "--color=always",
+    };
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tfjson"));
+    command
+        .env_clear()
+        .current_dir(case)
+        .args(["show", form, "plan.bin"]);
+    if case.join("schemas.json").exists() {
+        command.arg("--schemas=schemas.json");
+    }
+    let output = command.output()?;
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+
+    let expected = std::fs::read(recording)?;
+    assert!(
+        output.stdout == expected,
+        "{}",
+        difference(&expected, &output.stdout)
+    );
+    Ok(())
+}
+
+fn difference(expected: &[u8], actual: &[u8]) -> String {
+    // JSON is one long line.
+    let lines = |bytes| {
+        String::from_utf8_lossy(bytes)
+            .replace(",\"", ",\n\"")
+            .replace('\x1b', "\\e")
+    };
+    let (expected, actual) = (lines(expected), lines(actual));
+    TextDiff::from_lines(&expected, &actual)
+        .unified_diff()
+        .header("engine", "tfjson")
+        .to_string()
+}
