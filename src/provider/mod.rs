@@ -2,6 +2,7 @@
 
 mod builtin;
 mod document;
+pub mod lock;
 mod schema;
 mod set;
 
