@@ -49,6 +49,15 @@ impl Error {
         Self::new(kind, format!("{place}: {message}"))
     }
 
+    /// Names the input, unless the fault is in reading or writing another file.
+    pub(crate) fn in_input(self, name: &str) -> Self {
+        if self.kind() == ErrorKind::Io {
+            self
+        } else {
+            self.within(name)
+        }
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.0

@@ -27,3 +27,8 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         .collect::<String>()
         .into()
 }
+
+/// `1 block`, `2 blocks`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -19,6 +19,7 @@ fn prints_what_the_engine_printed(recording: &Path) -> datatest_stable::Result<(
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfjson"));
     command
         .env_clear()
+        .env("TFJSON_CACHE_DIR", "no-cache")
         .current_dir(case)
         .args(["show", form, "plan.bin"]);
     if case.join("schemas.json").exists() {

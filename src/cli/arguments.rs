@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::Dialect;
+use super::reading::Reading;
 
 /// Reads Terraform and OpenTofu plans without the engine.
 #[derive(Parser)]
@@ -13,6 +13,9 @@ use crate::Dialect;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Work in this directory
+    #[arg(long, global = true, value_name = "DIR")]
+    pub chdir: Option<PathBuf>,
     /// When to use colour; `auto` follows the terminal and NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: clap::ColorChoice,
@@ -27,6 +30,9 @@ pub enum Command {
     Show(Show),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
+    /// Look after the cache of provider schemas
+    #[command(subcommand)]
+    Cache(CacheCommand),
 }
 
 #[derive(Args)]
@@ -40,15 +46,18 @@ pub struct Show {
     pub reading: Reading,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reading")]
-pub struct Reading {
-    /// Follow this release's rules, such as terraform-1.9.8 or tofu-1.11.5 [default: the file's writer]
-    #[arg(long = "as", value_name = "PRODUCT-VERSION")]
-    pub dialect: Option<Dialect>,
-    /// The output of `providers schema -json`; may be repeated
-    #[arg(long, value_name = "FILE")]
-    pub schemas: Vec<PathBuf>,
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// List the provider versions in the cache
+    List,
+    /// Empty the cache
+    Clear,
+    /// Print a small --schemas file for one plan, to travel with it
+    Export {
+        file: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,17 +1,19 @@
 //! The command: flags, exit codes and the terminal.
 
 mod arguments;
+mod cache;
+mod reading;
 mod show;
 mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Reading, SchemaName};
+use arguments::{Arguments, Command, SchemaName};
 use terminal::Terminal;
 
 use crate::json::{Configuration, PlanDocument, StateDocument, schema};
-use crate::{Options, Result};
+use crate::{Error, Result};
 
 /// Runs the command with this process's arguments.
 pub fn run() -> ExitCode {
@@ -47,7 +49,12 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> {
+    if let Some(directory) = &arguments.chdir {
+        std::env::set_current_dir(directory)
+            .map_err(|error| Error::from(error).within(directory.display()))?;
+    }
     match &arguments.command {
+        Command::Cache(command) => cache::run(command, terminal)?,
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }
@@ -59,15 +66,5 @@ fn json_schema(name: SchemaName) -> String {
         SchemaName::Plan => schema::of::<PlanDocument>(),
         SchemaName::State => schema::of::<StateDocument>(),
         SchemaName::Config => schema::of::<Configuration>(),
-    }
-}
-
-impl Reading {
-    fn options(&self) -> Options {
-        Options {
-            dialect: self.dialect,
-            schema_files: self.schemas.clone(),
-            ..Options::default()
-        }
     }
 }

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use super::Terminal;
 use super::arguments::Show;
-use crate::{Document, Result, TextOptions};
+use crate::{Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
-    let document = Document::open(&show.file, &show.reading.options())?;
+    let document = show.reading.open(&show.file)?;
     if show.json {
         document.write_json(&mut *terminal)?;
     } else {
@@ -18,9 +18,6 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
         text.width = terminal.width().unwrap_or(text.width);
         document.write_text(&mut *terminal, &text)?;
     }
-    document
-        .warnings()
-        .iter()
-        .for_each(|warning| terminal.warn(warning));
+    terminal.warn_of(&document);
     Ok(ExitCode::SUCCESS)
 }

@@ -33,6 +33,13 @@ impl Terminal {
         self.report("warning:", Style::new().yellow().bold(), text);
     }
 
+    pub fn warn_of(&self, document: &crate::Document) {
+        document
+            .warnings()
+            .iter()
+            .for_each(|warning| self.warn(warning));
+    }
+
     pub fn fail(&self, text: &str) {
         self.report("error:", Style::new().red().bold(), text);
     }
@@ -78,5 +85,12 @@ impl Write for Terminal {
         self.out
             .flush()
             .inspect_err(|error| self.failure = Some(error.kind()))
+    }
+}
+
+/// Rewrites one line on standard error, if that is a terminal.
+pub fn progress(text: &str) {
+    if io::stderr().is_terminal() {
+        _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::visible(text));
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::dialect::Dialect;
 use crate::limits;
+use crate::provider::SchemaSource;
 
 /// How to read a file. Start from `Options::default()` and set fields.
 #[derive(Clone, Debug)]
@@ -13,16 +14,33 @@ pub struct Options {
     pub dialect: Option<Dialect>,
     /// Files that hold the output of `providers schema -json`. An earlier one wins.
     pub schema_files: Vec<PathBuf>,
+    /// Where else schemas may come from. By default, everywhere: leave out
+    /// [`SchemaSource::Plugin`] and no program is ever started.
+    pub schema_sources: Vec<SchemaSource>,
+    /// Fail unless every schema is that of the provider version in use.
+    pub exact: bool,
+    /// Print values that no schema describes, masked by the file's own marks alone.
+    pub trust_marks: bool,
+    /// The working directory, with its lock file and installed providers.
+    pub directory: PathBuf,
     /// The most bytes that a file may have, and that its contents may inflate to.
     pub max_size: u64,
+    /// Is told what a slow step is doing, and `""` when that is over.
+    pub progress: fn(&str),
 }
 
 impl Default for Options {
     fn default() -> Self {
+        use SchemaSource::{Bundle, Cache, Plan, Plugin};
         Self {
             dialect: None,
             schema_files: Vec::new(),
+            schema_sources: vec![Plan, Cache, Bundle, Plugin],
+            exact: false,
+            trust_marks: false,
+            directory: ".".into(),
             max_size: limits::DEFAULT_SIZE,
+            progress: |_| {},
         }
     }
 }

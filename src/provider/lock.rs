@@ -1,6 +1,7 @@
 //! The dependency lock file: which version of each provider is in use, and its packages' hashes.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::error::Result;
 use crate::hcl::{Body, Constant, Expression, Kind};
@@ -37,6 +38,16 @@ impl LockFile {
             Some((block.labels.pop()?, Locked { version, hashes }))
         });
         Ok(Self(providers.collect()))
+    }
+
+    /// The working directory's, which is empty if there is none.
+    pub fn in_directory(directory: &Path, max_size: u64) -> Result<Self> {
+        let path = directory.join(FILE_NAME);
+        if path.exists() {
+            Self::parse(&crate::file::read(&path, max_size)?)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     pub fn get(&self, provider: &str) -> Option<&Locked> {

@@ -1,11 +1,18 @@
 //! Provider schemas: the model, and where they come from.
 
 mod builtin;
+mod bundle;
+pub mod cache;
 mod document;
+mod export;
 pub mod lock;
+mod pack;
+mod record;
+mod resolve;
 mod schema;
 mod set;
 
 pub use builtin::provisioner;
+pub use resolve::{Resolver, SchemaSource};
 pub use schema::{Attribute, AttributeKind, Block, Identity, NestedBlock, Nesting, Schema};
 pub use set::{Kind, Needs, ProviderSchemas, Schemas};

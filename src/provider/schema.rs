@@ -75,6 +75,22 @@ impl Schema {
     }
 }
 
+impl Identity {
+    /// Its attributes, with no flags.
+    pub fn block(&self) -> Block {
+        let Type::Object(members) = &self.ty else {
+            return Block::default();
+        };
+        Block::new(
+            members
+                .iter()
+                .map(|(name, ty)| Attribute::plain(name, ty.clone()))
+                .collect(),
+            vec![],
+        )
+    }
+}
+
 impl Block {
     pub fn new(mut attributes: Vec<Attribute>, mut blocks: Vec<NestedBlock>) -> Self {
         attributes.sort_by(|a, b| a.name.cmp(&b.name));

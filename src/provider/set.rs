@@ -58,7 +58,7 @@ impl Needs {
         self.0.keys().map(String::as_str)
     }
 
-    pub fn types(&self, provider: &str) -> impl Iterator<Item = (Kind, &str)> {
+    pub fn types<'a>(&'a self, provider: &str) -> impl Iterator<Item = (Kind, &'a str)> + use<'a> {
         let by_kind = self
             .0
             .get(provider)
@@ -82,6 +82,10 @@ impl ProviderSchemas {
         self.0[kind as usize]
             .entry(type_name.into())
             .or_insert(schema);
+    }
+
+    pub fn remove(&mut self, kind: Kind, type_name: &str) -> Option<Schema> {
+        self.0[kind as usize].remove(type_name)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Kind, &str, &Schema)> {

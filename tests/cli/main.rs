@@ -2,5 +2,6 @@
 
 mod bad_input;
 mod help;
+mod schema_sources;
 mod schemas;
 mod support;

@@ -1,5 +1,6 @@
 //! Runs the command apart from this machine's settings, cache and providers.
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -119,4 +120,24 @@ impl Run {
         assert_eq!((self.code, &*self.stdout), (1, ""), "{}", self.stderr);
         self.stderr
     }
+}
+
+/// A saved plan with each of its entries passed through `edit`.
+pub fn repack(plan: &Path, edit: impl Fn(&str, Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+    let archive = rawzip::ZipArchive::from_slice(std::fs::read(plan).unwrap()).unwrap();
+    let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
+    for record in archive.entries().map(Result::unwrap) {
+        let name = String::from_utf8(record.file_path().as_ref().to_vec()).unwrap();
+        let mut bytes = Vec::new();
+        let stored = archive.get_entry(record.wayfinder()).unwrap();
+        flate2::read::DeflateDecoder::new(stored.data())
+            .read_to_end(&mut bytes)
+            .unwrap();
+        let (mut entry, config) = writer.new_file(&*name).start().unwrap();
+        let mut data = config.wrap(&mut entry);
+        data.write_all(&edit(&name, bytes)).unwrap();
+        let descriptor = data.finish().unwrap().1;
+        entry.finish(descriptor).unwrap();
+    }
+    writer.finish().unwrap()
 }

@@ -1,0 +1,52 @@
+//! The flags that say how a file is read, which every command with a file shares.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::terminal;
+use crate::{Dialect, Document, Options, Result, SchemaSource};
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Follow this release's rules, such as terraform-1.9.8 or tofu-1.11.5 [default: the file's writer]
+    #[arg(long = "as", value_name = "PRODUCT-VERSION")]
+    dialect: Option<Dialect>,
+    /// The output of `providers schema -json`; may be repeated
+    #[arg(long, value_name = "FILE")]
+    schemas: Vec<PathBuf>,
+    /// Where else schemas may come from
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "plan,cache,bundle,plugin",
+        hide_possible_values = true
+    )]
+    schema_sources: Vec<SchemaSource>,
+    /// Fail unless every schema is that of the provider version in use
+    #[arg(long)]
+    exact: bool,
+    /// Print values that no schema describes, masked by the file's own marks alone
+    #[arg(long)]
+    trust_marks: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        Options {
+            dialect: self.dialect,
+            schema_files: self.schemas.clone(),
+            schema_sources: self.schema_sources.clone(),
+            exact: self.exact,
+            trust_marks: self.trust_marks,
+            progress: terminal::progress,
+            ..Options::default()
+        }
+    }
+
+    pub fn open(&self, file: &Path) -> Result<Document> {
+        Document::open(file, &self.options())
+    }
+}

@@ -1,0 +1,82 @@
+//! Prints a saved plan, inflating only the entries that each form needs.
+
+use std::io::Write;
+
+use super::TextOptions;
+use super::setting::{Gap, Setting};
+use crate::config::{Config, Sources};
+use crate::error::{Error, Result};
+use crate::json::{self, PlanDocument, PlanView};
+use crate::plan::{Archive, Plan};
+use crate::provider::{Needs, Resolver, Schemas};
+use crate::render::engine;
+use crate::state::State;
+use crate::text;
+use crate::warnings::Warnings;
+
+pub struct SavedPlan {
+    archive: Archive,
+    pub plan: Plan,
+}
+
+impl SavedPlan {
+    pub fn read(archive: Archive, warnings: &Warnings) -> Result<Self> {
+        Ok(Self {
+            plan: Plan::read(&archive, warnings)?,
+            archive,
+        })
+    }
+
+    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
+        self.with_everything(setting, |state, config, needs| {
+            let schemas = self.schemas(setting, needs, Gap::WeakensMasks)?;
+            let document = PlanDocument::new(&self.plan, state, config, setting.context(&schemas))?;
+            Ok(json::write::to_writer(out, &document, setting.dialect)?)
+        })
+    }
+
+    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
+        let mut needs = Needs::default();
+        self.plan.schema_needs(&mut needs)?;
+        let schemas = self.schemas(setting, &needs, Gap::Withholds)?;
+        let view = PlanView::new(&self.plan, setting.context(&schemas))?;
+        engine::plan(&view, &schemas, &setting.drawing(text))
+    }
+
+    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
+        self.with_everything(setting, |_, _, needs| {
+            Ok(self.schemas(setting, needs, Gap::Fails)?.to_json(needs))
+        })
+    }
+
+    /// Reads the prior state and the configuration too, which only the JSON has.
+    fn with_everything<T>(
+        &self,
+        setting: &Setting,
+        work: impl FnOnce(&State, &Config, &Needs) -> Result<T>,
+    ) -> Result<T> {
+        let state = self
+            .archive
+            .read("tfstate")?
+            .ok_or_else(|| Error::invalid("the plan lacks its state"))?;
+        let state = text::decode(&state);
+        let state = State::parse(&state)?;
+        let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
+        let config = Config::load(&sources, setting.dialect, &self.plan.variables()?)?;
+        let mut needs = Needs::default();
+        self.plan.schema_needs(&mut needs)?;
+        state.schema_needs(&mut needs)?;
+        config.schema_needs(&mut needs);
+        work(&state, &config, &needs)
+    }
+
+    fn schemas(&self, setting: &Setting, needs: &Needs, gap: Gap) -> Result<Schemas> {
+        let lock_file = Some(self.plan.lock_file.as_bytes()).filter(|text| !text.is_empty());
+        let resolver = Resolver {
+            embedded: self.archive.read("tfschemas")?,
+            lock_file,
+            ..setting.resolver()
+        };
+        setting.schemas(resolver, needs, gap)
+    }
+}

@@ -1,0 +1,29 @@
+//! Reads files and streams, up to a limit.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::Result;
+use crate::limits::check_size;
+
+/// An error names the file.
+pub fn read(path: &Path, max_size: u64) -> Result<Vec<u8>> {
+    let attempt = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        check_size(size, max_size)?;
+        read_stream(file, size, max_size)
+    };
+    attempt().map_err(|error| error.within(path.display()))
+}
+
+/// Reads no more of a stream than shows that it is past the limit.
+pub fn read_stream(reader: impl Read, expected_size: u64, max_size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size as usize);
+    reader
+        .take(max_size.saturating_add(1))
+        .read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64, max_size)?;
+    Ok(bytes)
+}
