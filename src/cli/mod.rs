@@ -2,6 +2,8 @@
 
 mod arguments;
 mod cache;
+#[cfg(feature = "plugin")]
+mod plugins;
 mod reading;
 mod show;
 mod terminal;

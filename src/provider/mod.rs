@@ -7,6 +7,8 @@ mod document;
 mod export;
 pub mod lock;
 mod pack;
+#[cfg(feature = "plugin")]
+pub mod plugin;
 mod record;
 mod resolve;
 mod schema;
