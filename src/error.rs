@@ -7,8 +7,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, for people (`Display`) and for programs ([`Error::kind`]).
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{}", .0.1)]
-pub struct Error(Box<(ErrorKind, String)>);
+#[error("{}", .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    names_file: bool,
+}
 
 /// The broad cause of an [`Error`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +35,11 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new((kind, message.into())))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            names_file: false,
+        }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -43,24 +54,28 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
-    /// Puts the file, address or attribute in front of the message.
-    pub(crate) fn within(self, place: impl Display) -> Self {
-        let (kind, message) = *self.0;
-        Self::new(kind, format!("{place}: {message}"))
+    /// Puts the address or attribute in front of the message.
+    pub(crate) fn within(mut self, place: impl Display) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
     }
 
-    /// Names the input, unless the fault is in reading or writing another file.
-    pub(crate) fn in_input(self, name: &str) -> Self {
-        if self.kind() == ErrorKind::Io {
+    /// Puts the file in front of the message, unless the fault was found to be in another.
+    pub(crate) fn in_file(mut self, name: impl Display) -> Self {
+        if std::mem::replace(&mut self.0.names_file, true) {
             self
         } else {
             self.within(name)
         }
     }
 
+    pub(crate) fn in_output(error: std::io::Error) -> Self {
+        Self::from(error).in_file("the output could not be written")
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 }
 

@@ -15,7 +15,7 @@ pub fn read(path: &Path, max_size: u64) -> Result<Vec<u8>> {
         check_size(size, max_size)?;
         read_stream(file, size, max_size)
     };
-    attempt().map_err(|error| error.within(path.display()))
+    attempt().map_err(|error| error.in_file(path.display()))
 }
 
 /// Reads no more of a stream than shows that it is past the limit.

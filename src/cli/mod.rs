@@ -43,7 +43,7 @@ pub fn run() -> ExitCode {
         // Whoever reads the pipe has seen enough.
         (Err(_), Some(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,
         (Err(error), Some(_)) => {
-            terminal.fail(&format!("the output could not be written: {error}"))
+            terminal.fail(&error.in_file("the output could not be written").to_string())
         }
         (Err(error), None) => terminal.fail(&error.to_string()),
     }

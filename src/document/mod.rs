@@ -36,7 +36,7 @@ impl Document {
 
     /// Opens a file's contents. `name` stands for the file in messages.
     pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self> {
-        let named = |error: Error| error.within(name);
+        let named = |error: Error| error.in_file(name);
         let warnings = Warnings::default();
         let Input::Plan(archive) = input::identify(bytes, options.max_size).map_err(named)?;
         let plan = SavedPlan::read(archive, &warnings).map_err(named)?;
@@ -57,7 +57,7 @@ impl Document {
         self.plan
             .write_json(&mut out, &self.setting)
             .map_err(|error| self.named(error))?;
-        Ok(out.write_all(b"\n")?)
+        out.write_all(b"\n").map_err(Error::in_output)
     }
 
     /// Writes what `show` prints. Nothing is written unless all of the input could be read.
@@ -66,7 +66,10 @@ impl Document {
             .plan
             .text(&self.setting, text)
             .map_err(|error| self.named(error))?;
-        Ok(chunks.iter().try_for_each(|chunk| out.write_all(chunk))?)
+        chunks
+            .iter()
+            .try_for_each(|chunk| out.write_all(chunk))
+            .map_err(Error::in_output)
     }
 
     /// What the user should know about the results so far.
@@ -82,6 +85,6 @@ impl Document {
     }
 
     fn named(&self, error: Error) -> Error {
-        error.in_input(&self.name)
+        error.in_file(&self.name)
     }
 }

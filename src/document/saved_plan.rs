@@ -31,7 +31,7 @@ impl SavedPlan {
         self.with_everything(setting, |state, config, needs| {
             let schemas = self.schemas(setting, needs, Gap::WeakensMasks)?;
             let document = PlanDocument::new(&self.plan, state, config, setting.context(&schemas))?;
-            Ok(json::write::to_writer(out, &document, setting.dialect)?)
+            json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)
         })
     }
 

@@ -105,7 +105,7 @@ impl Resolver<'_> {
             search
                 .schemas
                 .add_json(&text::decode(&bytes), Some(needs))
-                .map_err(|error| error.within(path.display()))?;
+                .map_err(|error| error.in_file(path.display()))?;
         }
         if let Some(bytes) = self
             .embedded
