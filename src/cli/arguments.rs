@@ -33,6 +33,10 @@ pub enum Command {
     /// Look after the cache of provider schemas
     #[command(subcommand)]
     Cache(CacheCommand),
+    /// Ask the working directory's provider plugins
+    #[cfg(feature = "plugin")]
+    #[command(subcommand)]
+    Providers(super::providers::ProvidersCommand),
 }
 
 #[derive(Args)]

@@ -3,9 +3,11 @@
 mod arguments;
 mod cache;
 #[cfg(feature = "plugin")]
-mod plugins;
+mod providers;
 mod reading;
 mod show;
+#[cfg(feature = "plugin")]
+mod signals;
 mod terminal;
 
 use std::io::{self, Write};
@@ -57,6 +59,8 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
     }
     match &arguments.command {
         Command::Cache(command) => cache::run(command, terminal)?,
+        #[cfg(feature = "plugin")]
+        Command::Providers(command) => providers::run(command, terminal)?,
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }

@@ -90,6 +90,9 @@ impl Write for Terminal {
 
 /// Rewrites one line on standard error, if that is a terminal.
 pub fn progress(text: &str) {
+    // Progress is first reported just before a plugin starts.
+    #[cfg(feature = "plugin")]
+    super::signals::watch();
     if io::stderr().is_terminal() {
         _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::visible(text));
     }

@@ -16,6 +16,8 @@ use foldhash::HashMap;
 
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
 pub(crate) use reference::Reference;
+#[cfg(feature = "plugin")]
+pub(crate) use sources::ModuleSource;
 pub(crate) use sources::Sources;
 
 use crate::dialect::Dialect;

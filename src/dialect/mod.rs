@@ -23,6 +23,8 @@ macro_rules! behaviours {
 mod config;
 mod human;
 mod json;
+#[cfg(feature = "plugin")]
+mod schemas;
 
 use std::fmt;
 use std::str::FromStr;

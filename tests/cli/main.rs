@@ -1,7 +1,11 @@
 //! The command as users run it.
 
 mod bad_input;
+#[cfg(all(unix, feature = "plugin"))]
+mod fake_plugin;
 mod help;
+#[cfg(all(unix, feature = "plugin"))]
+mod plugins;
 mod schema_sources;
 mod schemas;
 mod support;

@@ -1,8 +1,11 @@
 //! Asks provider plugins for their schemas.
 
+mod builtin;
 mod discover;
+mod function;
 mod grpc;
 mod hcl1;
+mod listing;
 mod package;
 mod process;
 mod reply;
@@ -14,6 +17,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 pub use discover::Plugins;
+pub use listing::Listing;
 pub use process::abandon;
 pub use reply::Reply;
 

@@ -1,41 +1,30 @@
-//! What the command does while plugins are at work: a progress line, and clean-up on a signal.
+//! Ends the plugins when a signal ends us. They ignore Ctrl-C, and do not watch their parent.
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
 use std::sync::Once;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::provider::plugin;
 
-/// The `progress` of [`plugin::fetch`]. Its first call comes before any plugin starts, and takes
-/// over the signals; a run that needs no plugin pays nothing.
-pub fn progress(line: &str) {
-    static SIGNALS: Once = Once::new();
+/// Takes over the signals. Call it before a plugin starts; a run that needs none pays nothing.
+pub fn watch() {
+    static ONCE: Once = Once::new();
     // Should this fail, the signals still end us, though not the plugins.
-    SIGNALS.call_once(|| _ = watch_signals());
-    draw(line);
-}
-
-fn draw(line: &str) {
-    let mut stderr = io::stderr();
-    if stderr.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
-        // A line that wrapped could not be erased.
-        let size = terminal_size::terminal_size_of(&stderr);
-        let room = size.map_or(80, |(width, _)| usize::from(width.0));
-        let line = crate::text::visible(line);
-        _ = write!(stderr, "\r\x1b[K{line:.*}", room.saturating_sub(1));
-    }
+    ONCE.call_once(|| _ = install());
 }
 
 fn die_of(signal: i32) {
     plugin::abandon();
-    draw("");
+    super::terminal::progress("");
     _ = signal_hook::low_level::emulate_default_handler(signal);
     std::process::exit(128 + signal);
 }
 
 #[cfg(unix)]
-fn watch_signals() -> io::Result<()> {
+fn install() -> io::Result<()> {
+    use std::io::IsTerminal;
+
     use signal_hook::consts::{SIGHUP, SIGQUIT};
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGQUIT])?;
     // Under `nohup`, which redirects standard error, a hang-up must stay ignored.
@@ -47,7 +36,7 @@ fn watch_signals() -> io::Result<()> {
 }
 
 #[cfg(not(unix))]
-fn watch_signals() -> io::Result<()> {
+fn install() -> io::Result<()> {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
     let raised = Arc::new(AtomicBool::new(false));
