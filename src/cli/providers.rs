@@ -45,16 +45,13 @@ pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
     providers.extend(lock.0.keys().cloned());
     let mut listing = Listing::new(dialect);
     if providers.remove(ProviderAddress::BUILTIN) {
-        listing.add(ProviderAddress::BUILTIN, &Reply::builtin(dialect))?;
+        listing.add(&Reply::builtin(dialect))?;
     }
 
-    let (mut asked, mut found, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut found, mut failures) = (Vec::new(), Vec::new());
     for provider in &providers {
         match find(provider, &plugins, &lock) {
-            Ok(plugin) => {
-                asked.push(provider);
-                found.push(plugin);
-            }
+            Ok(plugin) => found.push(plugin),
             Err(cause) => {
                 let command = dialect.product().command();
                 failures.push(format!(
@@ -63,9 +60,8 @@ pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
             }
         }
     }
-    let replies = plugin::fetch(&found, &terminal::progress);
-    for (provider, reply) in asked.into_iter().zip(replies) {
-        if let Err(error) = reply.and_then(|reply| listing.add(provider, &reply)) {
+    for reply in plugin::fetch(&found, &terminal::progress) {
+        if let Err(error) = reply.and_then(|reply| listing.add(&reply)) {
             failures.push(error.to_string());
         }
     }

@@ -13,6 +13,8 @@ behaviours! {
     lists_actions: terraform since(14, 0), tofu NEVER;
     lists_state_stores: terraform since(15, 0), tofu NEVER;
     lists_deprecation_messages: terraform since(15, 0), tofu since(12, 0);
+    /// A data source is given the version of the resource type of the same name, or 0.
+    data_sources_borrow_versions: terraform until(6, 0), tofu NEVER;
     /// A function keeps its empty texts, never says that it is deprecated, gives `is_nullable`
     /// after `type`, and does not say which attributes of an outermost object are optional.
     lists_functions_in_full: terraform NEVER, tofu ALWAYS;

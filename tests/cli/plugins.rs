@@ -129,6 +129,23 @@ fn sections_and_functions_follow_the_release() {
 }
 
 #[test]
+fn old_releases_give_a_data_source_its_namesakes_version() {
+    let schemas = message()
+        .with(1, schema([]))
+        .entry(2, "a", schema([]).number(1, 3))
+        .entry(3, "a", schema([]));
+    let sandbox = Sandbox::new();
+    sandbox.install(FAKE, "1.0.0", &FakePlugin::serve(5, schemas, None).script());
+    for (engine, version) in [("terraform-1.5.7", 3), ("terraform-1.6.0", 0)] {
+        let listed = sandbox.run(&format!("{LIST} --as {engine}")).clean();
+        has(
+            &listed,
+            &format!(r#""data_source_schemas":{{"a":{{"version":{version},"#),
+        );
+    }
+}
+
+#[test]
 fn the_builtin_provider_is_listed_where_it_is_used() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run(LIST).clean(), "{\"format_version\":\"1.0\"}\n");

@@ -6,6 +6,7 @@ use prost::Message;
 
 use super::grpc::Protocol;
 use super::{Reply, wire};
+use crate::address::ProviderAddress;
 use crate::dialect::{Dialect, Product};
 
 const OPTIONAL: u8 = 1;
@@ -47,6 +48,7 @@ impl Reply {
             schemas.functions.extend(functions(dialect.product()));
         }
         Self {
+            provider: ProviderAddress::BUILTIN.into(),
             protocol: Protocol::V6,
             schemas,
             identities,

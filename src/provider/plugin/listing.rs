@@ -171,8 +171,8 @@ impl Listing {
         }
     }
 
-    pub fn add(&mut self, address: &str, reply: &Reply) -> Result<()> {
-        let dialect = self.dialect;
+    pub fn add(&mut self, reply: &Reply) -> Result<()> {
+        let (address, dialect) = (&reply.provider, self.dialect);
         let provider = Lister { reply, dialect }.provider();
         let provider = provider.map_err(|error| error.within(format!("provider {address}")))?;
         self.provider_schemas.insert(address.into(), provider);
@@ -205,6 +205,13 @@ impl Lister<'_> {
         let identities = &self.reply.identities.identities;
         let mut identities = section(dialect.lists_identities(), identities, identity)?;
         identities.retain(|name, _| all.resources.contains_key(name));
+        let mut data_sources = schemas(true, &all.data_sources)?;
+        if dialect.data_sources_borrow_versions() {
+            for (name, schema) in &mut data_sources {
+                let namesake = all.resources.get(name);
+                schema.version = namesake.map_or(0, |it| it.version.unsigned_abs());
+            }
+        }
         Ok(Provider {
             provider: all
                 .provider
@@ -212,7 +219,7 @@ impl Lister<'_> {
                 .map(|it| self.schema(it))
                 .transpose()?,
             resource_schemas: schemas(true, &all.resources)?,
-            data_source_schemas: schemas(true, &all.data_sources)?,
+            data_source_schemas: data_sources,
             ephemeral_resource_schemas: schemas(
                 dialect.lists_ephemeral_resources(),
                 &all.ephemeral_resources,

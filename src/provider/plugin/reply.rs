@@ -15,6 +15,8 @@ use crate::value::Type;
 /// A provider's description of itself, which holds no error.
 #[derive(Debug)]
 pub struct Reply {
+    /// The source address.
+    pub(super) provider: String,
     pub(super) protocol: Protocol,
     pub(super) schemas: wire::Schemas,
     pub(super) identities: wire::Identities,
@@ -26,6 +28,7 @@ fn decode<M: Message + Default>(bytes: &Bytes) -> Result<M> {
 
 impl Reply {
     pub(super) fn decode(
+        provider: &str,
         protocol: Protocol,
         (schemas, identities): (Bytes, Bytes),
     ) -> Result<Self> {
@@ -47,6 +50,7 @@ impl Reply {
             return Err(failure("its reply lacks the provider's own schema"));
         }
         Ok(Self {
+            provider: provider.into(),
             protocol,
             schemas,
             identities,
@@ -70,9 +74,9 @@ impl Reply {
             actions.filter_map(|(name, it)| Some((Kind::Action, &**name, it.schema.as_ref()?)));
         let mut schemas = ProviderSchemas::default();
         for (kind, name, schema) in own.chain(types).chain(actions) {
-            let schema = self
-                .schema(kind, name, schema)
-                .map_err(|error| failure(format!("the schema of {name:?}: {error}")))?;
+            let schema = self.schema(kind, name, schema).map_err(|error| {
+                failure(format!("provider {}: {name:?}: {error}", self.provider))
+            })?;
             schemas.insert(kind, name, schema);
         }
         Ok(schemas)

@@ -18,15 +18,23 @@ const TIMEOUT: &str = "TFJSON_PLUGIN_TIMEOUT";
 const GRACE: Duration = Duration::from_secs(1);
 
 pub fn ask(plugin: &Plugin) -> Result<Reply> {
-    let patience = patience()?;
+    let (provider, patience) = (&*plugin.provider, patience()?);
     let start = |scratch: Scratch, package: &Path| {
         let program = package::program(package, plugin.type_name())?;
-        run(scratch.start(&program, &plugin.directory)?, patience)
+        run(
+            provider,
+            scratch.start(&program, &plugin.directory)?,
+            patience,
+        )
     };
     match &plugin.origin {
         Origin::Running(endpoint) => {
             let answers = converse(endpoint, patience, false)?;
-            Reply::decode(endpoint.protocol, answers.ok_or_else(|| hung(patience))?)
+            Reply::decode(
+                provider,
+                endpoint.protocol,
+                answers.ok_or_else(|| hung(patience))?,
+            )
         }
         Origin::Override(package) => start(Scratch::new()?, package),
         Origin::Installed { packages, hashes } => {
@@ -55,8 +63,8 @@ fn hung(patience: Duration) -> Error {
     ))
 }
 
-fn run(process: Process, patience: Duration) -> Result<Reply> {
-    let error = match question(&process, patience) {
+fn run(provider: &str, process: Process, patience: Duration) -> Result<Reply> {
+    let error = match question(provider, &process, patience) {
         Ok(reply) => {
             process.wait(GRACE);
             return Ok(reply);
@@ -73,7 +81,7 @@ fn run(process: Process, patience: Duration) -> Result<Reply> {
     )))
 }
 
-fn question(process: &Process, patience: Duration) -> Result<Reply> {
+fn question(provider: &str, process: &Process, patience: Duration) -> Result<Reply> {
     let started = Instant::now();
     // A closed pipe or socket is only the symptom, if the process has gone.
     let crashed_or = |error| match process.wait(GRACE) {
@@ -89,7 +97,11 @@ fn question(process: &Process, patience: Duration) -> Result<Reply> {
     };
     let left = patience.saturating_sub(started.elapsed());
     let answers = converse(&endpoint, left, true).map_err(crashed_or)?;
-    Reply::decode(endpoint.protocol, answers.ok_or_else(|| hung(patience))?)
+    Reply::decode(
+        provider,
+        endpoint.protocol,
+        answers.ok_or_else(|| hung(patience))?,
+    )
 }
 
 /// The replies about schemas and identities, or `None` if time ran out. A plugin of `ours` is then
