@@ -13,6 +13,7 @@ use crate::config::{Config, ModuleSource, Sources};
 use crate::dialect::{Dialect, Product};
 use crate::limits::DEFAULT_SIZE;
 use crate::provider::Needs;
+use crate::provider::cache::Cache;
 use crate::provider::lock::{self, LockFile};
 use crate::provider::plugin::{self, Listing, Plugin, Plugins, Reply};
 use crate::state::State;
@@ -48,10 +49,13 @@ pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
         listing.add(&Reply::builtin(dialect))?;
     }
 
-    let (mut found, mut failures) = (Vec::new(), Vec::new());
+    let (mut found, mut names, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for provider in &providers {
         match find(provider, &plugins, &lock) {
-            Ok(plugin) => found.push(plugin),
+            Ok(plugin) => {
+                found.push(plugin);
+                names.push(provider);
+            }
             Err(cause) => {
                 let command = dialect.product().command();
                 failures.push(format!(
@@ -60,9 +64,27 @@ pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
             }
         }
     }
-    for reply in plugin::fetch(&found, &terminal::progress) {
-        if let Err(error) = reply.and_then(|reply| listing.add(&reply)) {
-            failures.push(error.to_string());
+    for (provider, reply) in names
+        .into_iter()
+        .zip(plugin::fetch(&found, &terminal::progress))
+    {
+        let locked = lock
+            .get(provider)
+            .filter(|_| plugins.in_development(provider).is_none());
+        match (
+            reply.and_then(|reply| listing.add(&reply).map(|()| reply)),
+            locked,
+        ) {
+            (Err(error), _) => failures.push(error.to_string()),
+            (Ok(reply), Some(locked)) => {
+                let schemas = reply.schemas()?;
+                if let Err(error) =
+                    Cache::locate().and_then(|cache| cache.put(provider, locked, &schemas))
+                {
+                    terminal.warn(&format!("the schemas could not be cached: {error}"));
+                }
+            }
+            (Ok(_), None) => {}
         }
     }
     if !failures.is_empty() {

@@ -2,6 +2,8 @@
 
 mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
+mod cache;
+#[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
 mod help;
 #[cfg(all(unix, feature = "plugin"))]
