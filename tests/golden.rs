@@ -6,7 +6,7 @@ use std::process::Command;
 use similar::TextDiff;
 
 datatest_stable::harness! {
-    { test = prints_what_the_engine_printed, root = "golden", pattern = r"/plan\.(json|txt|ansi)$" },
+    { test = prints_what_the_engine_printed, root = "golden", pattern = r"/(plan|state)\.(json|txt|ansi)$" },
 }
 
 fn prints_what_the_engine_printed(recording: &Path) -> datatest_stable::Result<()> {
@@ -16,12 +16,22 @@ fn prints_what_the_engine_printed(recording: &Path) -> datatest_stable::Result<(
         "txt" => "-no-color",
         _ => "--color=always",
     };
+    let input = if recording.file_stem().unwrap() == "plan" {
+        "plan.bin"
+    } else {
+        "terraform.tfstate"
+    };
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfjson"));
     command
         .env_clear()
         .env("TFJSON_CACHE_DIR", "no-cache")
         .current_dir(case)
-        .args(["show", form, "plan.bin"]);
+        .args(["show", form, input]);
+    if input != "plan.bin" {
+        command
+            .arg("--as")
+            .arg(case.parent().unwrap().file_name().unwrap());
+    }
     if case.join("schemas.json").exists() {
         command.arg("--schemas=schemas.json");
     }

@@ -26,7 +26,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Print a plan as the engine's `show` does
+    /// Print a plan or a state as the engine's `show` does
     Show(Show),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
@@ -41,8 +41,18 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Show {
-    /// A saved plan
-    pub file: PathBuf,
+    /// A saved plan, a state, or either one's `show -json`; `-` is standard input [default: the workspace's local state]
+    #[arg(group = "target")]
+    pub file: Option<PathBuf>,
+    /// Show this file, which must be a plan
+    #[arg(long, value_name = "FILE", group = "target")]
+    pub plan: Option<PathBuf>,
+    /// Show the current workspace's local state
+    #[arg(long, group = "target")]
+    pub state: bool,
+    /// Print sensitive values in the human diff
+    #[arg(long)]
+    pub show_sensitive: bool,
     /// Print JSON, not the human diff
     #[arg(long)]
     pub json: bool,

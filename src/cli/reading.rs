@@ -7,6 +7,8 @@ use clap::Args;
 use super::terminal;
 use crate::{Dialect, Document, Options, Result, SchemaSource};
 
+const STDIN: &str = "standard input";
+
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
@@ -47,6 +49,15 @@ impl Reading {
     }
 
     pub fn open(&self, file: &Path) -> Result<Document> {
-        Document::open(file, &self.options())
+        let options = self.options();
+        if file != Path::new("-") {
+            return Document::open(file, &options);
+        }
+        let bytes = crate::file::read_stream(std::io::stdin().lock(), 0, options.max_size);
+        Document::from_bytes(
+            STDIN,
+            bytes.map_err(|error| error.in_file(STDIN))?,
+            &options,
+        )
     }
 }

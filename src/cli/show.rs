@@ -4,15 +4,16 @@ use std::process::ExitCode;
 
 use super::Terminal;
 use super::arguments::Show;
-use crate::{Result, TextOptions};
+use crate::{Document, Error, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
-    let document = show.reading.open(&show.file)?;
+    let document = open(show)?;
     if show.json {
         document.write_json(&mut *terminal)?;
     } else {
         let mut text = TextOptions {
             color: terminal.has_color(),
+            show_sensitive: show.show_sensitive,
             ..TextOptions::default()
         };
         text.width = terminal.width().unwrap_or(text.width);
@@ -20,4 +21,17 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
     }
     terminal.warn_of(&document);
     Ok(ExitCode::SUCCESS)
+}
+
+fn open(show: &Show) -> Result<Document> {
+    let Some(file) = show.file.as_ref().or(show.plan.as_ref()) else {
+        return Document::open_workspace(&show.reading.options());
+    };
+    let document = show.reading.open(file)?;
+    if show.plan.is_some() && !document.is_plan() {
+        return Err(
+            Error::invalid("this is a state, and -plan takes a plan").in_file(file.display())
+        );
+    }
+    Ok(document)
 }

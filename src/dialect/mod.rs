@@ -25,9 +25,12 @@ mod human;
 mod json;
 #[cfg(feature = "plugin")]
 mod schemas;
+mod writer;
 
 use std::fmt;
 use std::str::FromStr;
+
+pub use writer::Evidence;
 
 use crate::error::{Error, Result};
 

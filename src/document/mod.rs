@@ -1,30 +1,41 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
+mod json_file;
 mod options;
 mod saved_plan;
 mod setting;
+mod state_file;
 
 use std::io::Write;
 use std::path::Path;
 
+use json_file::JsonFile;
 pub use options::{Options, TextOptions};
 use saved_plan::SavedPlan;
 use setting::Setting;
+use state_file::StateFile;
 
+use crate::dialect::{Dialect, Evidence, Product};
 use crate::error::{Error, Result};
-use crate::file;
-use crate::input::{self, Input};
+use crate::input::{self, Input, Json};
 use crate::warnings::Warnings;
+use crate::{file, provider, text};
 
-/// A saved plan.
+/// A saved plan, a state, or what `show -json` printed for either.
 pub struct Document {
     name: String,
-    plan: SavedPlan,
+    content: Content,
     setting: Setting,
 }
 
+enum Content {
+    Plan(Box<SavedPlan>),
+    State(StateFile),
+    Json(JsonFile),
+}
+
 impl Document {
-    /// Opens a file.
+    /// Opens a file of any kind.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(
@@ -36,36 +47,96 @@ impl Document {
 
     /// Opens a file's contents. `name` stands for the file in messages.
     pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self> {
-        let named = |error: Error| error.in_file(name);
+        let input = input::identify(bytes, options.max_size);
+        input
+            .and_then(|input| Self::from_input(name, input, options))
+            .map_err(|error| error.in_file(name))
+    }
+
+    /// Opens the current workspace's local state, which may not exist yet.
+    pub(crate) fn open_workspace(options: &Options) -> Result<Self> {
+        let path = input::workspace::state_path(&options.directory, options.max_size)?;
+        if path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            return Self::open(path, options);
+        }
+        let dialect = options
+            .dialect
+            .unwrap_or(writer(Evidence::default(), options));
+        let setting = Setting {
+            dialect,
+            options: options.clone(),
+            warnings: Warnings::default(),
+        };
+        Ok(Self {
+            name: path.display().to_string(),
+            content: Content::State(StateFile(None)),
+            setting,
+        })
+    }
+
+    fn from_input(name: &str, input: Input, options: &Options) -> Result<Self> {
         let warnings = Warnings::default();
-        let Input::Plan(archive) = input::identify(bytes, options.max_size).map_err(named)?;
-        let plan = SavedPlan::read(archive, &warnings).map_err(named)?;
-        let dialect = options.dialect.unwrap_or(plan.plan.writer);
+        let is_plan = matches!(input, Input::PlanJson(_));
+        let (writer, content) = match input {
+            Input::Plan(archive) => {
+                let saved = SavedPlan::read(archive, &warnings)?;
+                (saved.plan.writer, Content::Plan(Box::new(saved)))
+            }
+            Input::State(Json { text, evidence }) => {
+                let writer = writer(evidence, options);
+                (
+                    writer,
+                    Content::State(StateFile::new(
+                        text,
+                        writer,
+                        options.dialect.unwrap_or(writer),
+                    )),
+                )
+            }
+            Input::PlanJson(Json { text, evidence })
+            | Input::StateJson(Json { text, evidence }) => (
+                writer(evidence, options),
+                Content::Json(JsonFile { text, is_plan }),
+            ),
+        };
+        let setting = Setting {
+            dialect: options.dialect.unwrap_or(writer),
+            options: options.clone(),
+            warnings,
+        };
         Ok(Self {
             name: name.into(),
-            plan,
-            setting: Setting {
-                dialect,
-                options: options.clone(),
-                warnings,
-            },
+            content,
+            setting,
         })
+    }
+
+    /// Whether this is a plan, saved or as JSON.
+    pub fn is_plan(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Plan(_) | Content::Json(JsonFile { is_plan: true, .. })
+        )
     }
 
     /// Writes what `show -json` prints. Nothing is written unless all of the input could be read.
     pub fn write_json(&self, mut out: impl Write) -> Result<()> {
-        self.plan
-            .write_json(&mut out, &self.setting)
-            .map_err(|error| self.named(error))?;
+        let written = match &self.content {
+            Content::Plan(plan) => plan.write_json(&mut out, &self.setting),
+            Content::State(state) => state.write_json(&mut out, &self.setting),
+            Content::Json(json) => json.write_json(&mut out, &self.setting),
+        };
+        self.named(written)?;
         out.write_all(b"\n").map_err(Error::in_output)
     }
 
     /// Writes what `show` prints. Nothing is written unless all of the input could be read.
     pub fn write_text(&self, mut out: impl Write, text: &TextOptions) -> Result<()> {
-        let chunks = self
-            .plan
-            .text(&self.setting, text)
-            .map_err(|error| self.named(error))?;
+        let chunks = self.named(match &self.content {
+            Content::Plan(plan) => plan.text(&self.setting, text),
+            Content::State(state) => state.text(&self.setting, text),
+            Content::Json(json) => json.text(&self.setting, text),
+        })?;
         chunks
             .iter()
             .try_for_each(|chunk| out.write_all(chunk))
@@ -79,12 +150,25 @@ impl Document {
 
     /// The schemas that this file needs, as `--schemas` takes them.
     pub(crate) fn export_schemas(&self) -> Result<String> {
-        self.plan
-            .export_schemas(&self.setting)
-            .map_err(|error| self.named(error))
+        self.named(match &self.content {
+            Content::Plan(plan) => plan.export_schemas(&self.setting),
+            Content::State(state) => state.export_schemas(&self.setting),
+            Content::Json(json) => json.export_schemas(&self.setting),
+        })
     }
 
-    fn named(&self, error: Error) -> Error {
-        error.in_file(&self.name)
+    fn named<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.in_file(&self.name))
     }
+}
+
+fn writer(evidence: Evidence, options: &Options) -> Dialect {
+    evidence.writer(|| {
+        let lock_file = file::read(
+            &options.directory.join(provider::lock::FILE_NAME),
+            options.max_size,
+        )
+        .ok()?;
+        Some(Product::of_lock_file(&text::decode(&lock_file)))
+    })
 }

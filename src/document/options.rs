@@ -53,6 +53,8 @@ pub struct TextOptions {
     pub color: bool,
     /// The columns that prose wraps to.
     pub width: usize,
+    /// Print sensitive values in clear.
+    pub show_sensitive: bool,
 }
 
 impl Default for TextOptions {
@@ -61,6 +63,7 @@ impl Default for TextOptions {
         Self {
             color: false,
             width: 78,
+            show_sensitive: false,
         }
     }
 }

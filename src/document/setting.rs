@@ -19,6 +19,7 @@ pub struct Setting {
 pub enum Gap {
     WeakensMasks,
     Withholds,
+    ChangesLayout,
     Fails,
 }
 
@@ -46,6 +47,9 @@ impl Setting {
         };
         let consequence = match gap {
             Gap::Fails => return Err(Error::new(ErrorKind::Schema, missing)),
+            Gap::ChangesLayout => {
+                "Without it, blocks, maps and sets are drawn by their values' own shape"
+            }
             Gap::WeakensMasks => "Without it, the sensitivity masks may be incomplete",
             Gap::Withholds if self.options.trust_marks => {
                 "Without it, a secret that the file doesn't mark is printed"
@@ -70,8 +74,8 @@ impl Setting {
         engine::Options {
             color: text.color,
             width: text.width,
-            show_sensitive: false,
-            withhold: !self.options.trust_marks,
+            show_sensitive: text.show_sensitive,
+            withhold: !self.options.trust_marks && !text.show_sensitive,
         }
     }
 }

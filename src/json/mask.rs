@@ -120,6 +120,40 @@ impl InSets {
     }
 }
 
+/// Adds what the schema calls sensitive to a mask from a release that left that out.
+pub fn complete<'a>(mask: &mut Value<'a>, value: &Value<'a>, schema: Option<&Block>) {
+    fn merge<'a>(mask: &mut Value<'a>, more: Value<'a>) {
+        match (&mut *mask, more) {
+            (Value::Bool(true), _) => {}
+            (_, more) if !any_true(&more) => {}
+            (Value::Array(masks), Value::Array(more)) => {
+                masks.resize(masks.len().max(more.len()), Value::Bool(false));
+                masks
+                    .iter_mut()
+                    .zip(more)
+                    .for_each(|(mask, more)| merge(mask, more));
+            }
+            (Value::Object(_), Value::Object(more)) => {
+                let mut added = Vec::new();
+                for (name, more) in more {
+                    match mask.get_mut(&name) {
+                        Some(mask) => merge(mask, more),
+                        None => added.push((name, more)),
+                    }
+                }
+                *mask = Value::object([mask.members(), &added].concat());
+            }
+            (_, more) => *mask = more,
+        }
+    }
+    if schema.is_some_and(|block| block.has_sensitive) {
+        merge(
+            mask,
+            sensitive(value, &Marks::default(), schema, InSets::Member),
+        );
+    }
+}
+
 /// Whether a mask marks anything at all.
 pub fn any_true(mask: &Value) -> bool {
     mask.is_true()

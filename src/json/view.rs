@@ -8,10 +8,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{
-    ActionInvocation, Change, RelevantAttribute, ResourceChange, StateOutput, StateResource,
+    ActionInvocation, Change, RelevantAttribute, ResourceChange, StateOutput, StateResource, mask,
 };
 use crate::dialect::Dialect;
 use crate::error::Result;
+use crate::provider::Schemas;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanMode {
@@ -67,6 +68,19 @@ impl<'a> Changes<'a> {
         (self.decode)(index)
     }
 
+    /// Passes each change through `edit` when it is decoded.
+    pub fn edit(&mut self, edit: impl Fn(&mut ResourceChange<'a>) + Send + Sync + 'a) {
+        let decode = std::mem::replace(
+            &mut self.decode,
+            Box::new(|_| Ok(ResourceChange::default())),
+        );
+        self.decode = Box::new(move |index| {
+            let mut change = decode(index)?;
+            edit(&mut change);
+            Ok(change)
+        });
+    }
+
     fn from_json(changes: Vec<&'a RawValue>) -> Self {
         Self::new(vec![false; changes.len()], move |index| {
             Ok(serde_json::from_str(changes[index].get())?)
@@ -75,6 +89,22 @@ impl<'a> Changes<'a> {
 }
 
 impl<'a> PlanView<'a> {
+    /// Masks what the schemas call sensitive, if this release's JSON doesn't.
+    pub fn complete_masks(&mut self, schemas: &'a Schemas) {
+        if self.dialect.plan_masks_use_schema() {
+            return;
+        }
+        for changes in [&mut self.changes, &mut self.drift] {
+            changes.edit(|resource| {
+                let schema =
+                    schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
+                let change = &mut resource.change;
+                mask::complete(&mut change.before_sensitive, &change.before, schema);
+                mask::complete(&mut change.after_sensitive, &change.after, schema);
+            });
+        }
+    }
+
     pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {
         #[derive(Deserialize, Default)]
         #[serde(default)]
@@ -117,7 +147,27 @@ pub struct StateModule<'a> {
     pub child_modules: Vec<StateModule<'a>>,
 }
 
+impl<'a> StateModule<'a> {
+    pub fn edit(&mut self, edit: &impl Fn(&mut StateResource<'a>)) {
+        self.resources.iter_mut().for_each(edit);
+        self.child_modules
+            .iter_mut()
+            .for_each(|child| child.edit(edit));
+    }
+}
+
 impl<'a> StateView<'a> {
+    /// Masks what the schemas call sensitive, if this release's JSON doesn't.
+    pub fn complete_masks(&mut self, schemas: &Schemas) {
+        if !self.dialect.state_masks_use_schema() {
+            self.root.edit(&|resource| {
+                let schema =
+                    schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
+                mask::complete(&mut resource.sensitive_values, &resource.values, schema);
+            });
+        }
+    }
+
     pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {
         #[derive(Deserialize)]
         struct Document<'a> {

@@ -18,10 +18,16 @@ pub fn find(provider: &str) -> Option<Pack> {
         .find(|pack| public_name(pack.provider()) == Some(name))
 }
 
+/// Before 0.13 a provider had only a name, which 0.13 put in the namespace `-`.
 fn public_name(provider: &str) -> Option<&str> {
-    let (host, name) = provider.split_once('/')?;
-    [Product::Terraform, Product::Tofu]
-        .iter()
-        .any(|product| product.registry() == host)
-        .then_some(name)
+    let is_public = |host| {
+        [Product::Terraform, Product::Tofu]
+            .iter()
+            .any(|product| product.registry() == host)
+    };
+    match *provider.split('/').collect::<Vec<_>>() {
+        [name_and_alias] => name_and_alias.split('.').next(),
+        [host, "hashicorp" | "-", name] if is_public(host) => Some(name),
+        _ => None,
+    }
 }

@@ -86,7 +86,7 @@ impl Schemas {
 
 fn schema(raw: &RawValue, identity: Option<&RawValue>) -> Result<Schema> {
     let value = json::parse(raw.get())?;
-    let mut schema = Schema::new(version(&value), block(member(&value, "block"))?);
+    let mut schema = Schema::new(version(&value), block(value.at("block"))?);
     if let Some(raw) = identity {
         let value = json::parse(raw.get())?;
         schema.identity = Some(Identity {
@@ -97,29 +97,26 @@ fn schema(raw: &RawValue, identity: Option<&RawValue>) -> Result<Schema> {
     Ok(schema)
 }
 
-fn member<'v, 'a>(value: &'v Value<'a>, name: &str) -> &'v Value<'a> {
-    value.get(name).unwrap_or(&Value::Null)
-}
-
 fn version(schema: &Value) -> u64 {
-    match member(schema, "version") {
+    match schema.at("version") {
         Value::Int(version) => version.unsigned_abs(),
         _ => 0,
     }
 }
 
 fn block(value: &Value) -> Result<Block> {
-    let attributes = member(value, "attributes")
+    let attributes = value
+        .at("attributes")
         .members()
         .iter()
         .map(|(name, value)| attribute(name, value));
-    let blocks = member(value, "block_types")
+    let blocks = value
+        .at("block_types")
         .members()
         .iter()
         .map(|(name, value)| {
-            let body = member(value, "block");
-            let computed =
-                member(body, "computed").is_true() || member(value, "computed").is_true();
+            let body = value.at("block");
+            let computed = body.at("computed").is_true() || value.at("computed").is_true();
             Ok(NestedBlock {
                 name: name.to_string(),
                 nesting: nesting(value)?,
@@ -134,12 +131,12 @@ fn block(value: &Value) -> Result<Block> {
 }
 
 fn attribute(name: &str, value: &Value) -> Result<Attribute> {
-    let flag = |flag| member(value, flag).is_true();
+    let flag = |flag| value.at(flag).is_true();
     Ok(Attribute {
         name: name.into(),
         kind: match value.get("nested_type") {
             Some(nested) => AttributeKind::Nested(nesting(nested)?, block(nested)?),
-            None => AttributeKind::Typed(Type::from_value(member(value, "type"))?),
+            None => AttributeKind::Typed(Type::from_value(value.at("type"))?),
         },
         required: flag("required"),
         optional: flag("optional"),
@@ -150,7 +147,7 @@ fn attribute(name: &str, value: &Value) -> Result<Attribute> {
 }
 
 fn nesting(value: &Value) -> Result<Nesting> {
-    match member(value, "nesting_mode").as_str() {
+    match value.at("nesting_mode").as_str() {
         Some("single") => Ok(Nesting::Single),
         Some("group") => Ok(Nesting::Group),
         Some("list") => Ok(Nesting::List),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Schema;
+use super::{Block, Schema};
 use crate::address::Mode;
 
 /// What a schema describes.
@@ -106,6 +106,15 @@ impl Schemas {
     /// For [`Kind::Provider`], the type name is empty.
     pub fn get(&self, provider: &str, kind: Kind, type_name: &str) -> Option<&Schema> {
         self.0.get(provider)?.get(kind, type_name)
+    }
+
+    /// The schema of a resource, named as the JSON names it.
+    pub fn block(&self, provider: &str, mode: &str, type_name: &str) -> Option<&Block> {
+        Some(
+            &self
+                .get(provider, Mode::parse(mode)?.into(), type_name)?
+                .block,
+        )
     }
 
     pub fn provider_mut(&mut self, provider: &str) -> &mut ProviderSchemas {

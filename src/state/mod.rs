@@ -1,6 +1,8 @@
 //! A state file. Attributes stay as raw JSON until their resource is printed.
 
+mod flatmap;
 mod object;
+mod upgrade;
 
 use std::collections::BTreeMap;
 
@@ -8,6 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub use object::Object;
+pub use upgrade::upgrade;
 
 use crate::address::{Mode, split_provider_config};
 use crate::error::{Error, Result};
@@ -66,6 +69,7 @@ pub struct Instance<'a> {
     pub provider: Text<'a>,
     pub schema_version: u64,
     pub attributes: Option<&'a RawValue>,
+    pub attributes_flat: Option<&'a RawValue>,
     pub sensitive_attributes: Option<&'a RawValue>,
     pub identity_schema_version: Option<u64>,
     pub identity: Option<&'a RawValue>,

@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::{Instance, State};
+use super::{Instance, State, flatmap};
 use crate::address::{self, Key, ModulePath, ResourceAddress};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
@@ -94,7 +94,16 @@ fn parse_as<'a>(
 
 impl<'a> Object<'a> {
     pub fn attributes(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
-        parse_as(self.stored.attributes, ty, misfits)
+        let Some(flat) = self
+            .stored
+            .attributes_flat
+            .filter(|_| self.stored.attributes.is_none())
+        else {
+            return parse_as(self.stored.attributes, ty, misfits);
+        };
+        let mut value = flatmap::expand(&json::parse(flat.get())?, ty)?;
+        stored::refine(&mut value, ty, misfits)?;
+        Ok(value)
     }
 
     pub fn identity(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {

@@ -66,6 +66,49 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Passes over a value and returns its text. Only the brackets and quotes are checked.
+    pub fn skip(&mut self) -> Result<&'a str> {
+        let first = self.peek();
+        let (start, mut depth) = (self.at, 0_usize);
+        if !matches!(first, Some(b'{' | b'[')) {
+            self.value(0)?;
+            return Ok(&self.text[start..self.at]);
+        }
+        while let Some(byte) = self.byte() {
+            self.at += 1;
+            match byte {
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 1 => return Ok(&self.text[start..self.at]),
+                b'}' | b']' => depth -= 1,
+                b'"' => {
+                    while let Some(inner) = self.byte().filter(|&inner| inner != b'"') {
+                        self.at += 1 + usize::from(inner == b'\\');
+                    }
+                    self.at += 1;
+                }
+                _ => {}
+            }
+        }
+        Err(self.expected("a value"))
+    }
+
+    /// An object with only the named members. It stops reading once it has them all.
+    pub fn pick(mut self, names: &[&str]) -> Result<Value<'a>> {
+        let mut members = Vec::with_capacity(names.len());
+        let mut goes_on = self.take(b'{') && !self.take(b'}');
+        while goes_on && members.len() < names.len() {
+            let name = self.string()?;
+            self.require(b':')?;
+            if names.contains(&&*name) {
+                members.push((name, self.value(0)?));
+            } else {
+                self.skip()?;
+            }
+            goes_on = self.take(b',');
+        }
+        Ok(Value::object(members))
+    }
+
     /// Walks an object. `visit` must consume each member's value.
     #[inline]
     pub fn members(

@@ -81,6 +81,11 @@ impl<'a> Value<'a> {
         found.ok().map(|index| &members[index].1)
     }
 
+    /// A member, or null if there is none.
+    pub fn at(&self, name: &str) -> &Value<'a> {
+        self.get(name).unwrap_or(&Value::Null)
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
         let Self::Object(members) = self else {
             return None;

@@ -9,7 +9,7 @@ use super::printer::{Printer, Style};
 use crate::dialect::Dialect;
 use crate::diff::{Cursor, Diff, Differ, PathTree, Relevance, as_drawn};
 use crate::json::{ActionInvocation, Change, PlanView, ResourceChange};
-use crate::provider::{Block, Kind, Schemas};
+use crate::provider::{Kind, Schemas};
 use crate::value::Value;
 
 /// What all the resources of a plan are drawn with.
@@ -27,21 +27,6 @@ pub(super) fn is_shown(change: &ResourceChange) -> bool {
         && (Operation::of(&change.change.actions) != Operation::NoOp
             || moved_from(change).is_some()
             || change.change.importing.is_some())
-}
-
-/// The schema of a managed resource or a data source.
-pub(super) fn schema<'a>(
-    schemas: &'a Schemas,
-    provider: &str,
-    mode: &str,
-    type_name: &str,
-) -> Option<&'a Block> {
-    let kind = match mode {
-        "managed" => Kind::Managed,
-        "data" => Kind::Data,
-        _ => return None,
-    };
-    Some(&schemas.get(provider, kind, type_name)?.block)
 }
 
 /// A cursor over a change, whose values are given as the release draws them.
@@ -103,12 +88,9 @@ impl<'a> Resources<'a> {
         {
             cursor = cursor.unchanged();
         }
-        let schema = schema(
-            self.schemas,
-            &resource.provider_name,
-            &resource.mode,
-            &resource.type_name,
-        );
+        let schema =
+            self.schemas
+                .block(&resource.provider_name, &resource.mode, &resource.type_name);
         consume(&Differ::new(self.dialect, self.withhold).resource(cursor, schema))
     }
 

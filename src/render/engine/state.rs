@@ -2,7 +2,6 @@
 
 use super::Options;
 use super::printer::{Printer, Style};
-use super::resource::schema;
 use crate::diff::{Cursor, Differ, as_drawn};
 use crate::error::Result;
 use crate::json::{StateModule, StateResource, StateView};
@@ -91,12 +90,7 @@ fn draw(printer: &mut Printer, resource: &StateResource, schemas: &Schemas, opti
     };
     printer.labels(keyword, &resource.type_name, &resource.name);
     let values = as_drawn(&resource.values, printer.dialect);
-    let schema = schema(
-        schemas,
-        &resource.provider_name,
-        &resource.mode,
-        &resource.type_name,
-    );
+    let schema = schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
     let diff = Differ::new(printer.dialect, options.withhold)
         .resource(unchanged(&values, &resource.sensitive_values), schema);
     printer.diff(&diff, Style::LISTING);

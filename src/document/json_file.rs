@@ -1,0 +1,66 @@
+//! Prints what an engine's `show -json` printed.
+
+use std::io::Write;
+
+use super::TextOptions;
+use super::setting::{Gap, Setting};
+use crate::error::Result;
+use crate::json::{Outline, PlanView, StateView};
+use crate::provider::{Needs, Schemas};
+use crate::render::engine;
+
+pub struct JsonFile {
+    pub text: String,
+    pub is_plan: bool,
+}
+
+impl JsonFile {
+    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
+        Outline::parse(&self.text)?.write(out, setting.dialect, |_| {})
+    }
+
+    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
+        let dialect = setting.dialect;
+        let has_whole_masks = if self.is_plan {
+            dialect.plan_masks_use_schema()
+        } else {
+            dialect.state_masks_use_schema()
+        };
+        let (_, schemas) = self.schemas(
+            setting,
+            if has_whole_masks {
+                Gap::ChangesLayout
+            } else {
+                Gap::Withholds
+            },
+        )?;
+        let mut drawing = setting.drawing(text);
+        drawing.withhold &= !has_whole_masks;
+        if !self.is_plan {
+            let mut view = StateView::from_json(&self.text, dialect)?;
+            view.complete_masks(&schemas);
+            return engine::state(&view, &schemas, &drawing);
+        }
+        let mut view = PlanView::from_json(&self.text, dialect)?;
+        view.complete_masks(&schemas);
+        if engine::may_hide_drift(&view)? {
+            let deleted = crate::text::count(view.drift.len(), "object");
+            setting.warnings.add(format!(
+                "the JSON doesn't say whether this plan is refresh-only; it is drawn as one, since it lists {deleted} changed outside the engine and no action"
+            ));
+            view.mode = Some(crate::json::PlanMode::RefreshOnly);
+        }
+        engine::plan(&view, &schemas, &drawing)
+    }
+
+    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
+        let (needs, schemas) = self.schemas(setting, Gap::Fails)?;
+        Ok(schemas.to_json(&needs))
+    }
+
+    fn schemas(&self, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
+        let needs = Outline::parse(&self.text)?.schema_needs()?;
+        let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
+        Ok((needs, schemas))
+    }
+}
