@@ -49,7 +49,6 @@ pub fn check_archive(bytes: &[u8]) -> Result<()> {
     if field(12)
         .zip(field(16))
         .is_some_and(|(size, start)| start.checked_add(size) == Some(end))
-        && !bytes.is_ascii()
     {
         return Ok(());
     }

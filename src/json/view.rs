@@ -13,6 +13,7 @@ use super::{
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::provider::Schemas;
+use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanMode {
@@ -116,13 +117,24 @@ impl<'a> PlanView<'a> {
             relevant_attributes: Vec<RelevantAttribute<'a>>,
             action_invocations: Vec<ActionInvocation<'a>>,
             applyable: Option<bool>,
-            errored: bool,
+            errored: Option<bool>,
+            checks: Value<'a>,
         }
         let document: Document = serde_json::from_str(text)?;
+        // Before 1.6 the JSON has no `errored`, but a broken condition stops any plan that isn't refresh-only.
+        let errored = document.errored.unwrap_or_else(|| {
+            let is_broken = |check: &Value| {
+                check.at("address").at("kind").as_str() != Some("check")
+                    && matches!(check.at("status").as_str(), Some("fail" | "error"))
+            };
+            let may_be_refresh_only =
+                document.resource_changes.is_empty() && !document.resource_drift.is_empty();
+            !may_be_refresh_only && document.checks.elements().iter().any(is_broken)
+        });
         Ok(Self {
             dialect,
             mode: None,
-            errored: document.errored,
+            errored,
             applyable: document.applyable,
             changes: Changes::from_json(document.resource_changes),
             drift: Changes::from_json(document.resource_drift),

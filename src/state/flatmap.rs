@@ -40,7 +40,16 @@ fn owned(name: &str) -> Text<'static> {
 }
 
 fn object<'a>(entries: &Entries<'_, 'a>, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
-    let members = children(entries).into_iter().map(|(name, child)| {
+    // An object is never null, even if nothing in it is set.
+    let attributes = if let Some(Type::Object(attributes)) = ty {
+        attributes.as_slice()
+    } else {
+        &[]
+    };
+    let declared = attributes
+        .iter()
+        .map(|(name, _)| (name.as_str(), Child::default()));
+    let members = declared.chain(children(entries)).map(|(name, child)| {
         Ok((
             owned(name),
             value(&child, ty.and_then(|ty| ty.member(name)), depth + 1)?,

@@ -6,8 +6,10 @@ mod cache;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
 mod help;
+mod json_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
 mod schema_sources;
 mod schemas;
+mod state;
 mod support;

@@ -141,3 +141,16 @@ pub fn repack(plan: &Path, edit: impl Fn(&str, Vec<u8>) -> Vec<u8>) -> Vec<u8> {
     }
     writer.finish().unwrap()
 }
+
+/// As PowerShell's `>` saves text.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
+}
+
+/// The JSON with its keys sorted and its lines indented, as `jq -S .` leaves it.
+pub fn reformatted(json: &str) -> String {
+    serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(json).unwrap()).unwrap()
+}

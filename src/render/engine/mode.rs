@@ -35,7 +35,12 @@ pub(super) fn mode(view: &PlanView) -> Result<PlanMode> {
 /// Whether the plan may be a refresh-only one whose drift is left out, because it is drawn as an
 /// ordinary plan for lack of proof. The reader should be told.
 pub(crate) fn may_hide_drift(view: &PlanView) -> Result<bool> {
-    Ok(view.mode.is_none() && has_only_drift(view) && mode(view)? != PlanMode::RefreshOnly)
+    // A refresh-only plan with drift can always be applied.
+    let is_ruled_out = view.applyable == Some(false) && !view.errored;
+    Ok(view.mode.is_none()
+        && !is_ruled_out
+        && has_only_drift(view)
+        && mode(view)? != PlanMode::RefreshOnly)
 }
 
 /// A refresh-only plan lists no resource changes at all.
