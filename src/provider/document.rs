@@ -45,11 +45,16 @@ impl Schemas {
 
     /// Adds a document's schemas: those that `needs` lists, or all.
     pub fn add_json(&mut self, text: &str, needs: Option<&Needs>) -> Result<()> {
-        let document: Document = serde_json::from_str(text)?;
+        // A CI wrapper's lines may stand before and after the document.
+        let log = text
+            .split_inclusive('\n')
+            .take_while(|line| !line.trim_start().starts_with('{'));
+        let foreign = || Error::invalid("this is not the output of `providers schema -json`");
+        let mut stream =
+            serde_json::Deserializer::from_str(&text[log.map(str::len).sum()..]).into_iter();
+        let document: Document = stream.next().ok_or_else(foreign)??;
         if document.format_version.is_none() || document.terraform_version.is_some() {
-            return Err(Error::invalid(
-                "this is not the output of `providers schema -json`",
-            ));
+            return Err(foreign());
         }
         for (address, provider) in document.provider_schemas {
             let sections = [

@@ -149,3 +149,17 @@ fn an_incomplete_export_is_refused() {
         .run("cache export plan.bin")
         .refused();
 }
+
+#[test]
+fn a_schemas_file_may_have_a_wrappers_lines_around_it() {
+    let sandbox = Sandbox::with_case("terraform-1.15.5/shapes-blocks");
+    let logged = format!(
+        "[command]terraform providers schema -json\n{}::debug::exitcode: 0\n",
+        sandbox.read("schemas.json")
+    );
+    sandbox.write("logged.json", crate::support::utf16(&logged));
+    assert_eq!(
+        sandbox.run("show --schemas logged.json plan.bin").clean(),
+        sandbox.read("plan.txt")
+    );
+}

@@ -109,13 +109,19 @@ impl<'a> Resources<'a> {
             .markup(&heading(resource, operation, cause, self.dialect));
         printer.text.markup(operation.symbol(self.dialect));
         let keyword = if resource.mode == "managed" {
-            " resource \""
+            "resource"
         } else {
-            " data \""
+            &resource.mode
         };
-        printer
-            .text
-            .push_all(&[keyword, &resource.type_name, "\" \"", &resource.name, "\" "]);
+        printer.text.push_all(&[
+            " ",
+            keyword,
+            " \"",
+            &resource.type_name,
+            "\" \"",
+            &resource.name,
+            "\" ",
+        ]);
         let bare = operation == Operation::Forget && self.dialect.forgetting_is_an_action();
         let show_unchanged = resource.change.importing.is_some();
         printer.diff(
