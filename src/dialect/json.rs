@@ -18,6 +18,8 @@ behaviours! {
     action_nine_opens: terraform NEVER, tofu between((11, 0), (12, 0));
     action_nine_creates_then_forgets: terraform ALWAYS, tofu NEVER;
     action_ten_forgets_then_creates: terraform NEVER, tofu ALWAYS;
+    /// Reasons 14 to 16 are about `enabled` and `destroy` in a `lifecycle` block.
+    has_lifecycle_reasons: terraform NEVER, tofu ALWAYS;
     /// `terraform_data` has a `store` block.
     terraform_data_has_store: terraform since(16, 0), tofu NEVER;
 

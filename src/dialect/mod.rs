@@ -153,6 +153,18 @@ impl Dialect {
     pub(crate) fn product(self) -> Product {
         self.product
     }
+
+    /// The warning for a release that came after the table's last.
+    pub(crate) fn newer_than_known(self) -> Option<String> {
+        let (major, minor) = match self.product {
+            Product::Terraform => (1, 16),
+            Product::Tofu => (1, 13),
+        };
+        let (name, version) = (self.product.name(), self.version);
+        ((version.0, version.1) > (major, minor)).then(|| {
+            format!("{name} {version} is newer than {major}.{minor}, the last release whose rules tfjson knows, so its own output may differ")
+        })
+    }
 }
 
 impl FromStr for Dialect {

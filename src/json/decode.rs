@@ -50,7 +50,7 @@ pub fn resource_change<'a>(
         provider_name: instance.provider.clone(),
         deposed: wire.deposed.as_str().into(),
         change: change(instance, plan, context).map_err(|error| error.within(&wire.address))?,
-        action_reason: names::REASONS.get(wire.reason),
+        action_reason: names::reasons(plan.writer).get(wire.reason),
     })
 }
 
@@ -149,25 +149,46 @@ fn importing(
     })
 }
 
+/// The new value as Terraform before 1.3 prints it.
+pub fn after_without_unknown_elements<'a>(
+    instance: &Instance<'a>,
+    context: Context,
+) -> Result<Value<'a>> {
+    let schema = context.schema(&instance.provider, &instance.address);
+    match instance.wire.change.sides(instance.action)?.1 {
+        [] => Ok(Value::Null),
+        after => msgpack::decode_without_unknown_elements(after, schema.map(|schema| &schema.ty)),
+    }
+}
+
+/// Unlike the change's own mask, that of `planned_values` takes nothing from the schema.
+pub fn planned_mask<'a>(change: &ResourceChange<'a>, instance: &Instance<'a>) -> Result<Value<'a>> {
+    let marks = plan::marks(&instance.wire.change.after_sensitive)?;
+    Ok(mask::sensitive(
+        &change.change.after,
+        &marks,
+        None,
+        InSets::WholeSet,
+    ))
+}
+
 /// The entry of `planned_values` for a change, if it has one.
 pub fn planned_resource<'a>(
     change: ResourceChange<'a>,
+    mask: Value<'a>,
     instance: &Instance<'a>,
     context: Context,
-) -> Result<Option<StateResource<'a>>> {
+) -> Option<StateResource<'a>> {
     let is_forgotten =
         instance.action == Action::Forget && !context.dialect.plans_forgotten_resources();
     if instance.action == Action::Delete || is_forgotten || !change.deposed.is_empty() {
-        return Ok(None);
+        return None;
     }
     let schema = context.schema(&instance.provider, &instance.address);
     let identity_version = schema
         .and_then(|schema| schema.identity.as_ref())
         .map_or(0, |identity| identity.version);
-    // Unlike the change's own mask, this one takes nothing from the schema.
-    let marks = plan::marks(&instance.wire.change.after_sensitive)?;
-    let mask = mask::sensitive(&change.change.after, &marks, None, InSets::WholeSet);
-    Ok(Some(StateResource {
+    Some(StateResource {
         address: change.address,
         mode: change.mode,
         type_name: change.type_name,
@@ -186,7 +207,7 @@ pub fn planned_resource<'a>(
             Some(identity_version),
         ),
         ..StateResource::default()
-    }))
+    })
 }
 
 /// Each output's change, and the type of its new value.

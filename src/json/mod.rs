@@ -6,6 +6,7 @@ mod config;
 mod context;
 mod decode;
 mod layout;
+mod drift;
 pub mod mask;
 mod module;
 mod needs;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::checks::{Check, ConditionResult};
+use super::drift::{Masks, between_states};
 use super::module::{Module, Tree};
 use super::{
     ActionInvocation, Change, Configuration, Context, RelevantAttribute, Rendered, ResourceChange,
@@ -188,9 +189,15 @@ fn changes_and_planned_values<'a>(
 ) -> Result<(Vec<RenderedChange>, Module<'a>)> {
     let instances = listed_changes(plan, context)?;
     let rendered = parallel::map_with(instances.len(), |index, scratch| {
-        let change = decode::resource_change(&instances[index], plan, context)?;
+        let instance = &instances[index];
+        let mut change = decode::resource_change(instance, plan, context)?;
+        let planned_mask = decode::planned_mask(&change, instance)?;
+        // The masks still count the elements that go here.
+        if !context.dialect.keeps_unknown_set_elements() {
+            change.change.after = decode::after_without_unknown_elements(instance, context)?;
+        }
         let rendered = Rendered::new(&change, context.dialect, scratch);
-        let planned = decode::planned_resource(change, &instances[index], context)?;
+        let planned = decode::planned_resource(change, planned_mask, instance, context);
         Ok((
             rendered,
             planned.map(|resource| {
@@ -227,6 +234,12 @@ fn changes_and_planned_values<'a>(
 }
 
 fn drift(plan: &Plan, context: Context) -> Result<Vec<RenderedChange>> {
+    if !plan.writer.stores_drift() {
+        let drift = between_states(plan, Masks::StoredMarks, context)?;
+        return parallel::map_with(drift.len(), |index, scratch| {
+            Ok(Rendered::new(&drift[index], context.dialect, scratch))
+        });
+    }
     let instances = listed_drift(plan, context)?;
     parallel::map_with(instances.len(), |index, scratch| {
         Ok(Rendered::new(

@@ -1,7 +1,8 @@
 //! A saved plan as the printers see it.
 
+use super::drift::{Masks, between_states};
 use super::plan::{listed_changes, listed_drift};
-use super::{Changes, Context, PlanMode, PlanView, decode, relevant};
+use super::{Changes, Context, PlanMode, PlanView, RelevantAttribute, decode, relevant};
 use crate::error::Result;
 use crate::plan::{Action, Instance, Plan};
 
@@ -23,15 +24,41 @@ impl<'a> PlanView<'a> {
                 .for_each(|config| config.drop_unknowns());
             Ok(invocation)
         });
+        let (drift, drifted) = if plan.writer.stores_drift() {
+            let addresses = drift
+                .iter()
+                .map(|instance| instance.wire.address.as_str().into());
+            let addresses: Vec<_> = addresses.collect();
+            (lazy(drift, plan, context), addresses)
+        } else {
+            let drift = between_states(plan, Masks::WithSchema, context)?;
+            let addresses = drift.iter().map(|change| change.address.clone()).collect();
+            (
+                Changes::new(vec![false; drift.len()], move |index| {
+                    Ok(drift[index].clone())
+                }),
+                addresses,
+            )
+        };
+        let relevant_attributes = if plan.writer.stores_relevant_attributes() {
+            relevant::attributes(plan, context.dialect)?
+        } else {
+            // These releases show all drift.
+            let whole = |resource| RelevantAttribute {
+                resource,
+                attribute: Vec::new(),
+            };
+            drifted.into_iter().map(whole).collect()
+        };
         Ok(Self {
             dialect: context.dialect,
             mode: Some(PlanMode::of(plan)),
             errored: plan.wire.errored,
             applyable: Some(is_applyable(plan, &changes, &drift)),
             changes: lazy(changes, plan, context),
-            drift: lazy(drift, plan, context),
+            drift,
             outputs: outputs.collect(),
-            relevant_attributes: relevant::attributes(plan, context.dialect)?,
+            relevant_attributes,
             action_invocations: invocations.collect::<Result<_>>()?,
         })
     }
@@ -60,7 +87,7 @@ fn lazy<'a>(instances: Vec<Instance<'a>>, plan: &'a Plan, context: Context<'a>) 
     )
 }
 
-fn is_applyable(plan: &Plan, changes: &[Instance], drift: &[Instance]) -> bool {
+fn is_applyable(plan: &Plan, changes: &[Instance], drift: &Changes) -> bool {
     if plan.writer.stores_applyable() {
         return plan.wire.applyable;
     }
@@ -73,5 +100,5 @@ fn is_applyable(plan: &Plan, changes: &[Instance], drift: &[Instance]) -> bool {
         .iter()
         .any(|output| plan.action(&output.change) != Action::NoOp);
     !plan.wire.errored
-        && (changes_resources || changes_outputs || plan.is_refresh_only() && !drift.is_empty())
+        && (changes_resources || changes_outputs || plan.is_refresh_only() && drift.len() > 0)
 }

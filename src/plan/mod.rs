@@ -18,7 +18,8 @@ use crate::address::{Key, Mode, ModulePath, split_provider_config};
 use crate::dialect::{Dialect, Product, Version};
 use crate::error::{Error, Result};
 use crate::provider::{Kind, Needs};
-use crate::state::{Check, CheckedObject};
+use crate::state::{Check, CheckedObject, State};
+use crate::text;
 use crate::value::{Value, msgpack};
 use crate::warnings::Warnings;
 
@@ -35,10 +36,45 @@ pub struct Plan {
     pub checks: Vec<Check>,
     /// What Terraform 1.2 had in place of checks.
     pub conditions: Vec<wire::ConditionResult>,
+    /// What Terraform 0.15.4 to 1.0 had in place of drift.
+    pub refresh: Option<Refresh>,
+}
+
+/// The texts of the state before and after the refresh.
+pub struct Refresh {
+    pub before: String,
+    pub after: String,
+}
+
+impl Refresh {
+    fn read(archive: &Archive) -> Result<Option<Self>> {
+        let states = archive.read("tfstate-prev")?.zip(archive.read("tfstate")?);
+        Ok(states.map(|(before, after)| Self {
+            before: text::decode(&before).into(),
+            after: text::decode(&after).into(),
+        }))
+    }
 }
 
 fn decode<M: Message + Default>(bytes: &Bytes) -> Result<M> {
     M::decode(bytes.clone()).map_err(|_| Error::invalid("the plan's `tfplan` entry is damaged"))
+}
+
+/// A field that we don't know is skipped, which leaves the message shorter than its bytes.
+fn warn_of_unknown_fields(message: &impl Message, bytes: &Bytes, warnings: &Warnings) {
+    if message.encoded_len() < bytes.len() {
+        warnings.add("the plan holds fields that this release of tfjson doesn't know, and they are not shown");
+    }
+}
+
+fn decode_all<'a, M: Message + Default>(
+    stored: impl IntoIterator<Item = &'a Bytes>,
+    warnings: &Warnings,
+) -> Result<Vec<M>> {
+    let messages = stored.into_iter().map(|bytes| {
+        decode(bytes).inspect(|message| warn_of_unknown_fields(message, bytes, warnings))
+    });
+    messages.collect()
 }
 
 impl Plan {
@@ -55,9 +91,7 @@ impl Plan {
                 "the plan has format {found}, and tfjson reads only format {FORMAT_VERSION}"
             )));
         }
-        if wire.encoded_len() < bytes.len() {
-            warnings.add("the plan holds fields that this release of tfjson doesn't know, and they are not shown");
-        }
+        warn_of_unknown_fields(&wire, &bytes, warnings);
         let lock_file =
             String::from_utf8_lossy(&archive.read(".terraform.lock.hcl")?.unwrap_or_default())
                 .into_owned();
@@ -78,6 +112,10 @@ impl Plan {
             version,
         );
 
+        if let Some(warning) = writer.newer_than_known() {
+            warnings.add(warning);
+        }
+
         wire.resource_changes
             .iter_mut()
             .for_each(|change| join_address(change, writer));
@@ -88,30 +126,39 @@ impl Plan {
             relevant_attributes: vec![],
             checks: vec![],
             conditions: vec![],
+            refresh: if writer.stores_drift() {
+                None
+            } else {
+                Refresh::read(archive)?
+            },
         };
-        plan.decode_reused_fields()?;
+        plan.decode_reused_fields(warnings)?;
         plan.warn_of_unknown_numbers(warnings);
         Ok(plan)
     }
 
-    fn decode_reused_fields(&mut self) -> Result<()> {
+    fn decode_reused_fields(&mut self, warnings: &Warnings) -> Result<()> {
+        let wire = &self.wire;
         if self.writer.stores_relevant_attributes() {
-            self.relevant_attributes = self
-                .wire
-                .relevant_attributes
-                .iter()
-                .map(decode)
-                .collect::<Result<_>>()?;
+            self.relevant_attributes = decode_all(&wire.relevant_attributes, warnings)?;
         }
         if self.writer.stores_checks() {
-            self.checks = self
-                .wire
-                .checks
-                .iter()
-                .map(|bytes| decode(bytes).map(check))
-                .collect::<Result<_>>()?;
+            self.checks = decode_all(&wire.checks, warnings)?
+                .into_iter()
+                .map(check)
+                .collect();
         } else {
-            self.conditions = self.wire.checks.iter().map(decode).collect::<Result<_>>()?;
+            self.conditions = decode_all(&wire.checks, warnings)?;
+        }
+        // Imports are decoded with their change; here they are only checked.
+        let imports = wire
+            .resource_changes
+            .iter()
+            .filter_map(|resource| resource.change.importing.as_ref());
+        if self.writer.import_may_be_unknown() {
+            decode_all::<wire::TerraformImporting>(imports, warnings)?;
+        } else {
+            decode_all::<wire::TofuImporting>(imports, warnings)?;
         }
         Ok(())
     }
@@ -129,8 +176,9 @@ impl Plan {
                 warnings.add(format!("the plan has an action that tfjson doesn't know; it is shown as unknown-action-{number}"));
             }
         }
-        for resource in resources().filter(|resource| !names::REASONS.knows(resource.reason)) {
-            let name = names::REASONS.get(resource.reason);
+        let reasons = names::reasons(self.writer);
+        for resource in resources().filter(|resource| !reasons.knows(resource.reason)) {
+            let name = reasons.get(resource.reason);
             warnings.add(format!(
                 "the plan has a reason that tfjson doesn't know; it is shown as {name}"
             ));
@@ -173,6 +221,9 @@ impl Plan {
 
     /// Lists the schemas that the changes need.
     pub fn schema_needs(&self, needs: &mut Needs) -> Result<()> {
+        if let Some(refresh) = &self.refresh {
+            State::parse(&refresh.before)?.schema_needs(needs)?;
+        }
         let deferred = self
             .wire
             .deferred_changes

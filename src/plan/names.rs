@@ -79,7 +79,20 @@ impl Names {
     }
 }
 
-pub const REASONS: Names = Names {
+/// Terraform may yet give other meanings to the numbers that OpenTofu added.
+pub fn reasons(writer: Dialect) -> Names {
+    const SHARED: usize = 14;
+    if writer.has_lifecycle_reasons() {
+        REASONS
+    } else {
+        Names {
+            names: &REASONS.names[..SHARED],
+            ..REASONS
+        }
+    }
+}
+
+const REASONS: Names = Names {
     what: "reason",
     names: &[
         "",

@@ -8,25 +8,24 @@ use crate::error::{Error, Result};
 use crate::limits::check_depth;
 
 pub fn decode<'a>(bytes: &'a [u8], ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
-    let mut decoder = Decoder {
-        rest: bytes,
-        misfits,
-    };
-    let value = decoder.value(ty, 0)?;
-    if decoder.rest.is_empty() {
-        Ok(value)
-    } else {
-        Err(damaged())
-    }
+    Decoder::new(bytes, misfits).whole(ty)
+}
+
+/// Leaves out the unknown elements of sets and tuples. Those of lists stay.
+pub fn decode_without_unknown_elements<'a>(
+    bytes: &'a [u8],
+    ty: Option<&Type>,
+) -> Result<Value<'a>> {
+    let mut misfits = Misfits::default();
+    let mut decoder = Decoder::new(bytes, &mut misfits);
+    decoder.drops_unknown_elements = true;
+    decoder.whole(ty)
 }
 
 /// Decodes a value that is stored with its type: a variable, an output or a key of a path.
 pub fn decode_with_type(bytes: &[u8]) -> Result<(Value<'_>, Type)> {
     let mut misfits = Misfits::default();
-    let mut decoder = Decoder {
-        rest: bytes,
-        misfits: &mut misfits,
-    };
+    let mut decoder = Decoder::new(bytes, &mut misfits);
     let ty = decoder.stored_type()?.unwrap_or(Type::Dynamic);
     Ok((decode(decoder.rest, Some(&ty), &mut misfits)?, ty))
 }
@@ -34,6 +33,7 @@ pub fn decode_with_type(bytes: &[u8]) -> Result<(Value<'_>, Type)> {
 struct Decoder<'a, 'm> {
     rest: &'a [u8],
     misfits: &'m mut Misfits,
+    drops_unknown_elements: bool,
 }
 
 #[cold]
@@ -41,7 +41,24 @@ fn damaged() -> Error {
     Error::invalid("a stored value is damaged")
 }
 
-impl<'a> Decoder<'a, '_> {
+impl<'a, 'm> Decoder<'a, 'm> {
+    fn new(rest: &'a [u8], misfits: &'m mut Misfits) -> Self {
+        Self {
+            rest,
+            misfits,
+            drops_unknown_elements: false,
+        }
+    }
+
+    fn whole(mut self, ty: Option<&Type>) -> Result<Value<'a>> {
+        let value = self.value(ty, 0)?;
+        if self.rest.is_empty() {
+            Ok(value)
+        } else {
+            Err(damaged())
+        }
+    }
+
     fn value(&mut self, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
         if let Some(stored) = self.stored_type()? {
             check_depth(depth)?;
@@ -129,6 +146,9 @@ impl<'a> Decoder<'a, '_> {
         let mut elements = Vec::with_capacity(length.min(RESERVED));
         for index in 0..length {
             elements.push(self.value(ty.and_then(|ty| ty.element(index)), depth + 1)?);
+        }
+        if self.drops_unknown_elements && matches!(ty, Some(Type::Set(_) | Type::Tuple(_))) {
+            elements.retain(|element| !element.is_unknown());
         }
         self.expect(ty, |ty| ty.shape() == Shape::Array);
         Ok(Value::Array(elements))

@@ -9,6 +9,7 @@ mod help;
 mod json_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
+mod releases;
 mod schema_sources;
 mod schemas;
 mod state;
