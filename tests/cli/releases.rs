@@ -1,8 +1,8 @@
 //! Saved plans from releases that are older or newer than the recorded ones.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::support::{Run, Sandbox, golden, repack};
+use crate::support::{Run, Sandbox, golden, recordings, repack};
 
 const QUIET: &str = "terraform-1.15.5/no-changes";
 
@@ -137,7 +137,7 @@ fn plans_that_crash_their_engine_are_printed() {
 fn drift_of_1_0_comes_from_its_two_states() {
     let sandbox = written_by("terraform-1.3.9/drift-relevant", "1.0.11");
     let mut stored = parse(&sandbox.read("plan.json"))["resource_drift"].take();
-    let mut ours = parse(&show(&sandbox, "-json").clean())["resource_drift"].take();
+    let ours = parse(&show(&sandbox, "-json").clean())["resource_drift"].take();
     let text = show(&sandbox, "-no-color").clean();
     for resource in stored.as_array_mut().unwrap() {
         assert!(text.contains(&format!("# {} has ", resource["address"].as_str().unwrap())));
@@ -147,33 +147,31 @@ fn drift_of_1_0_comes_from_its_two_states() {
             .unwrap()
             .remove("after_unknown");
     }
-    // The masks of 1.0 take nothing from the schema.
-    for drift in [&mut stored, &mut ours] {
-        for resource in drift.as_array_mut().unwrap() {
-            resource["change"]["before_sensitive"].take();
-            resource["change"]["after_sensitive"].take();
-        }
-    }
     assert_eq!(ours, stored);
 }
 
+/// Each `old-form.json` is what a release before 0.15 printed: the form of 1.0 with no masks.
 #[test]
-fn unknown_elements_of_sets_and_tuples_are_dropped_before_1_3() {
-    let sandbox = Sandbox::with_case("terraform-0.13.7/unknown-elements");
-    let ours = parse(&show(&sandbox, "-json").stdout);
-    let engine = parse(&sandbox.read("old-form.json"));
-    for pointer in [
-        "/resource_changes/0/change/after",
-        "/resource_changes/0/change/after_unknown",
-        "/planned_values/root_module/resources/0/values",
-    ] {
-        assert_eq!(
-            ours.pointer(pointer).unwrap(),
-            engine.pointer(pointer).unwrap()
-        );
+fn plans_before_1_0_hold_what_their_engine_printed() {
+    for recording in recordings("old-form.json") {
+        let sandbox = Sandbox::with_case(recording.parent().unwrap().to_str().unwrap());
+        let mut ours = parse(&show(&sandbox, "-json").clean());
+        for resource in ours["resource_changes"].as_array_mut().unwrap() {
+            drop_masks(&mut resource["change"]);
+        }
+        let outputs = ours
+            .get_mut("output_changes")
+            .and_then(Value::as_object_mut);
+        outputs
+            .into_iter()
+            .flat_map(|outputs| outputs.values_mut())
+            .for_each(drop_masks);
+        assert_eq!(ours, parse(&sandbox.read("old-form.json")), "{recording:?}");
     }
-    assert_eq!(
-        ours["resource_changes"][0]["change"]["after"]["defaults"],
-        json!({"list": [null, "a"], "set": ["a"], "tuple": [1, []]})
-    );
+}
+
+fn drop_masks(change: &mut Value) {
+    for mask in ["before_sensitive", "after_sensitive"] {
+        change.as_object_mut().unwrap().remove(mask).unwrap();
+    }
 }

@@ -1,0 +1,4 @@
+resource "random_integer" "n" {
+  min = 1
+  max = 9
+}
