@@ -6,17 +6,21 @@ use crate::support::{Run, Sandbox, golden, recordings, repack};
 
 const QUIET: &str = "terraform-1.15.5/no-changes";
 
-/// A case whose `tfplan` entry has more fields. Of two values for one field, the later counts.
-fn extended(case: &str, fields: &[u8]) -> Sandbox {
+/// A case with another `tfplan` entry.
+fn edited(case: &str, edit: impl Fn(&mut Vec<u8>)) -> Sandbox {
     let plan = repack(&golden(case).join("plan.bin"), |name, mut bytes| {
         if name == "tfplan" {
-            bytes.extend(fields);
+            edit(&mut bytes);
         }
         bytes
     });
     let sandbox = Sandbox::with_case(case);
     sandbox.write("plan.bin", plan);
     sandbox
+}
+
+fn extended(case: &str, fields: &[u8]) -> Sandbox {
+    edited(case, |bytes| bytes.extend(fields))
 }
 
 fn field(number: u32, body: impl AsRef<[u8]>) -> Vec<u8> {
@@ -26,7 +30,14 @@ fn field(number: u32, body: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 fn written_by(case: &str, version: &str) -> Sandbox {
-    extended(case, &field(14, version))
+    let old = field(14, case.split(['-', '/']).nth(1).unwrap());
+    edited(case, |bytes| {
+        let start = bytes
+            .windows(old.len())
+            .position(|window| window == old)
+            .unwrap();
+        bytes.splice(start..start + old.len(), field(14, version));
+    })
 }
 
 /// A change whose two values are null.
@@ -84,7 +95,7 @@ fn an_unknown_action_is_a_change() {
         let [json, text] = warned(&extended(QUIET, &fields), "unknown-action-42");
         assert!(json.contains(r#""actions":["unknown-action-42"]"#));
         assert!(
-            text.contains("odd") && !text.contains("No changes"),
+            text.contains("unknown-action-42") && !text.contains("No changes"),
             "{text}"
         );
     }
@@ -146,6 +157,9 @@ fn drift_of_1_0_comes_from_its_two_states() {
             .as_object_mut()
             .unwrap()
             .remove("after_unknown");
+        // The masks of 1.0 take nothing from the schema.
+        let mask = resource["change"]["before_sensitive"].as_object_mut();
+        mask.unwrap().remove("sensitive_content");
     }
     assert_eq!(ours, stored);
 }

@@ -193,6 +193,15 @@ impl Page<'_, '_> {
             printer.margin(diff.action, Style::CHANGE);
             printer.assignment(name, diff, width, Style::CHANGE);
         }
+        // Such an output is a change even if its value stays the same.
+        for (name, change) in &self.view.outputs {
+            let actions = &change.actions;
+            if Operation::of(actions) == Operation::Unrecognized {
+                let note =
+                    format!("  # {name:?} has an action that tfjson doesn't know: {actions:?}\n");
+                printer.text.push(&note);
+            }
+        }
         printer.text.take()
     }
 
