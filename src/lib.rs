@@ -22,6 +22,7 @@ mod text;
 mod value;
 mod warnings;
 
+pub use config::VariableSource;
 pub use dialect::Dialect;
 pub use document::{Document, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};

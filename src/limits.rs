@@ -24,6 +24,22 @@ fn too_deep() -> Error {
 /// Levels of module calls.
 pub const MODULE_DEPTH: usize = 50;
 
+/// Module calls in a configuration, counting a module's own once for each call of it.
+pub const MODULE_CALLS: usize = 50_000;
+
+/// Rounds of key derivation for one encrypted file, over all its keys. OpenTofu's default is
+/// 600,000 a key.
+#[cfg(feature = "decrypt")]
+pub const KEY_ROUNDS: u64 = 20_000_000;
+
+/// Bytes in a derived key. AES takes at most 32, and a key in a chain may be longer.
+#[cfg(feature = "decrypt")]
+pub const KEY_LENGTH: u64 = 1024;
+
+/// Keys derived, and methods tried, for one encrypted file.
+#[cfg(feature = "decrypt")]
+pub const KEY_DERIVATIONS: usize = 16;
+
 /// Levels of nesting in HCL: blocks, brackets, templates and operators of differing precedence.
 pub const SYNTAX_DEPTH: usize = 200;
 

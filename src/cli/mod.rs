@@ -9,6 +9,7 @@ mod show;
 #[cfg(feature = "plugin")]
 mod signals;
 mod terminal;
+mod variables;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::terminal;
+use super::variables::Variables;
 use crate::{Dialect, Document, Options, Result, SchemaSource};
 
 const STDIN: &str = "standard input";
@@ -33,6 +34,8 @@ pub struct Reading {
     /// Print values that no schema describes, masked by the file's own marks alone
     #[arg(long)]
     trust_marks: bool,
+    #[command(flatten)]
+    variables: Variables,
 }
 
 impl Reading {
@@ -43,6 +46,7 @@ impl Reading {
             schema_sources: self.schema_sources.clone(),
             exact: self.exact,
             trust_marks: self.trust_marks,
+            variables: self.variables.0.clone(),
             progress: terminal::progress,
             ..Options::default()
         }

@@ -28,6 +28,7 @@ pub(super) struct Declarations {
     /// By kind and `TYPE.NAME`.
     pub(super) resources: BTreeMap<(ResourceKind, String), Block>,
     pub(super) imports: Vec<Block>,
+    pub(super) encryption: Vec<Block>,
 }
 
 /// Reads a provider block's `alias`.
@@ -42,6 +43,7 @@ impl Declarations {
     ) -> Result<(), Diagnostic> {
         let mut file = Body::parse(name, bytes)?;
         for mut settings in file.take_blocks("terraform", 0)? {
+            self.encryption.append(&mut settings.body.take_blocks("encryption", 0)?);
             for block in settings.body.take_blocks("required_providers", 0)? {
                 let entries = block.body.attributes.into_iter();
                 self.required_providers

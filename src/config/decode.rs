@@ -21,12 +21,13 @@ type Decoded<T> = Result<T, Diagnostic>;
 pub(super) fn module(
     files: &[File],
     dialect: Dialect,
+    registry: &'static str,
     evaluator: &mut Evaluator,
 ) -> Decoded<Module> {
     let mut decoder = Decoder {
         dialect,
         evaluator,
-        module: Module::default(),
+        module: Module { registry, ..Module::default() },
     };
     let mut declared = Declarations::default();
     let (ordinary, overrides) = sources::select(files, dialect.reads_tofu_files());
@@ -50,6 +51,7 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     fn decode(&mut self, declared: Declarations) -> Decoded<()> {
         self.module.locals = declared.locals;
+self.module.encryption = declared.encryption;
         self.module.required_providers =
             self.each(declared.required_providers, Self::required_provider)?;
         self.module.variables = self.each(declared.variables, Self::variable)?;
@@ -109,13 +111,9 @@ impl Decoder<'_> {
             .ok_or_else(|| place.error("invalid version constraint"))
     }
 
-    fn registry(&self) -> &'static str {
-        self.dialect.product().registry()
-    }
-
     fn required_provider(&mut self, entry: Attribute) -> Decoded<RequiredProvider> {
         let place = &entry.place;
-        let address = ProviderAddress::implied(&entry.name, self.registry());
+        let address = ProviderAddress::implied(&entry.name, self.module.registry);
         let mut required = RequiredProvider {
             address,
             version: Requirement::default(),
@@ -131,7 +129,7 @@ impl Decoder<'_> {
                 "version" => required.version = self.version(value, place)?,
                 "source" => {
                     required.address =
-                        ProviderAddress::parse(&self.text(value, place)?, self.registry())
+                        ProviderAddress::parse(&self.text(value, place)?, self.module.registry)
                             .ok_or_else(|| place.error("invalid provider source"))?;
                 }
                 "configuration_aliases" => {
@@ -157,7 +155,7 @@ impl Decoder<'_> {
             None => Requirement::default(),
         };
         block.body.take_attribute("for_each");
-        let address = self.module.provider_named(&name, self.dialect);
+        let address = self.module.provider_named(&name);
         Ok(ProviderBlock {
             name,
             alias,
@@ -183,6 +181,7 @@ impl Decoder<'_> {
     fn variable(&mut self, blocks: Vec<Block>) -> Decoded<Variable> {
         let mut variable = Variable {
             constraint: Constraint::ANY,
+takes_expression: false,
             default: None,
             notes: Notes::default(),
         };
@@ -193,6 +192,7 @@ impl Decoder<'_> {
             if let Some(written) = written_type {
                 variable.constraint = Constraint::read(&written.value, self.evaluator)
                     .ok_or_else(|| written.place.error("invalid type constraint"))?;
+variable.takes_expression = !matches!(variable.constraint, Constraint::Simple(Shape::String | Shape::Number | Shape::Bool));
             }
             if let Some(written) = written_default {
                 variable.default = Some(self.constant(&written.value, &written.place)?);
@@ -249,7 +249,7 @@ impl Decoder<'_> {
             kind,
             type_name: block.label(0).into(),
             name: block.label(1).into(),
-            provider: self.module.provider_named(&provider_key, self.dialect),
+            provider: self.module.provider_named(&provider_key),
             provider_key,
             provisioners,
             meta: meta(&mut block)?,
@@ -293,7 +293,7 @@ impl Decoder<'_> {
             if !has_own_provider || self.dialect.every_import_requires_its_provider() {
                 let key = provider_key(import.body.attribute("provider"), type_name)?;
                 requirements
-                    .entry(self.module.provider_named(&key, self.dialect))
+                    .entry(self.module.provider_named(&key))
                     .or_default();
             }
         }

@@ -1,5 +1,5 @@
 //! Values that are known before any planning: variables, and locals made from them. A module's
-//! `source` and `version` may use these.
+//! `source` and `version`, and the `encryption` block, may use these.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -12,14 +12,14 @@ use crate::value::Value;
 
 /// Where a module's variables get their values.
 #[derive(Clone, Copy)]
-pub(super) enum Inputs<'a> {
+pub(crate) enum Inputs<'a> {
     Root(&'a BTreeMap<String, Value<'a>>),
     /// The call, and the values of the module that makes it.
     Call(&'a Call, &'a Values<'a>),
 }
 
 /// One module's values, each worked out when it is first asked for.
-pub(super) struct Values<'a> {
+pub(crate) struct Values<'a> {
     module: &'a Module,
     inputs: Inputs<'a>,
     /// By `var` or `local`, and name. `None` while it is being worked out, which ends cycles.
@@ -27,7 +27,7 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub(super) fn new(module: &'a Module, inputs: Inputs<'a>) -> Values<'a> {
+    pub(crate) fn new(module: &'a Module, inputs: Inputs<'a>) -> Values<'a> {
         Values {
             module,
             inputs,
@@ -36,16 +36,22 @@ impl<'a> Values<'a> {
     }
 
     /// An argument as text, empty if it is null. `None` if it needs more than these values.
-    pub(super) fn text(&self, argument: &Attribute, evaluator: &mut Evaluator) -> Option<String> {
+    pub(crate) fn text(&self, argument: &Attribute, evaluator: &mut Evaluator) -> Option<String> {
         let text = self
-            .evaluate(argument, evaluator, 0)?
+            .value(argument, &Scope::new(), evaluator)?
             .convert(&Shape::String)?;
         Some(text.as_str().unwrap_or("").into())
+    }
+
+    /// An argument that may also use the names in `others`.
+    pub(crate) fn value(&self, argument: &Attribute, others: &Scope, evaluator: &mut Evaluator) -> Option<Constant> {
+        self.evaluate(argument, others, evaluator, 0)
     }
 
     fn evaluate(
         &self,
         argument: &Attribute,
+others: &Scope,
         evaluator: &mut Evaluator,
         depth: usize,
     ) -> Option<Constant> {
@@ -68,6 +74,7 @@ impl<'a> Values<'a> {
         let scope: Scope = roots
             .into_iter()
             .map(|(root, members)| (root, Constant::object(members)))
+.chain(others.clone())
             .collect();
         evaluator.evaluate(&argument.value, Some(&scope)).ok()
     }
@@ -86,7 +93,7 @@ impl<'a> Values<'a> {
         self.known.borrow_mut().insert(key.clone(), None);
         let value = match root {
             "var" => self.variable(name, evaluator, depth),
-            "local" => self.evaluate(self.module.locals.get(name)?, evaluator, depth),
+            "local" => self.evaluate(self.module.locals.get(name)?, &Scope::new(), evaluator, depth),
             _ => None,
         };
         self.known.borrow_mut().insert(key, value.clone());
@@ -98,7 +105,7 @@ impl<'a> Values<'a> {
         let given = match self.inputs {
             Inputs::Root(values) => values.get(name).map(Constant::from),
             Inputs::Call(call, caller) => match call.arguments.attribute(name) {
-                Some(argument) => Some(caller.evaluate(argument, evaluator, depth)?),
+                Some(argument) => Some(caller.evaluate(argument, &Scope::new(), evaluator, depth)?),
                 None => None,
             },
         };

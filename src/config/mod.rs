@@ -2,28 +2,30 @@
 
 mod declarations;
 mod decode;
+mod directory;
 mod early;
 mod model;
 mod overriding;
 mod reference;
 mod sources;
+mod tree;
+mod variables;
 mod version;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
+pub(crate) use directory::Directory;
+#[cfg(feature = "decrypt")]
+pub(crate) use {early::{Inputs, Values}, overriding::replace as override_body};
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
 pub(crate) use reference::Reference;
-#[cfg(feature = "plugin")]
-pub(crate) use sources::ModuleSource;
+pub use variables::VariableSource;
 pub(crate) use sources::Sources;
 
 use crate::dialect::Dialect;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::hcl::{Evaluator, Semantics};
-use crate::limits::MODULE_DEPTH;
 use crate::provider::{Kind, Needs};
 use crate::value::Value;
 
@@ -55,14 +57,10 @@ impl Config {
         dialect: Dialect,
         variables: &BTreeMap<String, Value>,
     ) -> Result<Config> {
-        let mut loader = Loader {
-            sources,
-            dialect,
-            evaluator: evaluator(dialect),
-            decoded: HashMap::default(),
-        };
-        let root = loader.node("", String::new(), early::Inputs::Root(variables), 0)?;
-        Ok(Config { root })
+        let mut evaluator = evaluator(dialect);
+        let mut snapshot = sources::Snapshot::new(sources, dialect);
+        let root = snapshot.module("", &mut evaluator)?;
+        tree::grow(root, variables, &mut snapshot, &mut evaluator)
     }
 
     /// Every place in the tree, callers first.
@@ -73,6 +71,12 @@ impl Config {
             pending.extend(node.children.values().rev());
             Some(node)
         })
+    }
+
+    /// Every provider that a block requires, configures or uses.
+    #[cfg(feature = "plugin")]
+    pub(crate) fn providers(&self) -> impl Iterator<Item = &crate::address::ProviderAddress> {
+        self.nodes().flat_map(|node| node.module.requirements.keys())
     }
 
     /// Adds the schemas that the configuration's JSON depends on.
@@ -118,68 +122,3 @@ pub(crate) fn evaluator(dialect: Dialect) -> Evaluator {
     })
 }
 
-struct Loader<'a> {
-    sources: &'a Sources,
-    dialect: Dialect,
-    evaluator: Evaluator,
-    /// A plan stores a directory once for every call of it.
-    decoded: HashMap<&'a [sources::File], Arc<Module>>,
-}
-
-impl<'a> Loader<'a> {
-    fn node(
-        &mut self,
-        key: &str,
-        address: String,
-        inputs: early::Inputs<'_>,
-        depth: usize,
-    ) -> Result<Node> {
-        if depth > MODULE_DEPTH {
-            return Err(Error::limit(format!(
-                "module calls nest deeper than the limit of {MODULE_DEPTH} levels"
-            )));
-        }
-        let missing = || Error::invalid(format!("the sources of module {key:?} are missing"));
-        let found = self.sources.modules.get(key).ok_or_else(missing)?;
-        let module = self.module(found)?;
-        let values = early::Values::new(&module, inputs);
-        let mut children = BTreeMap::new();
-        for (name, call) in &module.calls {
-            let (key, address) = match key {
-                "" => (name.clone(), format!("module.{name}")),
-                _ => (format!("{key}.{name}"), format!("{address}.module.{name}")),
-            };
-            let mut child =
-                self.node(&key, address, early::Inputs::Call(call, &values), depth + 1)?;
-            // Where it takes a function to evaluate these, the manifest says what was installed.
-            if let Some(source) = values.text(&call.source, &mut self.evaluator) {
-                child.source = source;
-            }
-            child.version = match &call.version {
-                Some(version) => values
-                    .text(version, &mut self.evaluator)
-                    .unwrap_or(child.version),
-                None => String::new(),
-            };
-            children.insert(name.clone(), child);
-        }
-        Ok(Node {
-            address,
-            directory: found.dir.clone(),
-            source: found.source.clone(),
-            version: found.version.clone().unwrap_or_default(),
-            module: Arc::clone(&module),
-            children,
-        })
-    }
-
-    fn module(&mut self, source: &'a sources::ModuleSource) -> Result<Arc<Module>> {
-        if let Some(module) = self.decoded.get(source.files.as_slice()) {
-            return Ok(Arc::clone(module));
-        }
-        let module = decode::module(&source.files, self.dialect, &mut self.evaluator);
-        let module = Arc::new(module.map_err(|error| error.in_directory(&source.dir))?);
-        self.decoded.insert(&source.files, Arc::clone(&module));
-        Ok(module)
-    }
-}

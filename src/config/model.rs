@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::version::Requirement;
 use crate::address::ProviderAddress;
-use crate::dialect::Dialect;
-use crate::hcl::{Attribute, Body, Constant, Constraint, Place};
+use crate::hcl::{Attribute, Block, Body, Constant, Constraint, Place};
 use crate::provider;
 
 #[derive(Debug, Default)]
@@ -22,6 +21,10 @@ pub(crate) struct Module {
     pub(crate) resources: Vec<Resource>,
     /// Every provider that the module names or implies, with the versions it asks for.
     pub(crate) requirements: BTreeMap<ProviderAddress, Requirement>,
+    /// OpenTofu's `encryption` block, and then its overrides.
+    pub(crate) encryption: Vec<Block>,
+    /// The host of a provider whose source names none.
+    pub(crate) registry: &'static str,
 }
 
 #[derive(Debug)]
@@ -44,6 +47,8 @@ pub(crate) struct ProviderBlock {
 #[derive(Debug)]
 pub(crate) struct Variable {
     pub(crate) constraint: Constraint,
+    /// Whether text from `-var` or the environment is an expression, and not the value itself.
+    pub(crate) takes_expression: bool,
     /// Converted to the declared type.
     pub(crate) default: Option<Constant>,
     pub(crate) notes: Notes,
@@ -117,11 +122,11 @@ pub(crate) struct Provisioner {
 
 impl Module {
     /// The provider behind a local name, which may have an alias after it.
-    pub(crate) fn provider_named(&self, key: &str, dialect: Dialect) -> ProviderAddress {
+    pub(crate) fn provider_named(&self, key: &str) -> ProviderAddress {
         let name = key.split('.').next().unwrap_or(key);
         match self.required_providers.get(name) {
             Some(required) => required.address.clone(),
-            None => ProviderAddress::implied(name, dialect.product().registry()),
+            None => ProviderAddress::implied(name, self.registry),
         }
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn apply(base: &mut Body, mut changes: Body) -> Result<(), Diagnostic
 
 /// An argument replaces its namesake, and any block of a type, dynamic or not, replaces all blocks
 /// of that type. A JSON property may be either.
-fn replace(base: &mut Body, mut changes: Body) {
+pub(crate) fn replace(base: &mut Body, mut changes: Body) {
     for body in [&mut *base, &mut changes] {
         if body
             .attribute("dynamic")

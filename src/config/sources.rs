@@ -1,10 +1,17 @@
-//! The files of a module tree, before any of them is parsed.
+//! The files of a module tree as a saved plan stores them, and which of a module's files count.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::decode;
+use super::model::Module;
+use super::tree::{Finder, Found, Request};
+use crate::dialect::Dialect;
 use crate::error::{Error, Result};
+use crate::hcl::Evaluator;
 
 /// A file's name within its module, and its bytes.
 pub(crate) type File = (String, Vec<u8>);
@@ -66,6 +73,50 @@ impl Sources {
             module.files.sort();
         }
         Ok(Sources { modules })
+    }
+}
+
+impl ModuleSource {
+    pub(super) fn found(&self, module: Arc<Module>) -> Found {
+        Found {
+            directory: self.dir.clone(),
+            source: self.source.clone(),
+            version: self.version.clone().unwrap_or_default(),
+            module,
+        }
+    }
+}
+
+/// Finds modules among a plan's sources.
+pub(super) struct Snapshot<'a> {
+    sources: &'a Sources,
+    dialect: Dialect,
+    /// A plan stores a directory once for every call of it.
+    decoded: HashMap<&'a [File], Arc<Module>>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(super) fn new(sources: &'a Sources, dialect: Dialect) -> Self {
+        Self { sources, dialect, decoded: HashMap::default() }
+    }
+
+    pub(super) fn module(&mut self, key: &str, evaluator: &mut Evaluator) -> Result<Found> {
+        let missing = || Error::invalid(format!("the sources of module {key:?} are missing"));
+        let source = self.sources.modules.get(key).ok_or_else(missing)?;
+        if let Some(module) = self.decoded.get(source.files.as_slice()) {
+            return Ok(source.found(Arc::clone(module)));
+        }
+        let registry = self.dialect.product().registry();
+        let module = decode::module(&source.files, self.dialect, registry, evaluator);
+        let module = Arc::new(module.map_err(|error| error.in_directory(&source.dir))?);
+        self.decoded.insert(&source.files, Arc::clone(&module));
+        Ok(source.found(module))
+    }
+}
+
+impl Finder for Snapshot<'_> {
+    fn find(&mut self, request: &Request, evaluator: &mut Evaluator) -> Result<Found> {
+        self.module(request.key, evaluator)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::config::VariableSource;
 use crate::dialect::Dialect;
 use crate::limits;
 use crate::provider::SchemaSource;
@@ -23,6 +24,9 @@ pub struct Options {
     pub trust_marks: bool,
     /// The working directory, with its lock file and installed providers.
     pub directory: PathBuf,
+    /// Values for the root module's variables, which module sources and encryption may use. A
+    /// later one wins, and all win over `TF_VAR_` variables and the directory's own `.tfvars`.
+    pub variables: Vec<VariableSource>,
     /// The most bytes that a file may have, and that its contents may inflate to.
     pub max_size: u64,
     /// Is told what a slow step is doing, and `""` when that is over.
@@ -39,6 +43,7 @@ impl Default for Options {
             exact: false,
             trust_marks: false,
             directory: ".".into(),
+            variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,
             progress: |_| {},
         }

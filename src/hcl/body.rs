@@ -33,8 +33,12 @@ pub(crate) struct Block {
 impl Body {
     /// Parses a file: as JSON if its name ends in `.json`, otherwise as native syntax.
     pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Body, Diagnostic> {
+        Body::parse_as(name, bytes, name.ends_with(".json"))
+    }
+
+    pub(crate) fn parse_as(name: &str, bytes: &[u8], is_json: bool) -> Result<Body, Diagnostic> {
         let source = Source::new(name, bytes);
-        let body = if name.ends_with(".json") {
+        let body = if is_json {
             json::file(&source).map(|root| Body::from_json(&root))
         } else {
             parse::file(&source)

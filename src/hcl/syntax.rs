@@ -100,6 +100,11 @@ impl Step {
 }
 
 impl Expression {
+    /// Text that is one expression in native syntax.
+    pub(crate) fn parse(text: &str) -> Option<Expression> {
+        super::parse::expression(text).ok()
+    }
+
     /// The name, if the expression is one bare word.
     pub(crate) fn keyword(&self) -> Option<&str> {
         match &self.kind {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::dialect::Product;
 use crate::error::Result;
 use crate::hcl::{Body, Constant, Expression, Kind};
 
@@ -53,6 +54,21 @@ impl LockFile {
     pub fn get(&self, provider: &str) -> Option<&Locked> {
         self.0.get(provider)
     }
+}
+
+/// The product that maintains a directory's lock file, which its first line names. Without that
+/// line, the providers' registry tells.
+pub fn writer(directory: &Path, max_size: u64) -> Result<Option<Product>> {
+    let path = directory.join(FILE_NAME);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let bytes = crate::file::read(&path, max_size)?;
+    let text = crate::text::decode(&bytes);
+    let heading = text.lines().next().unwrap_or("");
+    let products = [Product::Tofu, Product::Terraform].into_iter();
+    let named = products.clone().find(|it| heading.contains(&format!("{} init", it.command())));
+    Ok(named.or_else(|| products.into_iter().find(|it| text.contains(it.registry()))))
 }
 
 fn text(expression: &Expression) -> Option<String> {

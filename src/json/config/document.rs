@@ -59,7 +59,9 @@ pub(super) struct ConfigOutput {
     pub ephemeral: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub deprecated: String,
-    pub expression: Expression,
+    /// Left out by `-module`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expression: Option<Expression>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub depends_on: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -82,7 +84,9 @@ pub(super) struct ConfigResource {
     pub provisioners: Vec<Provisioner>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub expressions: Expressions,
-    pub schema_version: u64,
+    /// Left out by `-module`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_version: Option<u64>,
     #[serde(flatten)]
     pub repetition: Repetition,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -119,7 +123,9 @@ pub(super) struct ModuleCall {
     pub expressions: Expressions,
     #[serde(flatten)]
     pub repetition: Repetition,
-    pub module: ConfigModule,
+    /// Left out by `-module`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<ConfigModule>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub version_constraint: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -10,7 +10,7 @@ mod tests;
 pub use document::Configuration;
 use document::{
     Argument, ConfigAction, ConfigModule, ConfigOutput, ConfigResource, ConfigVariable,
-    Expressions, ModuleCall, Provisioner,
+    Expressions, ModuleCall, Provisioner, Repetition,
 };
 use expressions::{Described, Describer};
 use providers::Providers;
@@ -37,6 +37,35 @@ impl Configuration {
             provider_config: builder.providers.into_document(),
             root_module,
         })
+    }
+
+    /// What the root module declares, without expressions, schema versions or called modules.
+    pub(crate) fn of_one_module(config: &Config, dialect: Dialect) -> Result<Self> {
+        let mut document = Self::new(config, &Schemas::default(), dialect)?;
+        let providers = &mut document.provider_config;
+        providers.retain(|_, provider| provider.module_address.is_empty());
+        providers.values_mut().for_each(|provider| provider.expressions.clear());
+        let module = &mut document.root_module;
+        for output in module.outputs.values_mut() {
+            output.expression = None;
+        }
+        for resource in &mut module.resources {
+            resource.expressions.clear();
+            resource.schema_version = None;
+            resource.repetition = Repetition::default();
+            for provisioner in &mut resource.provisioners {
+                provisioner.expressions.clear();
+            }
+        }
+        for action in &mut module.actions {
+            action.repetition = Repetition::default();
+        }
+        for call in module.module_calls.values_mut() {
+            call.expressions.clear();
+            call.repetition = Repetition::default();
+            call.module = None;
+        }
+        Ok(document)
     }
 }
 
@@ -76,7 +105,7 @@ impl Builder<'_> {
                 sensitive,
                 ephemeral,
             } = self.notes(&output.notes);
-            let expression = self.describer.expression(&output.value)?;
+            let expression = Some(self.describer.expression(&output.value)?);
             let depends_on = self.describer.depends_on(output.depends_on.as_ref());
             let output = ConfigOutput {
                 sensitive,
@@ -178,7 +207,7 @@ impl Builder<'_> {
             expressions: self
                 .describer
                 .body(&resource.body, schema.map(|found| &found.block))?,
-            schema_version: schema.map_or(0, |found| found.version),
+            schema_version: Some(schema.map_or(0, |found| found.version)),
             repetition: self.describer.repetition(&resource.meta)?,
             depends_on: self.describer.depends_on(resource.meta.depends_on.as_ref()),
         })
@@ -211,7 +240,7 @@ impl Builder<'_> {
             source: child.source.clone(),
             expressions,
             repetition: self.describer.repetition(&call.meta)?,
-            module,
+            module: Some(module),
             version_constraint: child.version.clone(),
             depends_on: self.describer.depends_on(call.meta.depends_on.as_ref()),
         })

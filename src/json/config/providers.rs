@@ -93,7 +93,7 @@ impl Providers {
             for (inside, outside) in call.providers.iter().filter(|_| inherits) {
                 let config = ProviderConfig {
                     name: inside.clone(),
-                    full_name: child.module.provider_named(inside, dialect).to_string(),
+                    full_name: child.module.provider_named(inside).to_string(),
                     module_address: child.address.clone(),
                     ..ProviderConfig::default()
                 };

@@ -1,0 +1,75 @@
+//! Prints a configuration that is read from its directory, with no plan.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::Options;
+use super::setting::Setting;
+use crate::config::{Config, Directory};
+use crate::dialect::{Dialect, Product};
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::{self, Configuration};
+use crate::provider::{Needs, Resolver, Schemas, lock};
+
+pub struct Loaded {
+    pub config: Config,
+    /// The root module's declarations only, as `-module` prints them.
+    is_alone: bool,
+}
+
+/// Only OpenTofu shows a configuration or encrypts a file, so its rules are the default.
+pub fn directory<'a>(path: &'a Path, options: &'a Options) -> Directory<'a> {
+    let dialect = options.dialect.unwrap_or(Dialect::newest_of(Product::Tofu));
+    Directory {
+        path,
+        variables: &options.variables,
+        dialect,
+        registry: dialect.product().registry(),
+        max_size: options.max_size,
+    }
+}
+
+impl Loaded {
+    pub fn read(path: &Path, is_alone: bool, options: &Options) -> Result<(Self, Dialect)> {
+        let mut directory = directory(path, options);
+        if options.dialect.is_none()
+            && let Some(writer) = lock::writer(path, options.max_size)?
+        {
+            directory.registry = writer.registry();
+        }
+        let config = if is_alone { directory.load_alone()? } else { directory.load()? };
+        Ok((Self { config, is_alone }, directory.dialect))
+    }
+
+    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
+        let document = if self.is_alone {
+            Configuration::of_one_module(&self.config, setting.dialect)?
+        } else {
+            let (schemas, missing) = self.schemas(setting.resolver())?;
+            if let Some(missing) = missing {
+                setting.warnings.add(format!(
+                    "{missing}. Without it, expressions follow the syntax alone and schema_version is 0"
+                ));
+            }
+            Configuration::new(&self.config, &schemas, setting.dialect)?
+        };
+        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)
+    }
+
+    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
+        match self.schemas(setting.resolver())? {
+            (_, Some(missing)) => Err(Error::new(ErrorKind::Schema, missing)),
+            (schemas, None) => Ok(schemas.to_json(&self.needs())),
+        }
+    }
+
+    fn schemas(&self, resolver: Resolver) -> Result<(Schemas, Option<String>)> {
+        resolver.resolve(&self.needs())
+    }
+
+    fn needs(&self) -> Needs {
+        let mut needs = Needs::default();
+        self.config.schema_needs(&mut needs);
+        needs
+    }
+}
