@@ -50,6 +50,12 @@ pub struct Show {
     /// Show the current workspace's local state
     #[arg(long, group = "target")]
     pub state: bool,
+    /// Show the working directory's configuration
+    #[arg(long, group = "target", requires = "json")]
+    pub config: bool,
+    /// Show one module's declarations, without the modules that it calls
+    #[arg(long, value_name = "DIR", group = "target", requires = "json")]
+    pub module: Option<PathBuf>,
     /// Print sensitive values in the human diff
     #[arg(long)]
     pub show_sensitive: bool,

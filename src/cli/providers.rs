@@ -24,8 +24,15 @@ pub enum ProvidersCommand {
 }
 
 pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
-    let ProvidersCommand::Schema { dialect, variables, .. } = command;
-    let options = Options { dialect: *dialect, variables: variables.0.clone(), progress: terminal::progress, ..Options::default() };
+    let ProvidersCommand::Schema {
+        dialect, variables, ..
+    } = command;
+    let options = Options {
+        dialect: *dialect,
+        variables: variables.0.clone(),
+        progress: terminal::progress,
+        ..Options::default()
+    };
     let warnings = Warnings::default();
     let outcome = provider_listing::write(&mut *terminal, &options, &warnings);
     for warning in warnings.to_vec() {

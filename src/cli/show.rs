@@ -24,6 +24,12 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
 }
 
 fn open(show: &Show) -> Result<Document> {
+    if show.config {
+        return Document::open_configuration(".", &show.reading.options());
+    }
+    if let Some(directory) = &show.module {
+        return Document::open_module(directory, &show.reading.options());
+    }
     let Some(file) = show.file.as_ref().or(show.plan.as_ref()) else {
         return Document::open_workspace(&show.reading.options());
     };

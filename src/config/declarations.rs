@@ -43,7 +43,8 @@ impl Declarations {
     ) -> Result<(), Diagnostic> {
         let mut file = Body::parse(name, bytes)?;
         for mut settings in file.take_blocks("terraform", 0)? {
-            self.encryption.append(&mut settings.body.take_blocks("encryption", 0)?);
+            self.encryption
+                .append(&mut settings.body.take_blocks("encryption", 0)?);
             for block in settings.body.take_blocks("required_providers", 0)? {
                 let entries = block.body.attributes.into_iter();
                 self.required_providers

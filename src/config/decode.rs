@@ -27,7 +27,10 @@ pub(super) fn module(
     let mut decoder = Decoder {
         dialect,
         evaluator,
-        module: Module { registry, ..Module::default() },
+        module: Module {
+            registry,
+            ..Module::default()
+        },
     };
     let mut declared = Declarations::default();
     let (ordinary, overrides) = sources::select(files, dialect.reads_tofu_files());
@@ -51,7 +54,7 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     fn decode(&mut self, declared: Declarations) -> Decoded<()> {
         self.module.locals = declared.locals;
-self.module.encryption = declared.encryption;
+        self.module.encryption = declared.encryption;
         self.module.required_providers =
             self.each(declared.required_providers, Self::required_provider)?;
         self.module.variables = self.each(declared.variables, Self::variable)?;
@@ -181,7 +184,7 @@ self.module.encryption = declared.encryption;
     fn variable(&mut self, blocks: Vec<Block>) -> Decoded<Variable> {
         let mut variable = Variable {
             constraint: Constraint::ANY,
-takes_expression: false,
+            takes_expression: false,
             default: None,
             notes: Notes::default(),
         };
@@ -192,7 +195,10 @@ takes_expression: false,
             if let Some(written) = written_type {
                 variable.constraint = Constraint::read(&written.value, self.evaluator)
                     .ok_or_else(|| written.place.error("invalid type constraint"))?;
-variable.takes_expression = !matches!(variable.constraint, Constraint::Simple(Shape::String | Shape::Number | Shape::Bool));
+                variable.takes_expression = !matches!(
+                    variable.constraint,
+                    Constraint::Simple(Shape::String | Shape::Number | Shape::Bool)
+                );
             }
             if let Some(written) = written_default {
                 variable.default = Some(self.constant(&written.value, &written.place)?);

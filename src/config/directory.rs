@@ -138,7 +138,9 @@ impl Finder for Disk<'_> {
             let message = format!("module {:?} {message}", request.key);
             let directory = cleaned(&root.join(request.caller));
             let place = &request.call.source.place;
-            place.error(message).in_directory(&directory.to_string_lossy())
+            place
+                .error(message)
+                .in_directory(&directory.to_string_lossy())
         };
         let mut found = match request.source {
             Some(_) if !self.follows_calls => Found::default(),
@@ -219,7 +221,9 @@ pub(super) fn file_names(path: &Path) -> Result<Vec<String>> {
 }
 
 fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
+    ["./", "../", ".\\", "..\\"]
+        .iter()
+        .any(|start| source.starts_with(start))
 }
 
 /// Whether `init` can have recorded this source as that one. It adds hosts and schemes and moves
@@ -241,5 +245,9 @@ fn cleaned(path: &Path) -> PathBuf {
             other => clean.push(other),
         }
     }
-    if clean.as_os_str().is_empty() { ".".into() } else { clean }
+    if clean.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        clean
+    }
 }

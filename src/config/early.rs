@@ -44,14 +44,19 @@ impl<'a> Values<'a> {
     }
 
     /// An argument that may also use the names in `others`.
-    pub(crate) fn value(&self, argument: &Attribute, others: &Scope, evaluator: &mut Evaluator) -> Option<Constant> {
+    pub(crate) fn value(
+        &self,
+        argument: &Attribute,
+        others: &Scope,
+        evaluator: &mut Evaluator,
+    ) -> Option<Constant> {
         self.evaluate(argument, others, evaluator, 0)
     }
 
     fn evaluate(
         &self,
         argument: &Attribute,
-others: &Scope,
+        others: &Scope,
         evaluator: &mut Evaluator,
         depth: usize,
     ) -> Option<Constant> {
@@ -74,7 +79,7 @@ others: &Scope,
         let scope: Scope = roots
             .into_iter()
             .map(|(root, members)| (root, Constant::object(members)))
-.chain(others.clone())
+            .chain(others.clone())
             .collect();
         evaluator.evaluate(&argument.value, Some(&scope)).ok()
     }
@@ -93,7 +98,12 @@ others: &Scope,
         self.known.borrow_mut().insert(key.clone(), None);
         let value = match root {
             "var" => self.variable(name, evaluator, depth),
-            "local" => self.evaluate(self.module.locals.get(name)?, &Scope::new(), evaluator, depth),
+            "local" => self.evaluate(
+                self.module.locals.get(name)?,
+                &Scope::new(),
+                evaluator,
+                depth,
+            ),
             _ => None,
         };
         self.known.borrow_mut().insert(key, value.clone());
@@ -105,7 +115,9 @@ others: &Scope,
         let given = match self.inputs {
             Inputs::Root(values) => values.get(name).map(Constant::from),
             Inputs::Call(call, caller) => match call.arguments.attribute(name) {
-                Some(argument) => Some(caller.evaluate(argument, &Scope::new(), evaluator, depth)?),
+                Some(argument) => {
+                    Some(caller.evaluate(argument, &Scope::new(), evaluator, depth)?)
+                }
                 None => None,
             },
         };

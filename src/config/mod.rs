@@ -16,12 +16,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use directory::Directory;
-#[cfg(feature = "decrypt")]
-pub(crate) use {early::{Inputs, Values}, overriding::replace as override_body};
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
 pub(crate) use reference::Reference;
-pub use variables::VariableSource;
 pub(crate) use sources::Sources;
+pub use variables::VariableSource;
+#[cfg(feature = "decrypt")]
+pub(crate) use {
+    early::{Inputs, Values},
+    overriding::replace as override_body,
+};
 
 use crate::dialect::Dialect;
 use crate::error::Result;
@@ -76,7 +79,8 @@ impl Config {
     /// Every provider that a block requires, configures or uses.
     #[cfg(feature = "plugin")]
     pub(crate) fn providers(&self) -> impl Iterator<Item = &crate::address::ProviderAddress> {
-        self.nodes().flat_map(|node| node.module.requirements.keys())
+        self.nodes()
+            .flat_map(|node| node.module.requirements.keys())
     }
 
     /// Adds the schemas that the configuration's JSON depends on.
@@ -121,4 +125,3 @@ pub(crate) fn evaluator(dialect: Dialect) -> Evaluator {
         cuts_faulty_templates: dialect.errors_cut_templates_short(),
     })
 }
-

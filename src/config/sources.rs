@@ -97,7 +97,11 @@ pub(super) struct Snapshot<'a> {
 
 impl<'a> Snapshot<'a> {
     pub(super) fn new(sources: &'a Sources, dialect: Dialect) -> Self {
-        Self { sources, dialect, decoded: HashMap::default() }
+        Self {
+            sources,
+            dialect,
+            decoded: HashMap::default(),
+        }
     }
 
     pub(super) fn module(&mut self, key: &str, evaluator: &mut Evaluator) -> Result<Found> {

@@ -40,7 +40,11 @@ pub(super) fn grow(
     finder: &mut dyn Finder,
     evaluator: &mut Evaluator,
 ) -> Result<Config> {
-    let mut walk = Walk { finder, evaluator, calls: 0 };
+    let mut walk = Walk {
+        finder,
+        evaluator,
+        calls: 0,
+    };
     let root = walk.node(root, "", String::new(), Inputs::Root(variables), 0)?;
     Ok(Config { root })
 }
@@ -90,7 +94,9 @@ impl Walk<'_> {
             // Where it takes a function to evaluate these, the manifest says what was installed.
             child.source = source.unwrap_or(child.source);
             child.version = match &call.version {
-                Some(version) => values.text(version, self.evaluator).unwrap_or(child.version),
+                Some(version) => values
+                    .text(version, self.evaluator)
+                    .unwrap_or(child.version),
                 None => String::new(),
             };
             let child = self.node(child, &key, address, Inputs::Call(call, &values), depth + 1)?;

@@ -57,7 +57,10 @@ pub(super) fn gather(
                 }
                 for found in body.attributes {
                     let value = constant(&found.value, evaluator).ok_or_else(|| {
-                        found.place.error("expected a constant value").in_directory("")
+                        found
+                            .place
+                            .error("expected a constant value")
+                            .in_directory("")
                     })?;
                     given.insert(found.name, Given::Value(value));
                 }
@@ -69,11 +72,15 @@ pub(super) fn gather(
         let value = match given.remove(name) {
             None => continue,
             Some(Given::Value(value)) => value,
-            Some(Given::Text(text)) if !variable.takes_expression => Value::String(text.to_owned().into()),
+            Some(Given::Text(text)) if !variable.takes_expression => {
+                Value::String(text.to_owned().into())
+            }
             Some(Given::Text(text)) => Expression::parse(text)
                 .and_then(|expression| constant(&expression, evaluator))
                 .ok_or_else(|| {
-                    Error::invalid(format!("the value given for variable {name:?} is not a constant expression"))
+                    Error::invalid(format!(
+                        "the value given for variable {name:?} is not a constant expression"
+                    ))
                 })?,
         };
         values.insert(name.clone(), value);
@@ -89,7 +96,10 @@ fn constant(expression: &Expression, evaluator: &mut Evaluator) -> Option<Value<
 fn implied(directory: &Directory) -> Result<Vec<VariableSource>> {
     let environment = std::env::vars_os().filter_map(|(name, value)| {
         let name = name.to_str()?.strip_prefix("TF_VAR_")?;
-        Some(VariableSource::Value(name.into(), value.to_string_lossy().into()))
+        Some(VariableSource::Value(
+            name.into(),
+            value.to_string_lossy().into(),
+        ))
     });
     let names = file_names(directory.path)?;
     let with_stem = |test: fn(&str) -> bool| {

@@ -37,7 +37,11 @@ impl Loaded {
         {
             directory.registry = writer.registry();
         }
-        let config = if is_alone { directory.load_alone()? } else { directory.load()? };
+        let config = if is_alone {
+            directory.load_alone()?
+        } else {
+            directory.load()?
+        };
         Ok((Self { config, is_alone }, directory.dialect))
     }
 

@@ -1,7 +1,10 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
+mod configuration;
 mod json_file;
 mod options;
+#[cfg(feature = "plugin")]
+pub(crate) mod provider_listing;
 mod saved_plan;
 mod setting;
 mod state_file;
@@ -21,7 +24,7 @@ use crate::input::{self, Input, Json};
 use crate::warnings::Warnings;
 use crate::{file, provider, text};
 
-/// A saved plan, a state, or what `show -json` printed for either.
+/// A saved plan, a state, what `show -json` printed for either, or a configuration.
 pub struct Document {
     name: String,
     content: Content,
@@ -32,6 +35,7 @@ enum Content {
     Plan(Box<SavedPlan>),
     State(StateFile),
     Json(JsonFile),
+    Config(configuration::Loaded),
 }
 
 impl Document {
@@ -47,10 +51,40 @@ impl Document {
 
     /// Opens a file's contents. `name` stands for the file in messages.
     pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self> {
-        let input = input::identify(bytes, options.max_size);
+        let input = input::identify(
+            bytes,
+            &configuration::directory(&options.directory, options),
+        );
         input
             .and_then(|input| Self::from_input(name, input, options))
             .map_err(|error| error.in_file(name))
+    }
+
+    /// Opens the configuration in a directory, with every module that it calls. That directory
+    /// takes the place of [`Options::directory`]. A configuration has only a JSON form.
+    pub fn open_configuration(directory: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::from_directory(directory.as_ref(), false, options)
+    }
+
+    /// Opens one module's declarations, as `show -json -module` prints them. It needs no schema.
+    pub fn open_module(directory: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::from_directory(directory.as_ref(), true, options)
+    }
+
+    fn from_directory(directory: &Path, is_alone: bool, options: &Options) -> Result<Self> {
+        let (loaded, dialect) = configuration::Loaded::read(directory, is_alone, options)?;
+        Ok(Self {
+            name: directory.display().to_string(),
+            content: Content::Config(loaded),
+            setting: Setting {
+                dialect,
+                options: Options {
+                    directory: directory.into(),
+                    ..options.clone()
+                },
+                warnings: Warnings::default(),
+            },
+        })
     }
 
     /// Opens the current workspace's local state, which may not exist yet.
@@ -125,6 +159,7 @@ impl Document {
             Content::Plan(plan) => plan.write_json(&mut out, &self.setting),
             Content::State(state) => state.write_json(&mut out, &self.setting),
             Content::Json(json) => json.write_json(&mut out, &self.setting),
+            Content::Config(config) => config.write_json(&mut out, &self.setting),
         };
         self.named(written)?;
         out.write_all(b"\n").map_err(Error::in_output)
@@ -136,6 +171,9 @@ impl Document {
             Content::Plan(plan) => plan.text(&self.setting, text),
             Content::State(state) => state.text(&self.setting, text),
             Content::Json(json) => json.text(&self.setting, text),
+            Content::Config(_) => Err(Error::unsupported(
+                "a configuration can be shown only as JSON",
+            )),
         })?;
         chunks
             .iter()
@@ -154,6 +192,7 @@ impl Document {
             Content::Plan(plan) => plan.export_schemas(&self.setting),
             Content::State(state) => state.export_schemas(&self.setting),
             Content::Json(json) => json.export_schemas(&self.setting),
+            Content::Config(config) => config.export_schemas(&self.setting),
         })
     }
 

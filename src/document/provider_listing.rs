@@ -22,7 +22,11 @@ pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Res
     let lock = LockFile::in_directory(path, options.max_size)?;
     let writer = lock::writer(path, options.max_size)?.unwrap_or(Product::Terraform);
     let dialect = options.dialect.unwrap_or(Dialect::newest_of(writer));
-    let directory = Directory { dialect, registry: dialect.product().registry(), ..configuration::directory(path, options) };
+    let directory = Directory {
+        dialect,
+        registry: dialect.product().registry(),
+        ..configuration::directory(path, options)
+    };
     let plugins = Plugins::discover(path)?;
 
     let mut providers = match in_use(directory)? {
@@ -94,9 +98,17 @@ fn in_use(directory: Directory) -> Result<Option<BTreeSet<String>>> {
     if !directory.has_configuration()? {
         return Ok(None);
     }
-    let mut providers: BTreeSet<_> = directory.load()?.providers().map(ToString::to_string).collect();
+    let mut providers: BTreeSet<_> = directory
+        .load()?
+        .providers()
+        .map(ToString::to_string)
+        .collect();
     let state = directory.path.join("terraform.tfstate");
-    let bytes = if state.exists() { file::read(&state, directory.max_size)? } else { Vec::new() };
+    let bytes = if state.exists() {
+        file::read(&state, directory.max_size)?
+    } else {
+        Vec::new()
+    };
     let mut needs = Needs::default();
     // The state may be encrypted or a leftover, and the lock file covers its plugins anyway.
     if State::parse(&text::decode(&bytes)).is_ok_and(|it| it.schema_needs(&mut needs).is_ok()) {
@@ -105,4 +117,3 @@ fn in_use(directory: Directory) -> Result<Option<BTreeSet<String>>> {
     }
     Ok(Some(providers))
 }
-

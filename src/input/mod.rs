@@ -8,6 +8,7 @@ pub mod workspace;
 
 use json_kind::JsonKind;
 
+use crate::config::Directory;
 use crate::dialect::Evidence;
 use crate::error::{Error, Result};
 use crate::plan::Archive;
@@ -29,8 +30,11 @@ pub struct Json {
 }
 
 /// Refuses a file that holds several documents.
-pub fn identify(bytes: Vec<u8>, max_size: u64) -> Result<Input> {
-    let mut inputs = identify_all(bytes, max_size)?;
+pub fn identify(bytes: Vec<u8>, directory: &Directory) -> Result<Input> {
+    only(identify_all(bytes, directory)?)
+}
+
+fn only(mut inputs: Vec<Input>) -> Result<Input> {
     match inputs.len() {
         1 => Ok(inputs.remove(0)),
         count => Err(Error::unsupported(format!(
@@ -39,8 +43,12 @@ pub fn identify(bytes: Vec<u8>, max_size: u64) -> Result<Input> {
     }
 }
 
-/// At least one.
-pub fn identify_all(bytes: Vec<u8>, max_size: u64) -> Result<Vec<Input>> {
+/// At least one. The directory has the settings for an encrypted file.
+pub fn identify_all(bytes: Vec<u8>, directory: &Directory) -> Result<Vec<Input>> {
+    inputs(bytes, directory.max_size, Some(directory))
+}
+
+fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec<Input>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         foreign::check_archive(&bytes)?;
         return Ok(vec![Input::Plan(Archive::new(bytes, max_size)?)]);
@@ -48,13 +56,15 @@ pub fn identify_all(bytes: Vec<u8>, max_size: u64) -> Result<Vec<Input>> {
     foreign::check_start(&bytes)?;
     let text = text::decode(&bytes);
     let found = documents::find(&text)?;
+    // The limits on deriving keys are for one envelope, so a file gets only one.
+    let keys = keys.filter(|_| found.len() == 1);
     found
         .into_iter()
-        .map(|(document, kind)| input(document.into(), kind, max_size))
+        .map(|(document, kind)| input(document.into(), kind, max_size, keys))
         .collect()
 }
 
-fn input(text: String, kind: JsonKind, max_size: u64) -> Result<Input> {
+fn input(text: String, kind: JsonKind, max_size: u64, keys: Option<&Directory>) -> Result<Input> {
     Ok(match kind {
         JsonKind::State(evidence) => Input::State(Json { text, evidence }),
         JsonKind::OldState(evidence) => Input::State(Json {
@@ -64,7 +74,10 @@ fn input(text: String, kind: JsonKind, max_size: u64) -> Result<Input> {
         JsonKind::PlanJson(evidence) => Input::PlanJson(Json { text, evidence }),
         JsonKind::StateJson(evidence) => Input::StateJson(Json { text, evidence }),
         JsonKind::Encrypted => {
-            let mut input = identify(encryption::decrypt(&text)?, max_size)?;
+            let keys = keys.ok_or_else(|| {
+                Error::unsupported("an encrypted plan or state must be a file of its own")
+            })?;
+            let mut input = only(inputs(encryption::decrypt(&text, keys)?, max_size, None)?)?;
             if let Input::State(json) = &mut input {
                 json.evidence.product = Some(crate::dialect::Product::Tofu);
             }

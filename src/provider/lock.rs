@@ -56,8 +56,7 @@ impl LockFile {
     }
 }
 
-/// The product that maintains a directory's lock file, which its first line names. Without that
-/// line, the providers' registry tells.
+/// The product that maintains a directory's lock file, if there is one.
 pub fn writer(directory: &Path, max_size: u64) -> Result<Option<Product>> {
     let path = directory.join(FILE_NAME);
     if !path.exists() {
@@ -65,10 +64,11 @@ pub fn writer(directory: &Path, max_size: u64) -> Result<Option<Product>> {
     }
     let bytes = crate::file::read(&path, max_size)?;
     let text = crate::text::decode(&bytes);
-    let heading = text.lines().next().unwrap_or("");
-    let products = [Product::Tofu, Product::Terraform].into_iter();
-    let named = products.clone().find(|it| heading.contains(&format!("{} init", it.command())));
-    Ok(named.or_else(|| products.into_iter().find(|it| text.contains(it.registry()))))
+    Ok(Some(if text.contains(Product::Tofu.registry()) {
+        Product::Tofu
+    } else {
+        Product::of_lock_file(&text)
+    }))
 }
 
 fn text(expression: &Expression) -> Option<String> {

@@ -15,7 +15,10 @@ fn at(run: Run, pointer: &str) -> Value {
 #[test]
 fn prints_what_the_engine_printed() {
     for sources in recordings("sources") {
-        for (flags, name) in [("-config --schemas=../schemas.json", "config.json"), ("-module=.", "module.json")] {
+        for (flags, name) in [
+            ("-config --schemas=../schemas.json", "config.json"),
+            ("-module=.", "module.json"),
+        ] {
             let sandbox = Sandbox::new();
             let mut command = sandbox.command(&format!("show -json --as=tofu-1.11.5 {flags}"));
             let run = Run::from(command.current_dir(&sources).output().unwrap());
@@ -28,12 +31,18 @@ fn prints_what_the_engine_printed() {
 #[test]
 fn later_variables_win() {
     let sandbox = Sandbox::new();
-    sandbox.write("main.tf", "variable \"v\" {}\nmodule \"m\" { source = \"./${var.v}\" }");
+    sandbox.write(
+        "main.tf",
+        "variable \"v\" {}\nmodule \"m\" { source = \"./${var.v}\" }",
+    );
     let chooses = |flags: &str, name: &str| {
         sandbox.write(&format!("{name}/main.tf"), "");
         let mut command = sandbox.command(&format!("{CONFIG} {flags}"));
         let run = command.env("TF_VAR_v", "environment").output().unwrap();
-        assert_eq!(at(run.into(), "/root_module/module_calls/m/source"), format!("./{name}"));
+        assert_eq!(
+            at(run.into(), "/root_module/module_calls/m/source"),
+            format!("./{name}")
+        );
     };
     assert!(sandbox.run(CONFIG).refused().contains("pass -var"));
     chooses("", "environment");
@@ -50,7 +59,10 @@ fn later_variables_win() {
 fn a_variable_of_a_collection_type_is_an_expression() {
     let sandbox = Sandbox::new();
     sandbox.write("a/main.tf", "");
-    sandbox.write("main.tf", "variable \"v\" { type = list(string) }\nmodule \"m\" { source = var.v[0] }");
+    sandbox.write(
+        "main.tf",
+        "variable \"v\" { type = list(string) }\nmodule \"m\" { source = var.v[0] }",
+    );
     let run = sandbox.run(r#"show -json -config -var v=["./a"]"#);
     assert_eq!(at(run, "/root_module/module_calls/m/source"), "./a");
     let message = sandbox.run("show -json -config -var CANARY").refused();
@@ -61,14 +73,36 @@ fn a_variable_of_a_collection_type_is_an_expression() {
 fn remote_modules_come_from_the_manifest() {
     let sandbox = Sandbox::new();
     sandbox.write("main.tf", "module \"m\" { source = \"acme/net/aws\" }");
-    assert!(sandbox.run(CONFIG).refused().contains("main.tf:1: module \"m\" is not installed"));
+    assert!(
+        sandbox
+            .run(CONFIG)
+            .refused()
+            .contains("main.tf:1: module \"m\" is not installed")
+    );
     let alone = sandbox.run("show -json -module=.");
-    assert_eq!(at(alone, "/root_module/module_calls/m/source"), "acme/net/aws");
+    assert_eq!(
+        at(alone, "/root_module/module_calls/m/source"),
+        "acme/net/aws"
+    );
 
     sandbox.write("data/modules/m/main.tf", "output \"o\" { value = 7 }");
     sandbox.write("data/modules/modules.json", r#"{"Modules":[{"Key":"m","Source":"registry.opentofu.org/acme/net/aws","Dir":"data/modules/m"}]}"#);
-    let run = || Run::from(sandbox.command(CONFIG).env("TF_DATA_DIR", "data").output().unwrap());
-    assert_eq!(at(run(), "/root_module/module_calls/m/module/outputs/o/expression/constant_value"), 7);
+    let run = || {
+        Run::from(
+            sandbox
+                .command(CONFIG)
+                .env("TF_DATA_DIR", "data")
+                .output()
+                .unwrap(),
+        )
+    };
+    assert_eq!(
+        at(
+            run(),
+            "/root_module/module_calls/m/module/outputs/o/expression/constant_value"
+        ),
+        7
+    );
     sandbox.write("main.tf", "module \"m\" { source = \"acme/database/aws\" }");
     assert!(run().refused().contains("another source"));
 }
@@ -82,8 +116,15 @@ fn cycles_and_fans_reach_a_limit() {
         let call = |name| format!("module \"{name}\" {{ source = \"../{}\" }}\n", level + 1);
         sandbox.write(&format!("{level}/main.tf"), call("a") + &call("b"));
     }
-    sandbox.write("30/main.tf", "").write("main.tf", "module \"m\" { source = \"./0\" }");
-    assert!(sandbox.run(CONFIG).refused().contains("more module calls than the limit"));
+    sandbox
+        .write("30/main.tf", "")
+        .write("main.tf", "module \"m\" { source = \"./0\" }");
+    assert!(
+        sandbox
+            .run(CONFIG)
+            .refused()
+            .contains("more module calls than the limit")
+    );
 }
 
 #[test]
@@ -91,16 +132,27 @@ fn a_syntax_error_has_a_place_and_no_value() {
     let sandbox = Sandbox::new();
     sandbox.write("m/main.tf", "locals {\n  password = \"CANARY\" 1\n}\n");
     let message = sandbox.run("show -json -module=m").refused();
-    assert!(message.contains("m/main.tf:2: ") && message.contains("password = \"…\""), "{message}");
+    assert!(
+        message.contains("m/main.tf:2: ") && message.contains("password = \"…\""),
+        "{message}"
+    );
 }
 
 #[test]
 fn the_lock_file_implies_the_registry() {
     let sandbox = Sandbox::new();
     sandbox.write("main.tf", "resource \"null_resource\" \"a\" {}");
-    let name = || at(sandbox.run("show -json -module=."), "/provider_config/null/full_name");
+    let name = || {
+        at(
+            sandbox.run("show -json -module=."),
+            "/provider_config/null/full_name",
+        )
+    };
     assert_eq!(name(), "registry.opentofu.org/hashicorp/null");
-    sandbox.write(".terraform.lock.hcl", "provider \"registry.terraform.io/hashicorp/null\" {\nversion = \"3.2.4\"\n}\n");
+    sandbox.write(
+        ".terraform.lock.hcl",
+        "provider \"registry.terraform.io/hashicorp/null\" {\nversion = \"3.2.4\"\n}\n",
+    );
     assert_eq!(name(), "registry.terraform.io/hashicorp/null");
 }
 
@@ -109,5 +161,10 @@ fn needs_json_and_some_files() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("show -config").refused().contains("--json"));
     assert!(sandbox.run("show -module=.").refused().contains("--json"));
-    assert!(sandbox.run(CONFIG).refused().contains("no configuration files"));
+    assert!(
+        sandbox
+            .run(CONFIG)
+            .refused()
+            .contains("no configuration files")
+    );
 }

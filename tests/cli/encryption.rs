@@ -22,13 +22,19 @@ fn simple() -> Sandbox {
 
 fn show(sandbox: &Sandbox, file: &str, settings: &str) -> Run {
     let mut command = sandbox.command(&format!("show -json {file}"));
-    command.env("TF_ENCRYPTION", settings).output().unwrap().into()
+    command
+        .env("TF_ENCRYPTION", settings)
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn the_block_takes_variables_and_locals() {
     for (file, expected) in [("plan.bin", "plan"), ("terraform.tfstate", "state")] {
-        let run = simple().run(&format!("show -json --as=tofu-1.11.5 -var passphrase=battery-staple {file}"));
+        let run = simple().run(&format!(
+            "show -json --as=tofu-1.11.5 -var passphrase=battery-staple {file}"
+        ));
         assert_eq!(run.clean(), fixture(&format!("simple/{expected}.json")));
     }
 }
@@ -41,7 +47,10 @@ fn the_environment_is_merged_over_the_block() {
             "method": {"aes_gcm": {"main": {"keys": "${key_provider.pbkdf2.main}"}}},
             "plan": {"method": "method.aes_gcm.main"}}"#,
     ] {
-        assert_eq!(show(&simple(), "plan.bin", settings).clean(), fixture("simple/plan.json"));
+        assert_eq!(
+            show(&simple(), "plan.bin", settings).clean(),
+            fixture("simple/plan.json")
+        );
     }
 }
 
@@ -50,7 +59,10 @@ fn a_fallback_with_a_chain_an_alias_and_associated_data() {
     let sandbox = Sandbox::new();
     sandbox.write("old", fixture("fallback/terraform.tfstate"));
     let settings = fixture("fallback/encryption.hcl");
-    assert_eq!(show(&sandbox, "--as=tofu-1.11.5 old", &settings).clean(), fixture("fallback/state.json"));
+    assert_eq!(
+        show(&sandbox, "--as=tofu-1.11.5 old", &settings).clean(),
+        fixture("fallback/state.json")
+    );
     let message = show(&sandbox, "old", &settings.replace("[1, 2, 3]", "[1]")).refused();
     assert!(message.contains("`aad`"), "{message}");
 }
@@ -58,15 +70,41 @@ fn a_fallback_with_a_chain_an_alias_and_associated_data() {
 #[test]
 fn each_failure_has_its_own_message() {
     let sandbox = simple();
-    let wrong = sandbox.run("show plan.bin -var passphrase=CANARY").refused();
-    assert!(wrong.contains("passphrase is wrong") && !wrong.contains("CANARY"), "{wrong}");
-    assert!(sandbox.run("show plan.bin").refused().contains("`passphrase` has no value"));
+    let wrong = sandbox
+        .run("show plan.bin -var passphrase=CANARY")
+        .refused();
+    assert!(
+        wrong.contains("passphrase is wrong") && !wrong.contains("CANARY"),
+        "{wrong}"
+    );
+    assert!(
+        sandbox
+            .run("show plan.bin")
+            .refused()
+            .contains("`passphrase` has no value")
+    );
     let broken = show(&sandbox, "plan.bin", "canary = \"x\" y").refused();
-    assert!(broken.contains("TF_ENCRYPTION:1") && !broken.contains("canary"), "{broken}");
+    assert!(
+        broken.contains("TF_ENCRYPTION:1") && !broken.contains("canary"),
+        "{broken}"
+    );
     sandbox.write("main.tf", "");
-    assert!(sandbox.run("show plan.bin").refused().contains("no passphrase is set"));
-    sandbox.write("plan.bin", fixture("simple/plan.bin").replace(".pbkdf2.", ".aws_kms."));
-    assert!(sandbox.run("show plan.bin").refused().contains("key provider \"aws_kms\""));
+    assert!(
+        sandbox
+            .run("show plan.bin")
+            .refused()
+            .contains("no passphrase is set")
+    );
+    sandbox.write(
+        "plan.bin",
+        fixture("simple/plan.bin").replace(".pbkdf2.", ".aws_kms."),
+    );
+    assert!(
+        sandbox
+            .run("show plan.bin")
+            .refused()
+            .contains("key provider \"aws_kms\"")
+    );
 }
 
 #[test]
@@ -75,10 +113,20 @@ fn costly_keys_are_refused() {
     for (iterations, length) in [(u64::MAX, 32), (10_000_000, 1024), (200_000, 1u64 << 40)] {
         let stored = json!({"salt": "AAAA", "iterations": iterations, "hash_function": "sha512", "key_length": length});
         let mut envelope: Value = serde_json::from_str(&fixture("simple/plan.bin")).unwrap();
-        envelope["meta"]["key_provider.pbkdf2.main"] = BASE64_STANDARD.encode(stored.to_string()).into();
+        envelope["meta"]["key_provider.pbkdf2.main"] =
+            BASE64_STANDARD.encode(stored.to_string()).into();
         sandbox.write("costly", envelope.to_string());
-        assert!(sandbox.run("show costly -var passphrase=x").refused().contains("than the limit"));
+        assert!(
+            sandbox
+                .run("show costly -var passphrase=x")
+                .refused()
+                .contains("than the limit")
+        );
     }
     let circle = r#"key_provider "pbkdf2" "main" { chain = key_provider.pbkdf2.main }"#;
-    assert!(show(&sandbox, "plan.bin", circle).refused().contains("limit of 16 keys"));
+    assert!(
+        show(&sandbox, "plan.bin", circle)
+            .refused()
+            .contains("limit of 16 keys")
+    );
 }

@@ -3,6 +3,9 @@
 mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
+mod configuration;
+#[cfg(feature = "decrypt")]
+mod encryption;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
 mod help;

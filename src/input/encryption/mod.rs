@@ -1,7 +1,18 @@
 //! OpenTofu's encrypted plans and states.
 
-use crate::error::{Error, Result};
+#[cfg(feature = "decrypt")]
+mod envelope;
+#[cfg(feature = "decrypt")]
+mod keys;
+#[cfg(feature = "decrypt")]
+mod settings;
 
-pub fn decrypt(_envelope: &str) -> Result<Vec<u8>> {
-    Err(Error::unsupported("the file is encrypted by OpenTofu"))
+#[cfg(feature = "decrypt")]
+pub use envelope::decrypt;
+
+#[cfg(not(feature = "decrypt"))]
+pub fn decrypt(_: &str, _: &crate::config::Directory) -> crate::Result<Vec<u8>> {
+    Err(crate::Error::unsupported(
+        "this file is encrypted, and tfjson was built without the `decrypt` feature",
+    ))
 }

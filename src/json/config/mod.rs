@@ -44,7 +44,9 @@ impl Configuration {
         let mut document = Self::new(config, &Schemas::default(), dialect)?;
         let providers = &mut document.provider_config;
         providers.retain(|_, provider| provider.module_address.is_empty());
-        providers.values_mut().for_each(|provider| provider.expressions.clear());
+        providers
+            .values_mut()
+            .for_each(|provider| provider.expressions.clear());
         let module = &mut document.root_module;
         for output in module.outputs.values_mut() {
             output.expression = None;
