@@ -83,13 +83,27 @@ impl Directory<'_> {
         let path = if directory == "." { self.path } else { &path };
         let (mut files, mut size) = (self.names(path)?, 0);
         for (name, bytes) in &mut files {
-            *bytes = file::read(&path.join(name), self.max_size)?;
+            *bytes = self.read(&path.join(name))?;
             size += bytes.len() as u64;
             check_size(size, self.max_size)?;
         }
         let module = decode::module(&files, self.dialect, self.registry, evaluator)
             .map_err(|error| error.in_directory(&path.to_string_lossy()))?;
         Ok((module, size))
+    }
+
+    /// HCL takes a bare carriage return for part of the line, so one comment would hide the rest.
+    pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = file::read(path, self.max_size)?;
+        let text = text::decode(&bytes);
+        let is_json = path
+            .extension()
+            .is_some_and(|extension| extension == "json");
+        if !is_json && !text.contains('\n') && text.contains('\r') {
+            let error = Error::invalid("its lines end in CR alone; save it with LF or CRLF");
+            return Err(error.in_file(path.display()));
+        }
+        Ok(bytes)
     }
 
     /// The files that the engine would load, still empty.

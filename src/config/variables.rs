@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use super::directory::{Directory, file_names};
 use super::model::Module;
 use crate::error::{Error, Result};
-use crate::file;
 use crate::hcl::{Body, Evaluator, Expression};
 use crate::value::Value;
 
@@ -48,7 +47,7 @@ pub(super) fn gather(
         match source {
             VariableSource::Value(name, text) => _ = given.insert(name.clone(), Given::Text(text)),
             VariableSource::File(path) => {
-                let bytes = file::read(path, directory.max_size)?;
+                let bytes = directory.read(path)?;
                 let body = Body::parse(&path.to_string_lossy(), &bytes)
                     .map_err(|error| error.in_directory(""))?;
                 if let Some(block) = body.blocks.first() {

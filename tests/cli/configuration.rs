@@ -168,3 +168,17 @@ fn needs_json_and_some_files() {
             .contains("no configuration files")
     );
 }
+
+#[test]
+fn bare_carriage_returns_are_named() {
+    for name in ["other.tf", "terraform.tfvars"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("main.tf", "").write(name, "# note\rv = 1\r");
+        assert!(
+            sandbox
+                .run(CONFIG)
+                .refused()
+                .contains(&format!("{name}: its lines end in CR"))
+        );
+    }
+}
