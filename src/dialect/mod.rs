@@ -150,6 +150,11 @@ impl Dialect {
         Self { product, version }
     }
 
+    /// The newest rules that we know of a product.
+    pub(crate) fn newest_of(product: Product) -> Self {
+        Self::new(product, Version(1, u32::MAX, 0))
+    }
+
     pub(crate) fn product(self) -> Product {
         self.product
     }

@@ -1,7 +1,5 @@
 //! What `providers schema -json` prints.
 
-use super::{Dialect, Product, Version};
-
 behaviours! {
     // Sections and members.
 
@@ -26,11 +24,4 @@ behaviours! {
     builtin_has_own_block: terraform since(15, 0), tofu NEVER;
     builtin_has_functions: terraform since(8, 0), tofu since(10, 0);
     builtin_has_identity: terraform since(12, 0), tofu NEVER;
-}
-
-impl Dialect {
-    /// The newest rules that we know of a product.
-    pub(crate) fn newest_of(product: Product) -> Self {
-        Self::new(product, Version(1, u32::MAX, 0))
-    }
 }
