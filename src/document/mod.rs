@@ -111,6 +111,10 @@ impl Document {
     fn from_input(name: &str, input: Input, options: &Options) -> Result<Self> {
         let warnings = Warnings::default();
         let is_plan = matches!(input, Input::PlanJson(_));
+        let is_dated = match &input {
+            Input::Plan(_) => false,
+            Input::State(json) | Input::PlanJson(json) | Input::StateJson(json) => json.evidence.version.is_some(),
+        };
         let (writer, content) = match input {
             Input::Plan(archive) => {
                 let saved = SavedPlan::read(archive, &warnings)?;
@@ -133,6 +137,9 @@ impl Document {
                 Content::Json(JsonFile { text, is_plan }),
             ),
         };
+        if let Some(warning) = writer.newer_than_known().filter(|_| is_dated) {
+            warnings.add(warning);
+        }
         let setting = Setting {
             dialect: options.dialect.unwrap_or(writer),
             options: options.clone(),

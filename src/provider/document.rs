@@ -8,6 +8,8 @@ use serde_json::value::RawValue;
 use super::{
     Attribute, AttributeKind, Block, Identity, Kind, Needs, NestedBlock, Nesting, Schema, Schemas,
 };
+use crate::address::ProviderAddress;
+use crate::dialect::Product;
 use crate::error::{Error, Result};
 use crate::value::{Type, Value, json};
 
@@ -56,7 +58,11 @@ impl Schemas {
         if document.format_version.is_none() || document.terraform_version.is_some() {
             return Err(foreign());
         }
-        for (address, provider) in document.provider_schemas {
+        for (mut address, provider) in document.provider_schemas {
+            // Terraform 0.12 lists providers by name alone, as its JSON names them.
+            if !address.contains('/') && needs.is_some_and(|needs| needs.types(&address).next().is_none()) {
+                address = ProviderAddress::implied(&address, Product::Terraform.registry()).to_string();
+            }
             let sections = [
                 (
                     Kind::Provider,
