@@ -24,6 +24,6 @@ mod warnings;
 
 pub use config::VariableSource;
 pub use dialect::Dialect;
-pub use document::{Document, Options, TextOptions};
+pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use provider::SchemaSource;

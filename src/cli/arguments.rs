@@ -56,6 +56,18 @@ pub struct Show {
     /// Show one module's declarations, without the modules that it calls
     #[arg(long, value_name = "DIR", group = "target", requires = "json")]
     pub module: Option<PathBuf>,
+    /// Replace every secret, and every copy of one
+    #[arg(long, conflicts_with = "show_sensitive")]
+    pub redact: bool,
+    /// Print the same JSON on every run: no time, engine version or shuffled order
+    #[arg(long, requires = "json")]
+    pub stable: bool,
+    /// Add source lines, locals, dynamic blocks and more to the JSON, under the key `tfjson`
+    #[arg(long, requires = "json")]
+    pub extended: bool,
+    /// Indent the JSON
+    #[arg(long, requires = "json")]
+    pub pretty: bool,
     /// Print sensitive values in the human diff
     #[arg(long)]
     pub show_sensitive: bool,

@@ -4,12 +4,27 @@ use std::process::ExitCode;
 
 use super::Terminal;
 use super::arguments::Show;
-use crate::{Document, Error, Result, TextOptions};
+use crate::{Document, Error, JsonOptions, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
     let document = open(show)?;
     if show.json {
-        document.write_json(&mut *terminal)?;
+        let Show {
+            redact,
+            stable,
+            extended,
+            pretty,
+            ..
+        } = *show;
+        document.write_json(
+            &mut *terminal,
+            &JsonOptions {
+                redact,
+                stable,
+                extended,
+                pretty,
+            },
+        )?;
     } else {
         let mut text = TextOptions {
             color: terminal.has_color(),

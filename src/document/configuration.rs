@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Options;
-use super::setting::Setting;
+use super::setting::{Gap, Setting};
 use crate::config::{Config, Directory};
 use crate::dialect::{Dialect, Product};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::json::{self, Configuration};
-use crate::provider::{Needs, Resolver, Schemas, lock};
+use crate::provider::{Needs, Schemas, lock};
 
 pub struct Loaded {
     pub config: Config,
@@ -45,30 +45,33 @@ impl Loaded {
         Ok((Self { config, is_alone }, directory.dialect))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
-        let document = if self.is_alone {
-            Configuration::of_one_module(&self.config, setting.dialect)?
+    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
+        let (document, schemas) = if self.is_alone {
+            (
+                Configuration::of_one_module(&self.config, setting.dialect)?,
+                Schemas::default(),
+            )
         } else {
-            let (schemas, missing) = self.schemas(setting.resolver())?;
-            if let Some(missing) = missing {
-                setting.warnings.add(format!(
-                    "{missing}. Without it, expressions follow the syntax alone and schema_version is 0"
-                ));
-            }
-            Configuration::new(&self.config, &schemas, setting.dialect)?
+            let gap = if gap == Gap::WeakensMasks {
+                Gap::ChangesExpressions
+            } else {
+                gap
+            };
+            let schemas = setting.schemas(setting.resolver(), &self.needs(), gap)?;
+            (
+                Configuration::new(&self.config, &schemas, setting.dialect)?,
+                schemas,
+            )
         };
-        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)
+        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
+        Ok(schemas)
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        match self.schemas(setting.resolver())? {
-            (_, Some(missing)) => Err(Error::new(ErrorKind::Schema, missing)),
-            (schemas, None) => Ok(schemas.to_json(&self.needs())),
-        }
-    }
-
-    fn schemas(&self, resolver: Resolver) -> Result<(Schemas, Option<String>)> {
-        resolver.resolve(&self.needs())
+        let needs = self.needs();
+        Ok(setting
+            .schemas(setting.resolver(), &needs, Gap::Fails)?
+            .to_json(&needs))
     }
 
     fn needs(&self) -> Needs {

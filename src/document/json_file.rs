@@ -16,7 +16,7 @@ pub struct JsonFile {
 
 impl JsonFile {
     pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
-        Outline::parse(&self.text)?.write(out, setting.dialect, |_| {})
+        Outline::parse(&self.text)?.write(out, setting.dialect, |_, _| {})
     }
 
     pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
@@ -58,7 +58,7 @@ impl JsonFile {
         Ok(schemas.to_json(&needs))
     }
 
-    fn schemas(&self, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
+    pub fn schemas(&self, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
         let needs = Outline::parse(&self.text)?.schema_needs()?;
         let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
         Ok((needs, schemas))

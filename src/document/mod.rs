@@ -8,14 +8,15 @@ pub(crate) mod provider_listing;
 mod saved_plan;
 mod setting;
 mod state_file;
+mod variants;
 
 use std::io::Write;
 use std::path::Path;
 
 use json_file::JsonFile;
-pub use options::{Options, TextOptions};
+pub use options::{JsonOptions, Options, TextOptions};
 use saved_plan::SavedPlan;
-use setting::Setting;
+use setting::{Gap, Setting};
 use state_file::StateFile;
 
 use crate::dialect::{Dialect, Evidence, Product};
@@ -113,7 +114,9 @@ impl Document {
         let is_plan = matches!(input, Input::PlanJson(_));
         let is_dated = match &input {
             Input::Plan(_) => false,
-            Input::State(json) | Input::PlanJson(json) | Input::StateJson(json) => json.evidence.version.is_some(),
+            Input::State(json) | Input::PlanJson(json) | Input::StateJson(json) => {
+                json.evidence.version.is_some()
+            }
         };
         let (writer, content) = match input {
             Input::Plan(archive) => {
@@ -161,14 +164,15 @@ impl Document {
     }
 
     /// Writes what `show -json` prints. Nothing is written unless all of the input could be read.
-    pub fn write_json(&self, mut out: impl Write) -> Result<()> {
-        let written = match &self.content {
-            Content::Plan(plan) => plan.write_json(&mut out, &self.setting),
-            Content::State(state) => state.write_json(&mut out, &self.setting),
+    pub fn write_json(&self, mut out: impl Write, json: &JsonOptions) -> Result<()> {
+        let gap = Gap::WeakensMasks;
+        self.named(match &self.content {
+            _ if *json != JsonOptions::default() => self.write_variant(&mut out, json),
+            Content::Plan(plan) => plan.write_json(&mut out, &self.setting, gap).map(drop),
+            Content::State(state) => state.write_json(&mut out, &self.setting, gap).map(drop),
             Content::Json(json) => json.write_json(&mut out, &self.setting),
-            Content::Config(config) => config.write_json(&mut out, &self.setting),
-        };
-        self.named(written)?;
+            Content::Config(config) => config.write_json(&mut out, &self.setting, gap).map(drop),
+        })?;
         out.write_all(b"\n").map_err(Error::in_output)
     }
 

@@ -50,6 +50,20 @@ impl Default for Options {
     }
 }
 
+/// The variants of `show -json`, which combine. `JsonOptions::default()` is the engine's own bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JsonOptions {
+    /// Replace every secret, and every copy of one.
+    pub redact: bool,
+    /// Leave out what differs between runs: the time, the engine's version and shuffled orders.
+    pub stable: bool,
+    /// Add what the plan knows and the engine doesn't print, under the key `tfjson`.
+    pub extended: bool,
+    /// Indent.
+    pub pretty: bool,
+}
+
 /// How to draw the human diff. Start from `TextOptions::default()` and set fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -27,11 +27,12 @@ impl SavedPlan {
         })
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
+    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
         self.with_everything(setting, |state, config, needs| {
-            let schemas = self.schemas(setting, needs, Gap::WeakensMasks)?;
+            let schemas = self.schemas(setting, needs, gap)?;
             let document = PlanDocument::new(&self.plan, state, config, setting.context(&schemas))?;
-            json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)
+            json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
+            Ok(schemas)
         })
     }
 

@@ -15,11 +15,12 @@ pub struct Setting {
 }
 
 /// What becomes of the output where a schema is missing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Gap {
     WeakensMasks,
     Withholds,
     ChangesLayout,
+    ChangesExpressions,
     Fails,
 }
 
@@ -49,6 +50,9 @@ impl Setting {
             Gap::Fails => return Err(Error::new(ErrorKind::Schema, missing)),
             Gap::ChangesLayout => {
                 "Without it, blocks, maps and sets are drawn by their values' own shape"
+            }
+            Gap::ChangesExpressions => {
+                "Without it, expressions follow the syntax alone and schema_version is 0"
             }
             Gap::WeakensMasks => "Without it, the sensitivity masks may be incomplete",
             Gap::Withholds if self.options.trust_marks => {

@@ -29,10 +29,11 @@ impl StateFile {
         Self(Some(text))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<()> {
-        let (state, _, schemas) = self.read(setting, Gap::WeakensMasks)?;
+    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
+        let (state, _, schemas) = self.read(setting, gap)?;
         let document = StateDocument::new(&state, setting.context(&schemas))?;
-        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)
+        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
+        Ok(schemas)
     }
 
     pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {

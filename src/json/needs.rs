@@ -40,7 +40,7 @@ impl Outline<'_> {
                 needs.add(provider, kind, name);
             }
         };
-        for text in &self.resources {
+        for (_, text) in &self.resources {
             add(&Reader::new(text).pick(&["mode", "type", "provider_name"])?);
         }
         self.root

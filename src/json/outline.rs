@@ -18,7 +18,29 @@ use crate::value::json::{self, Reader};
 pub struct Outline<'a> {
     /// Each resource in it is a number: its position in `resources`.
     pub root: Value<'a>,
-    pub resources: Vec<&'a str>,
+    pub resources: Vec<(Section, &'a str)>,
+}
+
+/// Where in a document a resource is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Changes,
+    Drift,
+    Planned,
+    /// A state, or a plan's prior state.
+    State,
+}
+
+impl Section {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "resource_changes" => Some(Self::Changes),
+            "resource_drift" => Some(Self::Drift),
+            "planned_values" => Some(Self::Planned),
+            "values" => Some(Self::State),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -28,7 +50,8 @@ impl<'a> Outline<'a> {
             root: Value::Null,
             resources: Vec::new(),
         };
-        outline.root = outline.read(&mut Reader::new(text), &layout::DOCUMENT, 0)?;
+        outline.root =
+            outline.read(&mut Reader::new(text), &layout::DOCUMENT, Section::State, 0)?;
         Ok(outline)
     }
 
@@ -36,18 +59,24 @@ impl<'a> Outline<'a> {
         &mut self,
         reader: &mut Reader<'a>,
         layout: &Layout,
+        section: Section,
         depth: usize,
     ) -> Result<Value<'a>> {
         check_depth(depth)?;
         match (layout, reader.peek()) {
             (Layout::Resource, _) => {
-                self.resources.push(reader.skip()?);
+                self.resources.push((section, reader.skip()?));
                 Ok(Value::Int(self.resources.len() as i64 - 1))
             }
             (Layout::Record(..) | Layout::Each(_), Some(b'{')) => {
                 let mut members = Vec::new();
                 reader.members(|reader, name| {
-                    let value = self.read(reader, layout.child(&name), depth + 1)?;
+                    let value = self.read(
+                        reader,
+                        layout.child(&name),
+                        Section::named(&name).unwrap_or(section),
+                        depth + 1,
+                    )?;
                     members.push((name, value));
                     Ok(())
                 })?;
@@ -56,7 +85,7 @@ impl<'a> Outline<'a> {
             (Layout::Each(layout), Some(b'[')) => {
                 let mut elements = Vec::new();
                 reader.elements(|reader| {
-                    self.read(reader, layout, depth + 1)
+                    self.read(reader, layout, section, depth + 1)
                         .map(|element| elements.push(element))
                 })?;
                 Ok(Value::Array(elements))
@@ -65,12 +94,24 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// What [`Self::write`] would write.
+    pub fn to_text(
+        &self,
+        dialect: Dialect,
+        edit: impl Fn(Section, &mut Value<'a>) + Sync,
+    ) -> Result<String> {
+        let mut bytes =
+            Vec::with_capacity(self.resources.iter().map(|(_, text)| text.len() + 64).sum());
+        self.write(&mut bytes, dialect, edit)?;
+        Ok(write::into_text(bytes))
+    }
+
     /// Writes it as the engine would have, with each resource passed through `edit`.
     pub fn write(
         &self,
         out: impl Write,
         dialect: Dialect,
-        edit: impl Fn(&mut Value<'a>) + Sync,
+        edit: impl Fn(Section, &mut Value<'a>) + Sync,
     ) -> Result<()> {
         let layout = if dialect.identity_before_version() {
             &layout::TOFU_RESOURCE
@@ -78,8 +119,9 @@ impl<'a> Outline<'a> {
             &layout::TERRAFORM_RESOURCE
         };
         let resources = parallel::map_with(self.resources.len(), |index, scratch| {
-            let mut value = json::parse(self.resources[index])?;
-            edit(&mut value);
+            let (section, text) = self.resources[index];
+            let mut value = json::parse(text)?;
+            edit(section, &mut value);
             Ok(Rendered::new(
                 &Ordered {
                     value: &value,

@@ -24,6 +24,10 @@ pub fn to_vec(value: &impl Serialize, dialect: Dialect) -> Vec<u8> {
     out
 }
 
+pub fn into_text(written: Vec<u8>) -> String {
+    String::from_utf8(written).expect("we write UTF-8")
+}
+
 struct GoFormatter {
     short_escapes: bool,
 }

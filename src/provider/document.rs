@@ -60,8 +60,11 @@ impl Schemas {
         }
         for (mut address, provider) in document.provider_schemas {
             // Terraform 0.12 lists providers by name alone, as its JSON names them.
-            if !address.contains('/') && needs.is_some_and(|needs| needs.types(&address).next().is_none()) {
-                address = ProviderAddress::implied(&address, Product::Terraform.registry()).to_string();
+            if !address.contains('/')
+                && needs.is_some_and(|needs| needs.types(&address).next().is_none())
+            {
+                address =
+                    ProviderAddress::implied(&address, Product::Terraform.registry()).to_string();
             }
             let sections = [
                 (

@@ -94,6 +94,38 @@ impl<'a> Value<'a> {
         found.ok().map(|index| &mut members[index].1)
     }
 
+    /// Adds or replaces a member of an object.
+    pub fn insert(&mut self, name: impl Into<Text<'a>>, value: Value<'a>) {
+        let (Self::Object(members), name) = (self, name.into()) else {
+            return;
+        };
+        match members.binary_search_by(|(key, _)| key.cmp(&name)) {
+            Ok(index) => members[index].1 = value,
+            Err(index) => members.insert(index, (name, value)),
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Value<'a>> {
+        let Self::Object(members) = self else {
+            return None;
+        };
+        let index = members
+            .binary_search_by(|(key, _)| key.as_ref().cmp(name))
+            .ok()?;
+        Some(members.remove(index).1)
+    }
+
+    /// An object's members, or an array's elements with empty names.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value<'a>)> {
+        let (members, elements) = match self {
+            Self::Object(members) => (members.as_mut_slice(), Default::default()),
+            Self::Array(elements) => (Default::default(), elements.as_mut_slice()),
+            _ => Default::default(),
+        };
+        let members = members.iter_mut().map(|(name, member)| (&**name, member));
+        members.chain(elements.iter_mut().map(|element| ("", element)))
+    }
+
     /// An object's members; none for any other value.
     pub fn members(&self) -> &[(Text<'a>, Value<'a>)] {
         match self {

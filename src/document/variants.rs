@@ -1,0 +1,66 @@
+//! The variants of `show -json`. Each is a stage from one JSON text to the next.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::setting::Gap;
+use super::{Content, Document, JsonOptions};
+use crate::error::{Error, Result};
+use crate::json::{self, Outline};
+use crate::provider::Schemas;
+
+/// A document as `show -json` text, whatever kind of file it came from.
+pub(crate) struct Printed<'a> {
+    pub text: Cow<'a, str>,
+    pub schemas: Schemas,
+}
+
+impl Document {
+    /// JSON input needs no schemas to be printed, and gets none unless `gap` is for withholding.
+    pub(super) fn printed(&self, gap: Gap) -> Result<Printed<'_>> {
+        let (mut bytes, setting) = (Vec::new(), &self.setting);
+        let schemas = match &self.content {
+            Content::Plan(plan) => plan.write_json(&mut bytes, setting, gap)?,
+            Content::State(state) => state.write_json(&mut bytes, setting, gap)?,
+            Content::Config(config) => config.write_json(&mut bytes, setting, gap)?,
+            Content::Json(json) => {
+                let schemas = if gap == Gap::Withholds {
+                    json.schemas(setting, gap)?.1
+                } else {
+                    Schemas::default()
+                };
+                return Ok(Printed {
+                    text: json.text.as_str().into(),
+                    schemas,
+                });
+            }
+        };
+        Ok(Printed {
+            text: json::write::into_text(bytes).into(),
+            schemas,
+        })
+    }
+
+    pub(super) fn write_variant(&self, mut out: impl Write, options: &JsonOptions) -> Result<()> {
+        let dialect = self.setting.dialect;
+        let Printed {
+            mut text,
+            schemas: _,
+        } = self.printed(if options.redact {
+            Gap::Withholds
+        } else {
+            Gap::WeakensMasks
+        })?;
+        if matches!(self.content, Content::Json(_))
+            && !(options.redact || options.stable || options.extended)
+        {
+            text = Outline::parse(&text)?.to_text(dialect, |_, _| {})?.into();
+        }
+        if options.pretty {
+            json::indent(&text, out)
+        } else {
+            out.write_all(text.as_bytes())
+        }
+        .map_err(Error::in_output)
+    }
+}
