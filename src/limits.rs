@@ -57,6 +57,10 @@ pub const DEFAULT_SIZE: u64 = 512 << 20;
 /// Files in a plan's archive.
 pub const ARCHIVE_ENTRIES: usize = 200_000;
 
+/// The bytes in one attribute path of `--extended`. Each path repeats the names above it, so
+/// without a limit the output could grow with the square of the input.
+pub const PATH_LENGTH: usize = 4096;
+
 pub fn check_size(size: u64, max_size: u64) -> Result<()> {
     if size > max_size {
         let limit = max_size >> 20;

@@ -233,6 +233,12 @@ impl Decoder<'_> {
     }
 
     fn resource(&mut self, kind: ResourceKind, mut block: Block) -> Decoded<Resource> {
+        let written = match kind {
+            ResourceKind::Managed => {
+                copy_of(&block.body, &["provider", "connection", "provisioner"])
+            }
+            _ => copy_of(&block.body, &["provider"]),
+        };
         let provider_key = provider_key(
             block.body.take_attribute("provider").as_ref(),
             block.label(0),
@@ -258,7 +264,7 @@ impl Decoder<'_> {
             provider: self.module.provider_named(&provider_key),
             provider_key,
             provisioners,
-            meta: meta(&mut block)?,
+            meta: meta(&mut block, written)?,
             body: unescaped(block.body)?,
         })
     }
@@ -315,6 +321,7 @@ impl Decoder<'_> {
 }
 
 fn call(mut block: Block) -> Decoded<Call> {
+    let written = copy_of(&block.body, &["source", "version", "providers"]);
     let providers = match block.body.take_attribute("providers") {
         Some(passed) => {
             let pair =
@@ -335,12 +342,28 @@ fn call(mut block: Block) -> Decoded<Call> {
         source: required(&mut block, "source")?,
         version: block.body.take_attribute("version"),
         providers,
-        meta: meta(&mut block)?,
+        meta: meta(&mut block, written)?,
         arguments: unescaped(block.body)?,
     })
 }
 
-fn meta(block: &mut Block) -> Decoded<Meta> {
+/// The shared meta-arguments and those in `names`, before decoding takes them apart.
+fn copy_of(body: &Body, names: &[&str]) -> Body {
+    let is_wanted = |name: &str| {
+        names.contains(&name) || matches!(name, "count" | "for_each" | "depends_on" | "lifecycle")
+    };
+    let attributes = body
+        .attributes
+        .iter()
+        .filter(|found| is_wanted(&found.name));
+    let blocks = body.blocks.iter().filter(|found| is_wanted(&found.name));
+    Body {
+        attributes: attributes.cloned().collect(),
+        blocks: blocks.cloned().collect(),
+    }
+}
+
+fn meta(block: &mut Block, written: Body) -> Decoded<Meta> {
     let body = &mut block.body;
     let lifecycle = body
         .take_blocks("lifecycle", 0)?
@@ -351,6 +374,7 @@ fn meta(block: &mut Block) -> Decoded<Meta> {
         for_each: body.take_attribute("for_each"),
         depends_on: body.take_attribute("depends_on"),
         lifecycle: lifecycle.unwrap_or_default(),
+        written,
         place: block.place.clone(),
     })
 }

@@ -78,6 +78,8 @@ pub(crate) struct Meta {
     pub(crate) depends_on: Option<Attribute>,
     /// The inside of the `lifecycle` block.
     pub(crate) lifecycle: Body,
+    /// The arguments and blocks that belong to the language, as they are written.
+    pub(crate) written: Body,
     /// The whole block, in the file that first declares it.
     pub(crate) place: Place,
 }

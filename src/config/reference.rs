@@ -68,6 +68,28 @@ impl<'a> Reference<'a> {
         }
     }
 
+    /// Steps into something that is not an object of the module.
+    pub(crate) fn within(subject: String, rest: &'a [Step]) -> Reference<'a> {
+        Reference {
+            subject,
+            owner: None,
+            rest,
+        }
+    }
+
+    /// A `dynamic` block's `NAME.key` or `NAME.value`.
+    pub(crate) fn of_iterator(name: &str, steps: &'a [Step]) -> Reference<'a> {
+        match steps {
+            [Step::Attribute(part), rest @ ..] => Reference::within(format!("{name}.{part}"), rest),
+            _ => Reference::within(name.into(), steps),
+        }
+    }
+
+    /// The subject with every step.
+    pub(crate) fn whole(&self, dialect: Dialect) -> String {
+        self.prefixes(dialect).swap_remove(0)
+    }
+
     /// Takes an instance key, if one follows the address.
     fn instance(address: String, steps: &'a [Step], dialect: Dialect) -> Option<Reference<'a>> {
         let [Step::Key(key), rest @ ..] = steps else {

@@ -14,7 +14,7 @@ use crate::provider::{Needs, Schemas, lock};
 pub struct Loaded {
     pub config: Config,
     /// The root module's declarations only, as `-module` prints them.
-    is_alone: bool,
+    pub is_alone: bool,
 }
 
 /// Only OpenTofu shows a configuration or encrypts a file, so its rules are the default.

@@ -1,6 +1,7 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
 mod configuration;
+mod extension;
 mod json_file;
 mod options;
 #[cfg(feature = "plugin")]

@@ -1,6 +1,7 @@
 //! Prints a saved plan, inflating only the entries that each form needs.
 
 use std::io::Write;
+use std::sync::OnceLock;
 
 use super::TextOptions;
 use super::setting::{Gap, Setting};
@@ -17,6 +18,7 @@ use crate::warnings::Warnings;
 pub struct SavedPlan {
     archive: Archive,
     pub plan: Plan,
+    config: OnceLock<Config>,
 }
 
 impl SavedPlan {
@@ -24,6 +26,7 @@ impl SavedPlan {
         Ok(Self {
             plan: Plan::read(&archive, warnings)?,
             archive,
+            config: OnceLock::new(),
         })
     }
 
@@ -50,6 +53,16 @@ impl SavedPlan {
         })
     }
 
+    /// Parsed on first use, and only once.
+    pub fn config(&self, setting: &Setting) -> Result<&Config> {
+        if let Some(config) = self.config.get() {
+            return Ok(config);
+        }
+        let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
+        let config = Config::load(&sources, setting.dialect, &self.plan.variables()?)?;
+        Ok(self.config.get_or_init(|| config))
+    }
+
     /// Reads the prior state and the configuration too, which only the JSON has.
     fn with_everything<T>(
         &self,
@@ -62,13 +75,12 @@ impl SavedPlan {
             .ok_or_else(|| Error::invalid("the plan lacks its state"))?;
         let state = text::decode(&state);
         let state = State::parse(&state)?;
-        let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
-        let config = Config::load(&sources, setting.dialect, &self.plan.variables()?)?;
+        let config = self.config(setting)?;
         let mut needs = Needs::default();
         self.plan.schema_needs(&mut needs)?;
         state.schema_needs(&mut needs)?;
         config.schema_needs(&mut needs);
-        work(&state, &config, &needs)
+        work(&state, config, &needs)
     }
 
     fn schemas(&self, setting: &Setting, needs: &Needs, gap: Gap) -> Result<Schemas> {

@@ -43,10 +43,7 @@ impl Document {
 
     pub(super) fn write_variant(&self, mut out: impl Write, options: &JsonOptions) -> Result<()> {
         let dialect = self.setting.dialect;
-        let Printed {
-            mut text,
-            schemas: _,
-        } = self.printed(if options.redact {
+        let Printed { mut text, schemas } = self.printed(if options.redact {
             Gap::Withholds
         } else {
             Gap::WeakensMasks
@@ -55,6 +52,12 @@ impl Document {
             && !(options.redact || options.stable || options.extended)
         {
             text = Outline::parse(&text)?.to_text(dialect, |_, _| {})?.into();
+        }
+        if options.extended {
+            text = self.extended(&text, &schemas)?.into();
+        }
+        if options.extended {
+            text = json::extended::with_documents(&text, dialect)?.into();
         }
         if options.pretty {
             json::indent(&text, out)

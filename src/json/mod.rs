@@ -6,6 +6,7 @@ mod config;
 mod context;
 mod decode;
 mod drift;
+pub mod extended;
 mod layout;
 pub mod mask;
 mod module;

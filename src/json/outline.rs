@@ -170,10 +170,13 @@ impl Serialize for Ordered<'_> {
                 let known = first
                     .iter()
                     .filter_map(|&name| Some((name, self.value.get(name)?)));
+                let last =
+                    std::ptr::eq(self.layout, &layout::DOCUMENT).then_some(super::extended::KEY);
                 let others = members
                     .iter()
                     .map(|(name, value)| (&**name, value))
-                    .filter(|(name, _)| !first.contains(name));
+                    .filter(|(name, _)| !first.contains(name) && Some(*name) != last)
+                    .chain(last.and_then(|name| Some((name, self.value.get(name)?))));
                 let mut object = serializer.serialize_map(None)?;
                 for (name, value) in known.chain(others) {
                     object.serialize_entry(

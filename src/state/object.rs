@@ -14,6 +14,8 @@ pub struct Object<'a> {
     pub address_text: String,
     /// The provider's source address.
     pub provider: Text<'a>,
+    /// The address of the provider's configuration.
+    pub provider_config: &'a str,
     pub stored: &'a Instance<'a>,
 }
 
@@ -62,6 +64,11 @@ impl State<'_> {
                         key,
                     },
                     provider: provider.clone(),
+                    provider_config: if stored.provider.is_empty() {
+                        &resource.provider
+                    } else {
+                        &stored.provider
+                    },
                     stored,
                 });
             }

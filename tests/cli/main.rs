@@ -6,6 +6,7 @@ mod cache;
 mod configuration;
 #[cfg(feature = "decrypt")]
 mod encryption;
+mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
 mod help;

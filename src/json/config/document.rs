@@ -163,7 +163,7 @@ pub(super) struct Repetition {
 
 /// What can be said of an expression without planning. Either part may be missing, or both.
 #[derive(Debug, Default, Serialize, JsonSchema)]
-pub(super) struct Expression {
+pub(in crate::json) struct Expression {
     /// Its value, if that takes no variable and no function.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constant_value: Option<Value<'static>>,
@@ -172,12 +172,12 @@ pub(super) struct Expression {
     pub references: Vec<String>,
 }
 
-pub(super) type Expressions = BTreeMap<String, Argument>;
+pub(in crate::json) type Expressions = BTreeMap<String, Argument>;
 
 /// An argument, or the nested blocks of one type.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Argument {
+pub(in crate::json) enum Argument {
     Expression(Expression),
     Block(Expressions),
     Blocks(Vec<Expressions>),

@@ -9,25 +9,36 @@ use crate::dialect::Dialect;
 use crate::hcl::{self, Attribute, Body, Diagnostic, Evaluator, Mention, Outcome};
 use crate::provider::{self, Nesting};
 
-pub(super) type Described<T> = Result<T, Diagnostic>;
+pub(in crate::json) type Described<T> = Result<T, Diagnostic>;
 
 /// Describes the expressions of one configuration, all on one budget of work.
-pub(super) struct Describer {
-    pub(super) dialect: Dialect,
+pub(in crate::json) struct Describer {
+    pub(in crate::json) dialect: Dialect,
+    /// The iterators of the enclosing `dynamic` blocks, which hide anything of the same name.
+    pub(in crate::json) iterators: Vec<String>,
     evaluator: Evaluator,
 }
 
 impl Describer {
-    pub(super) fn new(dialect: Dialect) -> Describer {
+    pub(in crate::json) fn new(dialect: Dialect) -> Describer {
         Describer {
             dialect,
+            iterators: Vec::new(),
             evaluator: config::evaluator(dialect),
         }
     }
 
-    pub(super) fn expression(&mut self, attribute: &Attribute) -> Described<Expression> {
+    pub(in crate::json) fn expression(&mut self, attribute: &Attribute) -> Described<Expression> {
         let outcome = self.fold(attribute)?;
         Ok(self.describe(&outcome, &[attribute]))
+    }
+
+    /// An argument that is not set is an empty expression.
+    pub(in crate::json) fn optional(
+        &mut self,
+        attribute: Option<&Attribute>,
+    ) -> Described<Expression> {
+        attribute.map_or(Ok(Expression::default()), |found| self.expression(found))
     }
 
     pub(super) fn fold(&mut self, attribute: &Attribute) -> Described<Outcome> {
@@ -43,6 +54,11 @@ impl Describer {
             let lists_functions = dialect.references_list_provider_functions()
                 && !(dialect.parentheses_hide_provider_functions() && part.is_parenthesized());
             part.value.mentions(&mut |mention| match mention {
+                Mention::Variable(root, steps)
+                    if self.iterators.iter().any(|name| name == root) =>
+                {
+                    references.append(&mut Reference::of_iterator(root, steps).prefixes(dialect));
+                }
                 Mention::Variable(root, steps) => match Reference::parse(root, steps, dialect) {
                     Some(reference) if dialect.references_list_prefixes() => {
                         references.append(&mut reference.prefixes(dialect));
@@ -109,7 +125,7 @@ impl Describer {
     }
 
     /// The arguments and nested blocks of a body. With no schema, the syntax alone decides.
-    pub(super) fn body(
+    pub(in crate::json) fn body(
         &mut self,
         body: &Body,
         schema: Option<&provider::Block>,

@@ -9,10 +9,11 @@ mod tests;
 
 pub use document::Configuration;
 use document::{
-    Argument, ConfigAction, ConfigModule, ConfigOutput, ConfigResource, ConfigVariable,
-    Expressions, ModuleCall, Provisioner, Repetition,
+    Argument, ConfigAction, ConfigModule, ConfigOutput, ConfigResource, ConfigVariable, ModuleCall,
+    Provisioner, Repetition,
 };
-use expressions::{Described, Describer};
+pub(super) use document::{Expression, Expressions};
+pub(super) use expressions::{Described, Describer};
 use providers::Providers;
 
 use crate::config::{Call, Config, Node, Notes, Resource, ResourceKind, Variable};
