@@ -70,3 +70,11 @@ pub fn check_size(size: u64, max_size: u64) -> Result<()> {
     }
     Ok(())
 }
+
+/// Bytes that gzip inside a string may inflate to. The ratio keeps many small bombs from adding up.
+pub fn unpacked_size(packed_size: usize) -> usize {
+    (4096 + 100 * packed_size).min(16 << 20)
+}
+
+/// Layers of JSON, YAML and base64 inside one another in a string.
+pub const EMBEDDING_DEPTH: usize = 6;

@@ -34,6 +34,12 @@ pub struct Reading {
     /// Print values that no schema describes, masked by the file's own marks alone
     #[arg(long)]
     trust_marks: bool,
+    /// When redacting, treat values with this name as secrets; a glob, and may be repeated
+    #[arg(long, value_name = "NAME")]
+    secret: Vec<String>,
+    /// When redacting, don't take this name for a secret's; a glob, and may be repeated
+    #[arg(long, value_name = "NAME")]
+    not_secret: Vec<String>,
     #[command(flatten)]
     variables: Variables,
 }
@@ -46,6 +52,8 @@ impl Reading {
             schema_sources: self.schema_sources.clone(),
             exact: self.exact,
             trust_marks: self.trust_marks,
+            secret_names: self.secret.clone(),
+            plain_names: self.not_secret.clone(),
             variables: self.variables.0.clone(),
             progress: terminal::progress,
             ..Options::default()

@@ -29,6 +29,7 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
         let mut text = TextOptions {
             color: terminal.has_color(),
             show_sensitive: show.show_sensitive,
+            redact: show.redact,
             ..TextOptions::default()
         };
         text.width = terminal.width().unwrap_or(text.width);

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use super::TextOptions;
 use super::setting::{Gap, Setting};
+use crate::dialect::Dialect;
 use crate::error::Result;
-use crate::json::{Outline, PlanView, StateView};
+use crate::json::{Outline, PlanMode, PlanView, StateView};
 use crate::provider::{Needs, Schemas};
 use crate::render::engine;
 
@@ -19,13 +20,18 @@ impl JsonFile {
         Outline::parse(&self.text)?.write(out, setting.dialect, |_, _| {})
     }
 
-    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
-        let dialect = setting.dialect;
-        let has_whole_masks = if self.is_plan {
+    /// Whether the masks cover what the schemas call sensitive.
+    pub fn has_whole_masks(&self, dialect: Dialect) -> bool {
+        if self.is_plan {
             dialect.plan_masks_use_schema()
         } else {
             dialect.state_masks_use_schema()
-        };
+        }
+    }
+
+    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
+        let dialect = setting.dialect;
+        let has_whole_masks = self.has_whole_masks(dialect);
         let (_, schemas) = self.schemas(
             setting,
             if has_whole_masks {
@@ -43,13 +49,7 @@ impl JsonFile {
         }
         let mut view = PlanView::from_json(&self.text, dialect)?;
         view.complete_masks(&schemas);
-        if engine::may_hide_drift(&view)? {
-            let deleted = crate::text::count(view.drift.len(), "object");
-            setting.warnings.add(format!(
-                "the JSON doesn't say whether this plan is refresh-only; it is drawn as one, since it lists {deleted} changed outside the engine and no action"
-            ));
-            view.mode = Some(crate::json::PlanMode::RefreshOnly);
-        }
+        settle_mode(&mut view, setting)?;
         engine::plan(&view, &schemas, &drawing)
     }
 
@@ -59,8 +59,24 @@ impl JsonFile {
     }
 
     pub fn schemas(&self, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
-        let needs = Outline::parse(&self.text)?.schema_needs()?;
+        let outline = Outline::parse(&self.text)?;
+        let mut needs = outline.schema_needs()?;
+        if gap != Gap::ChangesLayout {
+            outline.configuration_needs(&mut needs);
+        }
         let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
         Ok((needs, schemas))
     }
+}
+
+/// Drift must not pass for "no changes" because the mode is not known.
+pub fn settle_mode(view: &mut PlanView, setting: &Setting) -> Result<()> {
+    if engine::may_hide_drift(view)? {
+        let objects = crate::text::count(view.drift.len(), "object");
+        setting.warnings.add(format!(
+            "the JSON doesn't say whether this plan is refresh-only; it is drawn as one, since it lists {objects} changed outside the engine and no action"
+        ));
+        view.mode = Some(PlanMode::RefreshOnly);
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod json_file;
 mod options;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;
+mod redaction;
 mod saved_plan;
 mod setting;
 mod state_file;
@@ -180,6 +181,11 @@ impl Document {
     /// Writes what `show` prints. Nothing is written unless all of the input could be read.
     pub fn write_text(&self, mut out: impl Write, text: &TextOptions) -> Result<()> {
         let chunks = self.named(match &self.content {
+            Content::Plan(_) | Content::State(StateFile(Some(_))) | Content::Json(_)
+                if text.redact =>
+            {
+                self.redacted_text(text)
+            }
             Content::Plan(plan) => plan.text(&self.setting, text),
             Content::State(state) => state.text(&self.setting, text),
             Content::Json(json) => json.text(&self.setting, text),

@@ -22,6 +22,10 @@ pub struct Options {
     pub exact: bool,
     /// Print values that no schema describes, masked by the file's own marks alone.
     pub trust_marks: bool,
+    /// For redaction: more names whose values are secrets, as globs that ignore case.
+    pub secret_names: Vec<String>,
+    /// For redaction: names that only look like a secret's. Marks and schemas still count.
+    pub plain_names: Vec<String>,
     /// The working directory, with its lock file and installed providers.
     pub directory: PathBuf,
     /// Values for the root module's variables, which module sources and encryption may use. A
@@ -42,6 +46,8 @@ impl Default for Options {
             schema_sources: vec![Plan, Cache, Bundle, Plugin],
             exact: false,
             trust_marks: false,
+            secret_names: Vec::new(),
+            plain_names: Vec::new(),
             directory: ".".into(),
             variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,
@@ -74,6 +80,8 @@ pub struct TextOptions {
     pub width: usize,
     /// Print sensitive values in clear.
     pub show_sensitive: bool,
+    /// Hide copies of secrets too, and secrets that only their name reveals. It overrules `show_sensitive`.
+    pub redact: bool,
 }
 
 impl Default for TextOptions {
@@ -83,6 +91,7 @@ impl Default for TextOptions {
             color: false,
             width: 78,
             show_sensitive: false,
+            redact: false,
         }
     }
 }

@@ -43,18 +43,22 @@ impl Document {
 
     pub(super) fn write_variant(&self, mut out: impl Write, options: &JsonOptions) -> Result<()> {
         let dialect = self.setting.dialect;
-        let Printed { mut text, schemas } = self.printed(if options.redact {
+        let mut printed = self.printed(if options.redact {
             Gap::Withholds
         } else {
             Gap::WeakensMasks
         })?;
-        if matches!(self.content, Content::Json(_))
-            && !(options.redact || options.stable || options.extended)
-        {
-            text = Outline::parse(&text)?.to_text(dialect, |_, _| {})?.into();
-        }
         if options.extended {
-            text = self.extended(&text, &schemas)?.into();
+            printed.text = self.extended(&printed.text, &printed.schemas)?.into();
+        }
+        let mut text = if options.redact {
+            self.redact(&printed, false)?.into()
+        } else {
+            printed.text
+        };
+        // JSON input that no stage has written yet may be laid out in any way.
+        if let (Cow::Borrowed(input), false) = (&text, options.stable) {
+            text = Outline::parse(input)?.to_text(dialect, |_, _| {})?.into();
         }
         if options.extended {
             text = json::extended::with_documents(&text, dialect)?.into();

@@ -29,7 +29,7 @@ pub use change::{
 };
 pub use config::Configuration;
 pub use context::Context;
-pub use needs::TypeOf;
+pub use needs::{TypeOf, provider_of};
 pub use outline::{Outline, Section};
 pub use plan::PlanDocument;
 pub use pretty::indent;

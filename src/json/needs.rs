@@ -60,4 +60,61 @@ impl Outline<'_> {
         }
         Ok(needs)
     }
+
+    /// Adds the schemas that say which of the configuration's constants are secrets.
+    pub fn configuration_needs(&self, needs: &mut Needs) {
+        let configuration = self.root.at("configuration");
+        let providers = configuration.at("provider_config");
+        let mut add = |key: &str, kind, type_name: &str| {
+            let provider = provider_of(providers, key, needs.providers());
+            needs.add(&provider, kind, type_name);
+        };
+        for (key, _) in providers
+            .members()
+            .iter()
+            .filter(|(_, provider)| provider.get("expressions").is_some())
+        {
+            add(key, Kind::Provider, "");
+        }
+        let mut modules = vec![configuration.at("root_module")];
+        while let Some(module) = modules.pop() {
+            modules.extend(
+                module
+                    .at("module_calls")
+                    .members()
+                    .iter()
+                    .map(|(_, call)| call.at("module")),
+            );
+            for resource in module.at("resources").elements() {
+                let text = |name| resource.at(name).as_str().unwrap_or_default();
+                add(
+                    text("provider_config_key"),
+                    Mode::parse(text("mode")).map_or(Kind::Managed, Kind::from),
+                    text("type"),
+                );
+            }
+        }
+    }
+}
+
+/// The provider behind a key of `provider_config`. Before 1.2 the JSON has only its local name,
+/// which is then matched against the providers that are `known` from elsewhere.
+pub fn provider_of<'k>(
+    providers: &Value,
+    key: &str,
+    mut known: impl Iterator<Item = &'k str>,
+) -> String {
+    let name = key
+        .rsplit(':')
+        .next()
+        .and_then(|local| local.split('.').next())
+        .unwrap_or(key);
+    let full_name = providers.at(key).at("full_name").as_str();
+    match full_name {
+        Some(full_name) => full_name.into(),
+        None => known
+            .find(|provider| provider.rsplit('/').next() == Some(name))
+            .unwrap_or(name)
+            .into(),
+    }
 }

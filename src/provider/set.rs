@@ -117,6 +117,20 @@ impl Schemas {
         )
     }
 
+    pub fn providers(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// Adds the schemas that these lack.
+    pub fn extend(&mut self, other: &Self) {
+        for (provider, schemas) in &other.0 {
+            schemas.iter().for_each(|(kind, name, schema)| {
+                self.provider_mut(provider)
+                    .insert(kind, name, schema.clone())
+            });
+        }
+    }
+
     pub fn provider_mut(&mut self, provider: &str) -> &mut ProviderSchemas {
         self.0.entry(provider.into()).or_default()
     }

@@ -1,0 +1,297 @@
+//! Which part of a plan or a state gets which treatment.
+
+use std::mem::take;
+
+use super::guide::Guide;
+use super::walk::{Position, Walk};
+use crate::json::extended::KEY as EXTENSION_KEY;
+use crate::json::{Section, TypeOf};
+use crate::value::Value;
+
+/// Members that hold the engine's own words, or names from the configuration. A secret that happens
+/// to equal one is no copy of it, and only an instance key among them can be one.
+#[rustfmt::skip]
+const STRUCTURE: &[&str] = &[
+    "action_reason", "actions", "address", "alias", "depends_on", "deposed", "deposed_key", "file", "format_version",
+    "full_name", "iterator", "kind", "mode", "module", "module_address", "name", "path", "previous_address",
+    "provider_config_key", "provider_name", "reason", "references", "resource", "status", "terraform_version",
+    "timestamp", "to_display", "triggering_resource_address", "type",
+];
+
+impl<'r> Walk<'r> {
+    /// Offers each member to `handle`. One that it passes over is still searched for names and copies.
+    pub fn record<'a>(
+        &mut self,
+        record: &mut Value<'a>,
+        mut handle: impl FnMut(&mut Self, &str, &mut Value<'a>) -> Option<()>,
+    ) {
+        if !matches!(record, Value::Object(_)) {
+            return self.other("", record);
+        }
+        for (name, member) in record.children_mut() {
+            if handle(self, name, member).is_none() {
+                self.other(name, member);
+            }
+        }
+    }
+
+    fn other(&mut self, name: &str, value: &mut Value) {
+        match value {
+            Value::Array(elements) => elements
+                .iter_mut()
+                .for_each(|element| self.other(name, element)),
+            Value::Object(_) if !matches!(name, "constant_value" | "identity") => {
+                self.record(value, |_, _, _| None)
+            }
+            Value::String(text) if STRUCTURE.contains(&name) => self.redactor.edit_address(text),
+            Value::String(text)
+                if matches!(
+                    name,
+                    "index" | "instance_key" | "attribute" | "replace_paths"
+                ) =>
+            {
+                *text = self
+                    .redactor
+                    .key(text)
+                    .map_or_else(|| take(text), Into::into);
+            }
+            Value::String(_) | Value::Object(_) => {
+                self.labels.enter(name);
+                self.value(
+                    value,
+                    Position {
+                        named: self.redactor.names.classify(name),
+                        ..Position::FREE
+                    },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Everything outside the lists of resources.
+    pub fn root(&mut self, root: &mut Value) {
+        let mut extension = root.remove(EXTENSION_KEY);
+        let mut modules = extension
+            .as_mut()
+            .and_then(|extension| extension.remove("modules"));
+        let mut absent = Value::Null;
+        let extended = modules.as_mut().unwrap_or(&mut absent);
+        if root.get("root_module").is_some() {
+            self.configuration(root, extended);
+        }
+        self.record(root, |walk, name, value| match name {
+            "root_module" | "provider_config" => Some(()),
+            "configuration" => Some(walk.configuration(value, extended)),
+            "variables" => Some(walk.variables(value)),
+            "prior_state" => Some(walk.root(value)),
+            "values" | "planned_values" => Some(walk.record(value, |walk, name, outputs| {
+                (name == "outputs").then(|| {
+                    outputs
+                        .children_mut()
+                        .for_each(|(name, output)| walk.stored_output(name, output))
+                })
+            })),
+            "output_changes" => Some(
+                value
+                    .children_mut()
+                    .for_each(|(name, change)| walk.output(name, change)),
+            ),
+            "action_invocations" => Some(
+                value
+                    .children_mut()
+                    .for_each(|(_, invocation)| walk.resource(Section::Changes, invocation)),
+            ),
+            "deferred_changes" | "deferred_action_invocations" => {
+                Some(value.children_mut().for_each(|(_, deferred)| {
+                    walk.record(deferred, |walk, name, inner| {
+                        matches!(name, "resource_change" | "action_invocation")
+                            .then(|| walk.resource(Section::Changes, inner))
+                    });
+                }))
+            }
+            _ => None,
+        });
+        if let Some(mut extension) = extension {
+            // Decoded documents are made again from the redacted values.
+            extension.remove("documents");
+            self.other("", &mut extension);
+            self.rename_addresses(&mut extension);
+            modules
+                .into_iter()
+                .for_each(|modules| extension.insert("modules", modules));
+            root.insert(EXTENSION_KEY, extension);
+        }
+    }
+
+    /// For maps that have addresses as keys.
+    fn rename_addresses(&self, value: &mut Value) {
+        value
+            .children_mut()
+            .for_each(|(_, child)| self.rename_addresses(child));
+        if let Value::Object(members) = value {
+            members
+                .iter_mut()
+                .for_each(|(name, _)| self.redactor.edit_address(name));
+            *value = Value::object(take(members));
+        }
+    }
+
+    /// A change, an object of a state, or an action's invocation.
+    pub fn resource(&mut self, section: Section, resource: &mut Value) {
+        let redactor = self.redactor;
+        let schema =
+            TypeOf::of(resource).and_then(|of| redactor.schemas.get(of.provider, of.kind, of.name));
+        let at = Position {
+            guide: Guide::of(schema.map(|schema| &schema.block)),
+            withholds: redactor.withholds_values,
+            is_top: true,
+            ..Position::FREE
+        };
+        // A planned value's own mask lacks the schema's part, and its labels go on from its change's.
+        let change = resource
+            .at("address")
+            .as_str()
+            .filter(|_| section == Section::Planned)
+            .and_then(|address| redactor.changes.get(address));
+        self.labels = change.map(|(labels, _)| labels.clone()).unwrap_or_default();
+        let other_mask = change.map_or(&Value::Null, |(_, mask)| mask);
+        self.masked(resource, "values", &["sensitive_values"], other_mask, at);
+        self.masked(
+            resource,
+            "config_values",
+            &["config_sensitive", "config_unknown"],
+            other_mask,
+            at,
+        );
+        self.record(resource, |walk, name, value| match name {
+            "change" => Some(walk.change(value, at)),
+            "values" | "sensitive_values" | "config_values" | "config_sensitive"
+            | "config_unknown" => Some(()),
+            _ => None,
+        });
+    }
+
+    pub fn output(&mut self, name: &str, change: &mut Value) {
+        self.labels = Default::default();
+        self.change(
+            change,
+            Position {
+                named: self.redactor.names.classify(name),
+                ..Position::FREE
+            },
+        );
+    }
+
+    fn stored_output(&mut self, name: &str, output: &mut Value) {
+        self.labels = Default::default();
+        self.masked(
+            output,
+            "value",
+            &["sensitive"],
+            &Value::Null,
+            Position {
+                named: self.redactor.names.classify(name),
+                ..Position::FREE
+            },
+        );
+        // An object's type has its keys.
+        if self.reshaped && output.get("type").is_some() {
+            output.insert("type", Value::String("dynamic".into()));
+        }
+        self.record(output, |_, name, _| {
+            matches!(name, "value" | "type").then_some(())
+        });
+    }
+
+    fn change(&mut self, change: &mut Value, at: Position) {
+        // What is a secret on one side is one on the other, which is often the same value.
+        let [before, after] = ["before_sensitive", "after_sensitive"].map(|name| {
+            Some(change.at(name))
+                .filter(|mask| crate::json::mask::any_true(mask))
+                .cloned()
+                .unwrap_or_default()
+        });
+        self.masked(change, "before", &["before_sensitive"], &after, at);
+        self.masked(
+            change,
+            "after",
+            &["after_sensitive", "after_unknown"],
+            &before,
+            at,
+        );
+        for (_, path) in change
+            .get_mut("replace_paths")
+            .into_iter()
+            .flat_map(Value::children_mut)
+        {
+            [&before, &after]
+                .into_iter()
+                .for_each(|mask| cut_at_mask(path, mask));
+        }
+        self.record(change, |walk, name, value| match name {
+            "before" | "after" | "before_sensitive" | "after_sensitive" | "after_unknown" => {
+                Some(())
+            }
+            "before_identity" | "after_identity" => Some(walk.other("identity", value)),
+            _ => None,
+        });
+    }
+
+    /// Redacts one member of a record, and keeps those that mirror it in step. The first of them is its mask.
+    fn masked(
+        &mut self,
+        record: &mut Value,
+        name: &str,
+        mirrors: &[&str],
+        other_mask: &Value,
+        at: Position,
+    ) {
+        self.reshaped = false;
+        let Some(mut value) = record.get_mut(name).map(take) else {
+            return;
+        };
+        self.value(
+            &mut value,
+            Position {
+                masks: [record.at(mirrors[0]), other_mask],
+                ..at
+            },
+        );
+        record.insert(name.to_owned(), value);
+        // An unknown member is only in the mirror, and its key may be as secret as any.
+        if self.found.is_none() {
+            let (mask, reshaped) = (record.at(mirrors[0]).clone(), self.reshaped);
+            for mirror in mirrors
+                .iter()
+                .filter(|mirror| reshaped || mirror.ends_with("unknown"))
+            {
+                if let Some(mirror) = record.get_mut(mirror) {
+                    self.value(
+                        mirror,
+                        Position {
+                            masks: [&mask, other_mask],
+                            is_mirror: true,
+                            ..at
+                        },
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The steps into a sensitive value are its keys.
+fn cut_at_mask(path: &mut Value, mut mask: &Value) {
+    let Value::Array(steps) = path else { return };
+    let open = steps.iter().take_while(|step| {
+        let is_open = !mask.is_true();
+        mask = match step {
+            Value::Int(index) => mask.elements().get(*index as usize).unwrap_or(&Value::Null),
+            step => mask.at(step.as_str().unwrap_or_default()),
+        };
+        is_open
+    });
+    let length = open.count();
+    steps.truncate(length);
+}

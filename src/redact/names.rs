@@ -1,0 +1,200 @@
+//! Names that say their value is a secret, though nothing declares it sensitive.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use wildmatch::WildMatch;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    Plain,
+    /// Such as `passwords`: a collection's strings are secrets, and a lone string is a setting.
+    Plural,
+    /// A string is a secret, and so are a collection's strings.
+    Secret,
+    /// The user said so, which covers a value of any kind.
+    Listed,
+}
+
+/// What a secret's name ends in, without separators.
+#[rustfmt::skip]
+const ENDINGS: &[&str] = &[
+    "password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "connectionstring",
+    "privatekey", "secretkey", "accesskey", "apikey", "clientkey", "authkey", "licensekey", "accountkey", "sharedkey",
+    "signingkey", "secretkeybase",
+];
+
+/// What may follow that and still name the secret itself, unlike `_arn` or `_length`.
+const FORMS: &[&str] = &[
+    "pem",
+    "pkcs8",
+    "openssh",
+    "base64",
+    "b64",
+    "wo",
+    "value",
+    "data",
+    "json",
+    "string",
+    "plaintext",
+];
+
+/// Tokens for retries and paging, and secrets that are only named.
+#[rustfmt::skip]
+const HARMLESS: &[&str] = &[
+    "locktoken", "creationtoken", "idempotencytoken", "nexttoken", "pagetoken", "continuationtoken", "changetoken",
+    "existingsecret", "pullsecret",
+];
+
+/// One of these is in every name above, and in every URL with a password.
+static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let hints = [
+        "pass",
+        "pwd",
+        "secret",
+        "token",
+        "credential",
+        "connection",
+        "key",
+        "://",
+    ];
+    AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .kind(Some(aho_corasick::AhoCorasickKind::DFA))
+        .prefilter(false)
+        .build(hints)
+        .expect("the hints are few")
+});
+
+#[derive(Default)]
+pub struct Names {
+    secret: Vec<WildMatch>,
+    not_secret: Vec<WildMatch>,
+}
+
+impl Names {
+    /// The patterns are globs over whole names, and ignore case.
+    pub fn new(secret: &[String], not_secret: &[String]) -> Self {
+        let compile = |globs: &[String]| {
+            globs
+                .iter()
+                .map(|glob| WildMatch::new_case_insensitive(glob))
+                .collect()
+        };
+        Self {
+            secret: compile(secret),
+            not_secret: compile(not_secret),
+        }
+    }
+
+    /// False only if no name in the text can be a secret's.
+    pub fn may_be_in(&self, text: &str) -> bool {
+        !self.secret.is_empty() || HINTS.is_match(text)
+    }
+
+    pub fn classify(&self, name: &str) -> Named {
+        if !self.may_be_in(name) || self.not_secret.iter().any(|glob| glob.matches(name)) {
+            return Named::Plain;
+        }
+        if self.secret.iter().any(|glob| glob.matches(name)) {
+            return Named::Listed;
+        }
+        let letters: String = name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .map(|c| c.to_ascii_lowercase())
+            .collect();
+        let mut stem = letters.trim_end_matches(|c: char| c.is_ascii_digit() && !"48".contains(c));
+        let ends_in =
+            |stem: &str, endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
+        while !ends_in(stem, ENDINGS)
+            && let Some(shorter) = FORMS.iter().find_map(|form| stem.strip_suffix(form))
+        {
+            stem = shorter;
+        }
+        let singular = stem.strip_suffix('s').unwrap_or(stem);
+        if stem == "pwd" || ends_in(singular, HARMLESS) {
+            Named::Plain
+        } else if ends_in(stem, ENDINGS) {
+            Named::Secret
+        } else if ends_in(singular, ENDINGS) {
+            Named::Plural
+        } else {
+            Named::Plain
+        }
+    }
+}
+
+/// Whether a member of a secret's map only says which secret is meant.
+pub fn identifies(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    [
+        "name",
+        "id",
+        "arn",
+        "ref",
+        "type",
+        "namespace",
+        "path",
+        "version",
+        "mode",
+    ]
+    .iter()
+    .any(|ending| name.ends_with(ending))
+}
+
+/// Whether a value under a secret's name only points to the secret, or says that there is none.
+pub fn is_stand_in(value: &str) -> bool {
+    let is_variable = value.strip_prefix('$').is_some_and(|name| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+    });
+    is_variable
+        || ["arn:", "projects/", "${", "$(", "{{"]
+            .iter()
+            .any(|start| value.starts_with(start))
+        || ["", "true", "false", "null", "none", "yes", "no"]
+            .iter()
+            .any(|word| value.eq_ignore_ascii_case(word))
+        || super::labels::is_label(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_counts_by_how_it_ends() {
+        let names = Names::new(&["*_pin".into()], &["csrf_token".into()]);
+        for name in [
+            "token",
+            "DB_PASSWORD",
+            "auth.apiKey",
+            "private_key_pem_pkcs8",
+            "secret_string",
+            "password2",
+            "PGPASSWORD",
+            "client-secret",
+        ] {
+            assert_eq!(names.classify(name), Named::Secret, "{name}");
+        }
+        for name in [
+            "kms_key_id",
+            "secret_arn",
+            "secretName",
+            "password_length",
+            "token_ttl",
+            "lock_token",
+            "hash_key",
+            "PWD",
+            "imagePullSecrets",
+            "csrf_token",
+        ] {
+            assert_eq!(names.classify(name), Named::Plain, "{name}");
+        }
+        assert_eq!(
+            (names.classify("http_tokens"), names.classify("SIM_PIN")),
+            (Named::Plural, Named::Listed)
+        );
+    }
+}

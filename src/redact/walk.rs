@@ -1,0 +1,280 @@
+//! Walks one value beside its masks and its schema, and hides what is secret.
+
+use std::mem::take;
+
+use super::Redactor;
+use super::guide::{Flag, Guide};
+use super::labels::{Labels, SENSITIVE, WITHHELD};
+use super::names::{self, Named};
+use super::trace::Trace;
+use crate::json::mask::any_true;
+use crate::value::{Members, Value};
+
+/// How much a value is to be kept from view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cover {
+    Open,
+    /// No schema says that it isn't a secret.
+    Withheld,
+    /// It goes into a secret, and may be a harmless part of it, so its copies stay.
+    Hidden,
+    Secret,
+}
+
+#[derive(Clone, Copy)]
+pub struct Position<'p> {
+    pub guide: Guide<'p>,
+    /// The value's own mask, and that of the other side of its change.
+    pub masks: [&'p Value<'p>; 2],
+    pub cover: Cover,
+    pub named: Named,
+    pub withholds: bool,
+    /// The value is a mask, and only has to keep the shape of what it mirrors.
+    pub is_mirror: bool,
+    /// Its members are attributes, each with labels of its own.
+    pub is_top: bool,
+}
+
+impl Position<'_> {
+    pub const FREE: Self = Self {
+        guide: Guide::Free,
+        masks: [&Value::Null; 2],
+        cover: Cover::Open,
+        named: Named::Plain,
+        withholds: false,
+        is_mirror: false,
+        is_top: false,
+    };
+}
+
+/// What a first walk learns for the second.
+#[derive(Default)]
+pub struct Found {
+    pub secrets: Vec<String>,
+    pub withheld: Vec<String>,
+    pub trace: Trace,
+}
+
+pub struct Walk<'r> {
+    pub redactor: &'r Redactor,
+    pub labels: Labels,
+    /// Present while gathering.
+    pub found: Option<Found>,
+    /// Whether a key was changed, so that masks and types no longer match.
+    pub reshaped: bool,
+    /// How many strings this walk is inside.
+    pub depth: usize,
+}
+
+/// The members that name, and those that hold, the value of a name/value pair.
+const PAIR_NAMES: [&str; 6] = [
+    "name",
+    "key",
+    "Name",
+    "Key",
+    "ParameterKey",
+    "ParameterName",
+];
+const PAIR_VALUES: [&str; 3] = ["value", "Value", "ParameterValue"];
+
+impl<'r> Walk<'r> {
+    pub fn new(redactor: &'r Redactor) -> Self {
+        Self {
+            redactor,
+            labels: Labels::default(),
+            found: None,
+            reshaped: false,
+            depth: 0,
+        }
+    }
+
+    pub fn gathering(redactor: &'r Redactor) -> Self {
+        Self {
+            found: Some(Found::default()),
+            ..Self::new(redactor)
+        }
+    }
+
+    pub fn value(&mut self, value: &mut Value, mut at: Position) {
+        if value.is_null() {
+            return;
+        }
+        at.guide = at.guide.checked(value);
+        if at.masks.iter().any(|mask| mask.is_true()) || at.named == Named::Listed {
+            at.cover = Cover::Secret;
+        } else if at.withholds && matches!(at.guide, Guide::Unknown) {
+            at.cover = at.cover.max(Cover::Withheld);
+        }
+        match value {
+            Value::Array(elements) => self.elements(elements, at),
+            Value::Object(members) if members.is_empty() => {}
+            Value::Object(_) if at.cover > Cover::Open && !at.guide.declares_names() => {
+                self.collapse(value, at)
+            }
+            Value::Object(members) => self.members(members, at),
+            _ if at.is_mirror => {}
+            _ => self.scalar(value, at),
+        }
+    }
+
+    fn elements(&mut self, elements: &mut [Value], at: Position) {
+        for (index, element) in elements.iter_mut().enumerate() {
+            // The other side's element at this index may be another one altogether.
+            let masks = [
+                at.masks[0].elements().get(index).unwrap_or(&Value::Null),
+                &Value::Null,
+            ];
+            let named = if at.named != Named::Plain && element.as_str().is_some() {
+                Named::Secret
+            } else {
+                Named::Plain
+            };
+            self.value(
+                element,
+                Position {
+                    guide: at.guide.element(index),
+                    masks,
+                    named,
+                    is_top: false,
+                    ..at
+                },
+            );
+        }
+    }
+
+    fn members(&mut self, members: &mut Members, at: Position) {
+        let (names, is_declared) = (&self.redactor.names, at.guide.declares_names());
+        let is_pair = members
+            .iter()
+            .any(|(name, _)| PAIR_VALUES.contains(&&**name));
+        let pair_names = members
+            .iter()
+            .filter(|(name, _)| is_pair && PAIR_NAMES.contains(&&**name));
+        let pair = pair_names
+            .filter_map(|(_, name)| name.as_str())
+            .map(|name| names.classify(name))
+            .find(|named| *named != Named::Plain);
+        let mut renamed = false;
+        for (name, member) in members.iter_mut() {
+            if at.is_top {
+                self.labels.enter(name);
+            }
+            if !member.is_null() {
+                let named = match names.classify(name) {
+                    Named::Plain if is_pair && PAIR_VALUES.contains(&&**name) => {
+                        pair.unwrap_or(Named::Plain)
+                    }
+                    Named::Plain
+                        if at.named != Named::Plain
+                            && !is_declared
+                            && member.as_str().is_some()
+                            && !names::identifies(name) =>
+                    {
+                        Named::Secret
+                    }
+                    named => named,
+                };
+                let (guide, flag) = at.guide.member(name);
+                let cover = if flag == Flag::None {
+                    at.cover
+                } else {
+                    Cover::Secret
+                };
+                self.value(
+                    member,
+                    Position {
+                        guide,
+                        masks: at.masks.map(|mask| mask.at(name)),
+                        cover,
+                        named,
+                        is_top: false,
+                        ..at
+                    },
+                );
+            }
+            if !is_declared && let Some(scrubbed) = self.redactor.key(name) {
+                (*name, renamed) = (scrubbed.into(), true);
+            }
+        }
+        if renamed {
+            members.sort_by(|a, b| a.0.cmp(&b.0));
+            self.reshaped = true;
+        }
+    }
+
+    /// A hidden map's keys may be secrets too, so one member stands in for all.
+    fn collapse(&mut self, object: &mut Value, at: Position) {
+        let words = words(at.cover);
+        let member = if at.is_mirror {
+            any_true(object).then_some(Value::Bool(true))
+        } else {
+            Some(Value::String(
+                self.labels.get(words, &format!("{object:?}")).into(),
+            ))
+        };
+        if let (Value::Object(members), Some(_)) = (&mut *object, &self.found) {
+            let labels = take(&mut self.labels);
+            self.members(members, at);
+            self.labels = labels;
+        }
+        *object = Value::Object(
+            member
+                .map(|member| (format!("({words})").into(), member))
+                .into_iter()
+                .collect(),
+        );
+        self.reshaped = true;
+    }
+
+    fn scalar(&mut self, value: &mut Value, at: Position) {
+        let mut digits = itoa::Buffer::new();
+        let (text, may_be_named) = match &*value {
+            Value::String(text) => (&**text, true),
+            // A provider's own numbers are settings, whatever their names.
+            Value::Int(number) => (
+                digits.format(*number),
+                matches!(at.guide, Guide::Free) && *number > 999,
+            ),
+            Value::Decimal(digits) => (&**digits, false),
+            Value::Bool(true) => ("true", false),
+            _ => ("false", false),
+        };
+        let cover = match at.cover {
+            _ if text.is_empty() => return,
+            _ if at.named == Named::Secret && may_be_named && !names::is_stand_in(text) => {
+                Cover::Secret
+            }
+            Cover::Open if self.redactor.withheld.contains(text) => Cover::Withheld,
+            cover => cover,
+        };
+        let replacement = if cover == Cover::Open {
+            self.scrub(text)
+        } else {
+            Some(self.hide(text, cover))
+        };
+        if let Some(replacement) = replacement {
+            *value = Value::String(replacement.into());
+        }
+    }
+
+    fn hide(&mut self, text: &str, cover: Cover) -> String {
+        if let Some(found) = &mut self.found {
+            match cover {
+                Cover::Secret => found.secrets.push(text.into()),
+                Cover::Withheld => found.withheld.push(text.into()),
+                Cover::Open | Cover::Hidden => {}
+            }
+            // A hidden document may name secrets that are elsewhere in clear.
+            self.scrub(text);
+        }
+        self.labels.get(words(cover), text)
+    }
+}
+
+fn words(cover: Cover) -> &'static str {
+    if cover == Cover::Withheld {
+        WITHHELD
+    } else {
+        SENSITIVE
+    }
+}
