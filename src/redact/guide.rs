@@ -56,6 +56,13 @@ impl<'s> Guide<'s> {
         )
     }
 
+    pub fn is_set(self) -> bool {
+        matches!(
+            self,
+            Self::Blocks(Nesting::Set, _) | Self::Typed(Type::Set(_))
+        )
+    }
+
     pub fn member(self, name: &str) -> (Self, Flag) {
         let guide = match self {
             Self::Free | Self::Unknown => self,

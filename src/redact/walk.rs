@@ -18,6 +18,8 @@ pub enum Cover {
     Withheld,
     /// It goes into a secret, and may be a harmless part of it, so its copies stay.
     Hidden,
+    /// Inside a secret collection, where a plain word is more likely a name than a password.
+    Enclosed,
     Secret,
 }
 
@@ -105,6 +107,9 @@ impl<'r> Walk<'r> {
         } else if at.withholds && matches!(at.guide, Guide::Unknown) {
             at.cover = at.cover.max(Cover::Withheld);
         }
+        if matches!(value, Value::Array(_) | Value::Object(_)) {
+            at.cover = at.cover.min(Cover::Enclosed);
+        }
         match value {
             Value::Array(elements) => self.elements(elements, at),
             Value::Object(members) if members.is_empty() => {}
@@ -118,12 +123,14 @@ impl<'r> Walk<'r> {
     }
 
     fn elements(&mut self, elements: &mut [Value], at: Position) {
+        // Otherwise the other side's element at an index may be another one altogether.
+        let lines_up = at.masks[1].elements().len() == elements.len() && !at.guide.is_set();
+        let masks = [
+            at.masks[0],
+            if lines_up { at.masks[1] } else { &Value::Null },
+        ];
         for (index, element) in elements.iter_mut().enumerate() {
-            // The other side's element at this index may be another one altogether.
-            let masks = [
-                at.masks[0].elements().get(index).unwrap_or(&Value::Null),
-                &Value::Null,
-            ];
+            let masks = masks.map(|mask| mask.elements().get(index).unwrap_or(&Value::Null));
             let named = if at.named != Named::Plain && element.as_str().is_some() {
                 Named::Secret
             } else {
@@ -260,7 +267,9 @@ impl<'r> Walk<'r> {
     fn hide(&mut self, text: &str, cover: Cover) -> String {
         if let Some(found) = &mut self.found {
             match cover {
-                Cover::Secret => found.secrets.push(text.into()),
+                Cover::Enclosed
+                    if text.len() < 10 && text.bytes().all(|byte| byte.is_ascii_lowercase()) => {}
+                Cover::Secret | Cover::Enclosed => found.secrets.push(text.into()),
                 Cover::Withheld => found.withheld.push(text.into()),
                 Cover::Open | Cover::Hidden => {}
             }

@@ -13,6 +13,7 @@ mod help;
 mod json_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
+mod redact;
 mod releases;
 mod schema_sources;
 mod schemas;

@@ -154,3 +154,24 @@ pub fn utf16(text: &str) -> Vec<u8> {
 pub fn reformatted(json: &str) -> String {
     serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(json).unwrap()).unwrap()
 }
+
+/// Whether a fake secret is in the text, plain or in base64, gzipped or not.
+pub fn has_canary(text: &str) -> bool {
+    use base64::Engine;
+    let runs = text
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/')
+        .filter(|run| run.len() >= 12);
+    let decoded =
+        runs.flat_map(|run| (0..4).map(move |skip| &run[skip..][..(run.len() - skip) / 4 * 4]));
+    text.contains("CANARY")
+        || decoded
+            .map(|run| {
+                base64::engine::general_purpose::STANDARD
+                    .decode(run)
+                    .unwrap()
+            })
+            .any(|mut bytes| {
+                _ = flate2::read::GzDecoder::new(&*bytes.clone()).read_to_end(&mut bytes);
+                String::from_utf8_lossy(&bytes).contains("CANARY")
+            })
+}
