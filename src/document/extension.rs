@@ -28,7 +28,7 @@ impl Document {
                 let lock_file = LockFile::in_directory(&options.directory, options.max_size)?;
                 Extension::of_config(&loaded.config, lock_file, schemas, dialect)?
             }
-            Content::Json(json) => match Extension::of_json(&json.text)? {
+            Content::Json(json) => match Extension::of_json(&json.text, json.is_plan)? {
                 Some(extension) => extension,
                 None => return Ok(None),
             },

@@ -1,18 +1,30 @@
 //! `--extended`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::schemas::assert_valid;
-use crate::support::{Run, Sandbox, recordings};
+use crate::support::{Run, Sandbox, golden, recordings};
 
 fn extension(text: &str) -> Value {
     // One case has a number too large for serde_json's floats.
     serde_json::from_str::<Value>(&text.replace(&"0".repeat(100), "")).unwrap()["tfjson"].take()
 }
 
-fn of_case(case: &str, file: &str) -> Value {
-    let words = format!("show -json --extended --schemas schemas.json {file}");
-    extension(&Sandbox::with_case(case).run(&words).clean())
+fn of_case(case: &str) -> Value {
+    extension(&show(&golden(case).join("plan.bin"), "--extended").stdout)
+}
+
+/// Shows a recorded file as JSON, with its case's schemas if it has any.
+fn show(path: &Path, flags: &str) -> Run {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&format!("show -json {flags}"));
+    let schemas = path.with_file_name("schemas.json");
+    if schemas.exists() {
+        command.arg("--schemas").arg(schemas);
+    }
+    command.arg(path).output().unwrap().into()
 }
 
 fn of_files(flag: &str, files: &[(&str, &str)]) -> Value {
@@ -41,13 +53,7 @@ fn only_one_last_key_is_added_and_it_fits_the_schema() {
     for (document, file) in [("plan", "plan.bin"), ("state", "terraform.tfstate")] {
         let mut instances = Vec::new();
         for path in recordings(file) {
-            let show = |flags: &str| -> Run {
-                let sandbox = Sandbox::new();
-                let mut command = sandbox.command(&format!("show -json {flags} --schemas"));
-                command.arg(path.with_file_name("schemas.json")).arg(&path);
-                command.output().unwrap().into()
-            };
-            let (plain, extended) = (show(""), show("--extended"));
+            let (plain, extended) = (show(&path, ""), show(&path, "--extended"));
             assert_eq!(
                 (extended.code, &extended.stderr),
                 (0, &plain.stderr),
@@ -68,17 +74,36 @@ fn only_one_last_key_is_added_and_it_fits_the_schema() {
 
 #[test]
 fn a_saved_plan_tells_how_it_was_made() {
-    let destroy = of_case("terraform-1.15.5/aws-destroy-preview", "plan.bin");
+    let destroy = of_case("terraform-1.15.5/aws-destroy-preview");
     assert_eq!(destroy["mode"], "destroy");
     assert!(destroy["provider_versions"]["registry.terraform.io/hashicorp/aws"].is_string());
-    let refresh = of_case("tofu-1.11.5/refresh-only-drift", "plan.bin");
+    let refresh = of_case("tofu-1.11.5/refresh-only-drift");
     assert_eq!(refresh["mode"], "refresh-only");
-    let replace = of_case("terraform-1.15.5/replace-reasons", "plan.bin");
+    let replace = of_case("terraform-1.15.5/replace-reasons");
     assert_eq!(
         (&replace["mode"], &replace["targets"]),
         (&json!("normal"), &json!([]))
     );
-    assert_ne!(replace["forced_replacements"], json!([]));
+    let requested = json!([
+        "module.inner[\"k\"].null_resource.this",
+        "null_resource.asked",
+        "null_resource.asked_and_changed",
+        "null_resource.asked_create_first[1]"
+    ]);
+    assert_eq!(replace["forced_replacements"], requested);
+    let json = show(
+        &golden("terraform-1.15.5/replace-reasons/plan.json"),
+        "--extended",
+    );
+    assert_eq!(extension(&json.stdout)["forced_replacements"], requested);
+    assert_eq!(
+        of_case("terraform-1.3.9/target-flag")["targets"],
+        json!([
+            "module.zone[\"b\"]",
+            "null_resource.orphan",
+            "null_resource.picked[1]"
+        ])
+    );
 }
 
 #[test]
@@ -94,9 +119,12 @@ fn json_input_gives_what_it_can_and_keeps_an_earlier_extension() {
         &extension(&saved)["provider_aliases"],
     );
     assert_ne!(aliases, &json!({}));
-    assert_eq!(found, json!({"provider_aliases": aliases, "documents": {}}));
+    assert_eq!(
+        found,
+        json!({"forced_replacements": [], "provider_aliases": aliases, "documents": extension(&saved)["documents"]})
+    );
 
-    let stale = saved.replace(r#""documents":{}"#, r#""documents":{"a_b.c":{}}"#);
+    let stale = saved.replace(r#""documents":{"#, r#""documents":{"a_b.c":{},"#);
     assert_ne!(stale, saved);
     sandbox.write("extended.json", stale);
     assert_eq!(
@@ -214,7 +242,7 @@ fn one_module_alone_has_no_expressions() {
 fn json_syntax_and_override_files_are_followed() {
     let source = r#"{"resource": {"a_b": {"c": {
         "x": 1,
-        "dynamic": {"rule": {"for_each": "${var.rules}", "iterator": "r", "content": {"port": "${r.value}"}}},
+        "dynamic": {"rule": {"for_each": "${var.rules}", "iterator": "r", "content": {"port": "${r.value}", "name": "n-${r.key}", "text": "$${x}"}}},
         "lifecycle": {"ignore_changes": "all", "replace_triggered_by": ["a_b.d.id"]}}}}}"#;
     let changes = "resource \"a_b\" \"c\" {\n\n x = 2\n}";
     let modules = of_files(
@@ -229,7 +257,7 @@ fn json_syntax_and_override_files_are_followed() {
     let block = &resource["dynamic_blocks"][0];
     assert_eq!(
         block["expressions"],
-        json!({"port": {"references": ["r.value"]}})
+        json!({"port": {"references": ["r.value"]}, "name": {"references": ["r.key"]}, "text": {"constant_value": "${x}"}})
     );
     assert_eq!(resource["lifecycle"]["ignore_changes"], json!(["*"]));
     assert_eq!(
@@ -240,7 +268,7 @@ fn json_syntax_and_override_files_are_followed() {
 
 #[test]
 fn a_called_modules_files_are_named_from_the_root() {
-    let found = of_case("terraform-1.15.5/module-calls", "plan.bin");
+    let found = of_case("terraform-1.15.5/module-calls");
     let modules = found["modules"].as_object().unwrap();
     for (name, call) in modules[""]["module_calls"].as_object().unwrap() {
         assert_eq!(call["attributes"]["source"]["file"], "main.tf");
@@ -268,7 +296,7 @@ fn documents_are_exact_and_never_come_from_under_a_mask() {
     let run = of_changes(json!([change(after, mask), deposed]));
     assert_eq!(
         run.stdout.split_once(r#""tfjson":"#).unwrap().1.trim_end(),
-        r#"{"documents":{"a_b.c":{"after":{"data[\"app.json\"]":[1],"policy":{"n":12345678901234567890.5},"rules[1].a":[4]}},"a_b.c (deposed 00000001)":{"after":{"a":{}}}}}}"#
+        r#"{"documents":{"a_b.c":{"after":{"data[\"app.json\"]":[1],"policy":{"n":12345678901234567890.5},"rules[1].a":[4]}},"a_b.c (deposed 00000001)":{"after":{"a":{}}}},"forced_replacements":[]}}"#
     );
 }
 

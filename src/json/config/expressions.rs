@@ -16,6 +16,8 @@ pub(in crate::json) struct Describer {
     pub(in crate::json) dialect: Dialect,
     /// The iterators of the enclosing `dynamic` blocks, which hide anything of the same name.
     pub(in crate::json) iterators: Vec<String>,
+    /// Whether strings in JSON syntax are templates. The engines print their source as a constant.
+    pub(in crate::json) reads_json_templates: bool,
     evaluator: Evaluator,
 }
 
@@ -24,6 +26,7 @@ impl Describer {
         Describer {
             dialect,
             iterators: Vec::new(),
+            reads_json_templates: false,
             evaluator: config::evaluator(dialect),
         }
     }
@@ -42,7 +45,8 @@ impl Describer {
     }
 
     pub(super) fn fold(&mut self, attribute: &Attribute) -> Described<Outcome> {
-        let outcome = self.evaluator.attempt(&attribute.value, None);
+        let scope = (self.reads_json_templates && attribute.is_json).then(hcl::Scope::new);
+        let outcome = self.evaluator.attempt(&attribute.value, scope.as_ref());
         outcome.map_err(|failure| attribute.place.error(failure.message()))
     }
 

@@ -14,11 +14,11 @@ pub use documents::with_documents;
 pub use types::Extension;
 use types::Mode;
 
-use super::{Outline, write};
+use super::{Outline, Section, write};
 use crate::config::Config;
 use crate::dialect::Dialect;
 use crate::error::Result;
-use crate::plan::Plan;
+use crate::plan::{Plan, names};
 use crate::provider::Schemas;
 use crate::provider::lock::LockFile;
 use crate::state::State;
@@ -28,6 +28,8 @@ use crate::value::json::{self, Reader};
 /// The top-level key.
 pub const KEY: &str = "tfjson";
 
+const BY_REQUEST: &str = "replace_by_request";
+
 impl Extension {
     pub fn of_plan(
         plan: &Plan,
@@ -36,6 +38,12 @@ impl Extension {
         dialect: Dialect,
     ) -> Result<Self> {
         let wire = &plan.wire;
+        // The format has a field for `-replace`, but the engines leave it empty.
+        let reasons = names::reasons(plan.writer);
+        let changes = wire.resource_changes.iter();
+        let requested = changes
+            .filter(|change| reasons.get(change.reason) == BY_REQUEST)
+            .map(|change| &change.address);
         let lock_file = LockFile::parse(plan.lock_file.as_bytes())?;
         Ok(Self {
             mode: Some(if plan.is_destroy() {
@@ -47,7 +55,7 @@ impl Extension {
             }),
             targets: Some(sorted(wire.targets.iter().chain(&wire.action_targets))),
             excludes: Some(sorted(&wire.excludes)),
-            forced_replacements: Some(sorted(&wire.forced_replacements)),
+            forced_replacements: Some(sorted(requested.chain(&wire.forced_replacements))),
             provider_aliases: Some(aliases::of_plan(plan)?),
             ..Self::of_config(config, lock_file, schemas, dialect)?
         })
@@ -85,12 +93,22 @@ impl Extension {
     }
 
     /// The little that an engine's JSON implies. `None` if it has been extended already.
-    pub fn of_json(text: &str) -> Result<Option<Self>> {
+    pub fn of_json(text: &str, is_plan: bool) -> Result<Option<Self>> {
         let outline = Outline::parse(text)?;
         if outline.root.get(KEY).is_some() {
             return Ok(None);
         }
+        let mut requested = Vec::new();
+        for (section, text) in &outline.resources {
+            if *section == Section::Changes && text.contains(BY_REQUEST) {
+                let change = Reader::new(text).pick(&["address", "action_reason"])?;
+                if change.at("action_reason").as_str() == Some(BY_REQUEST) {
+                    requested.extend(change.at("address").as_str().map(String::from));
+                }
+            }
+        }
         Ok(Some(Self {
+            forced_replacements: is_plan.then(|| sorted(&requested)),
             provider_aliases: aliases::of_json(&outline)?,
             ..Self::default()
         }))

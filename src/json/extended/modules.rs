@@ -15,6 +15,7 @@ pub(super) fn describe<'c>(
     dialect: Dialect,
 ) -> Result<ByName<SourceModule>> {
     let mut describer = Describer::new(dialect);
+    describer.reads_json_templates = true;
     let modules = nodes
         .into_iter()
         .map(|node| Ok((node.address.clone(), module(node, schemas, &mut describer)?)));

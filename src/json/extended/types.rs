@@ -21,7 +21,7 @@ pub struct Extension {
     /// The addresses given to `-exclude`, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) excludes: Option<Vec<String>>,
-    /// The addresses given to `-replace`, sorted.
+    /// The instances that are replaced because of `-replace`, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) forced_replacements: Option<Vec<String>>,
     /// The lock file's versions, by provider source address.
