@@ -1,8 +1,48 @@
 //! Reads Terraform and OpenTofu plans, state and configuration without the engine.
+//!
+//! Open a [`Document`], then print it, ask whether it has changes, or compare it with another.
+//!
+//! ```
+//! use tfjson::{Document, JsonOptions, Options, TextOptions};
+//!
+//! # std::env::set_current_dir("golden/terraform-1.15.5/every-action")?;
+//! let mut options = Options::default();
+//! options.schema_files.push("schemas.json".into());
+//! let plan = Document::open("plan.bin", &options)?;
+//! assert!(plan.has_changes()?);
+//!
+//! // What the engine's `show -json` and `show` print.
+//! let (mut json, mut text) = (Vec::new(), Vec::new());
+//! plan.write_json(&mut json, &JsonOptions::default())?;
+//! plan.write_text(&mut text, &TextOptions::default())?;
+//! assert_eq!(json, std::fs::read("plan.json")?);
+//! assert_eq!(text, std::fs::read("plan.txt")?);
+//!
+//! // JSON with its secrets replaced.
+//! let mut shareable = JsonOptions::default();
+//! shareable.redact = true;
+//! plan.write_json(std::io::stdout(), &shareable)?;
+//!
+//! // Is this still the plan that was approved?
+//! let comparison = Document::open("plan.json", &options)?.compare(&plan)?;
+//! assert!(comparison.is_same(), "{comparison}");
+//!
+//! for warning in plan.warnings() {
+//!     eprintln!("warning: {warning}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library prints nothing by itself. It starts no program but an installed provider plugin,
+//! to ask for a schema; [`Options::schema_sources`] turns that off. `examples/golden_test.rs`
+//! checks a plan against a golden file.
+
+#![warn(missing_docs)]
 
 mod address;
 #[doc(hidden)]
 pub mod cli;
+mod compare;
 mod config;
 mod dialect;
 mod diff;
@@ -24,6 +64,7 @@ mod text;
 mod value;
 mod warnings;
 
+pub use compare::Comparison;
 pub use config::VariableSource;
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};

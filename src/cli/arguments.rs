@@ -28,6 +28,8 @@ pub struct Arguments {
 pub enum Command {
     /// Print a plan or a state as the engine's `show` does
     Show(Show),
+    /// Tell whether two plans would do the same thing; exit 2 if not
+    Diff(super::diff::Diff),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
     /// Look after the cache of provider schemas
@@ -71,6 +73,9 @@ pub struct Show {
     /// Print sensitive values in the human diff
     #[arg(long)]
     pub show_sensitive: bool,
+    /// Exit 2 if the plan has changes, and 1 if it is errored
+    #[arg(long)]
+    pub detailed_exitcode: bool,
     /// Print JSON, not the human diff
     #[arg(long)]
     pub json: bool,
@@ -97,6 +102,7 @@ pub enum SchemaName {
     Plan,
     State,
     Config,
+    Diff,
 }
 
 impl Arguments {

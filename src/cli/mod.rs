@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod diff;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
@@ -44,7 +45,7 @@ pub fn run() -> ExitCode {
     match (outcome, terminal.failure) {
         (Ok(code), _) => return code,
         // Whoever reads the pipe has seen enough.
-        (Err(_), Some(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,
+        (Err(_), Some(io::ErrorKind::BrokenPipe)) => return terminal.verdict,
         (Err(error), Some(_)) => {
             terminal.fail(&error.in_file("the output could not be written").to_string())
         }
@@ -62,6 +63,7 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Cache(command) => cache::run(command, terminal)?,
         #[cfg(feature = "plugin")]
         Command::Providers(command) => providers::run(command, terminal)?,
+        Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }
@@ -72,6 +74,7 @@ fn json_schema(name: SchemaName) -> String {
     match name {
         SchemaName::Plan => schema::of::<PlanDocument>(),
         SchemaName::State => schema::of::<StateDocument>(),
+        SchemaName::Diff => schema::of::<crate::compare::Report>(),
         SchemaName::Config => schema::of::<Configuration>(),
     }
 }

@@ -8,6 +8,15 @@ use crate::{Document, Error, JsonOptions, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
     let document = open(show)?;
+    let outcome = show
+        .detailed_exitcode
+        .then(|| document.outcome())
+        .transpose()?;
+    terminal.verdict = match &outcome {
+        Some(outcome) if outcome.errored => ExitCode::FAILURE,
+        Some(outcome) if outcome.has_changes => ExitCode::from(2),
+        _ => ExitCode::SUCCESS,
+    };
     if show.json {
         let Show {
             redact,
@@ -36,7 +45,10 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
         document.write_text(&mut *terminal, &text)?;
     }
     terminal.warn_of(&document);
-    Ok(ExitCode::SUCCESS)
+    if outcome.is_some_and(|outcome| outcome.errored) {
+        terminal.fail("planning failed, so this plan is incomplete and can't be applied");
+    }
+    Ok(terminal.verdict)
 }
 
 fn open(show: &Show) -> Result<Document> {

@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::process::ExitCode;
 
 use clap::ColorChoice;
 use owo_colors::{OwoColorize, Style};
@@ -10,6 +11,8 @@ pub struct Terminal {
     out: BufWriter<StdoutLock<'static>>,
     color: ColorChoice,
     pub failure: Option<io::ErrorKind>,
+    /// The exit status, settled before printing so that a closed pipe can't change it.
+    pub verdict: ExitCode,
 }
 
 impl Terminal {
@@ -18,6 +21,7 @@ impl Terminal {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
             color,
             failure: None,
+            verdict: ExitCode::SUCCESS,
         }
     }
 

@@ -28,6 +28,21 @@ impl Evidence {
             .is_none_or(|version| since(8, 0).contains(version))
     }
 
+    /// Takes the last Terraform that printed such a plan, which has no version and no `applyable`.
+    /// OpenTofu has only ever printed format 1.2, with `errored`.
+    pub fn date_by_format(&mut self, format: &str, has_errored: bool) {
+        let version = match format {
+            "0.1" => Version(0, 15, 5),
+            "0.2" => Version(1, 0, 11),
+            "1.0" => Version(1, 1, 9),
+            "1.1" => Version(1, 4, 7),
+            "1.2" if !has_errored => Version(1, 5, 7),
+            "1.2" if self.registry == Some(Product::Terraform) => Version(1, 7, 5),
+            _ => return,
+        };
+        (self.version, self.product) = (Some(version), Some(Product::Terraform));
+    }
+
     /// `nearby` is the product that the working directory was initialised with, if any.
     pub fn writer(self, nearby: impl FnOnce() -> Option<Product>) -> Dialect {
         let product = self

@@ -13,6 +13,7 @@ use crate::render::engine;
 pub struct JsonFile {
     pub text: String,
     pub is_plan: bool,
+    pub is_dated: bool,
 }
 
 impl JsonFile {
@@ -25,7 +26,8 @@ impl JsonFile {
         if self.is_plan {
             dialect.plan_masks_use_schema()
         } else {
-            dialect.state_masks_use_schema()
+            // With no version, as after `--stable`, it may be from any release.
+            self.is_dated && dialect.state_masks_use_schema()
         }
     }
 
@@ -44,7 +46,9 @@ impl JsonFile {
         drawing.withhold &= !has_whole_masks;
         if !self.is_plan {
             let mut view = StateView::from_json(&self.text, dialect)?;
-            view.complete_masks(&schemas);
+            if !has_whole_masks {
+                view.mask_by(&schemas);
+            }
             return engine::state(&view, &schemas, &drawing);
         }
         let mut view = PlanView::from_json(&self.text, dialect)?;

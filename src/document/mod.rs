@@ -1,5 +1,6 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
+mod comparison;
 mod configuration;
 mod extension;
 mod json_file;
@@ -139,7 +140,11 @@ impl Document {
             Input::PlanJson(Json { text, evidence })
             | Input::StateJson(Json { text, evidence }) => (
                 writer(evidence, options),
-                Content::Json(JsonFile { text, is_plan }),
+                Content::Json(JsonFile {
+                    text,
+                    is_plan,
+                    is_dated,
+                }),
             ),
         };
         if let Some(warning) = writer.newer_than_known().filter(|_| is_dated) {

@@ -63,6 +63,9 @@ impl Document {
         if options.extended {
             text = json::extended::with_documents(&text, dialect)?.into();
         }
+        if options.stable {
+            text = json::stable::stabilize(&text, dialect)?.into();
+        }
         if options.pretty {
             json::indent(&text, out)
         } else {

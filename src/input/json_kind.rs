@@ -105,6 +105,11 @@ pub fn classify(members: &Members) -> Result<JsonKind, Other> {
             top.has(&["applyable", "complete"])
                 .then_some(Product::Terraform),
         );
+        if evidence.version.is_none() && evidence.product.is_none() {
+            // `--stable` leaves the version out.
+            let format = top.get::<String>("format_version").unwrap_or_default();
+            evidence.date_by_format(&format, top.has(&["errored"]));
+        }
         if evidence.product.is_none() && evidence.terraform_would_say_applyable() {
             evidence.product = Some(Product::Tofu);
         }

@@ -19,6 +19,7 @@ mod relevant;
 mod rendered;
 mod resource;
 pub mod schema;
+pub mod stable;
 mod state;
 mod view;
 pub mod write;

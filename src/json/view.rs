@@ -172,12 +172,16 @@ impl<'a> StateView<'a> {
     /// Masks what the schemas call sensitive, if this release's JSON doesn't.
     pub fn complete_masks(&mut self, schemas: &Schemas) {
         if !self.dialect.state_masks_use_schema() {
-            self.root.edit(&|resource| {
-                let schema =
-                    schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
-                mask::complete(&mut resource.sensitive_values, &resource.values, schema);
-            });
+            self.mask_by(schemas);
         }
+    }
+
+    pub fn mask_by(&mut self, schemas: &Schemas) {
+        self.root.edit(&|resource| {
+            let schema =
+                schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
+            mask::complete(&mut resource.sensitive_values, &resource.values, schema);
+        });
     }
 
     pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {

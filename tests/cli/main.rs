@@ -4,6 +4,7 @@ mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
 mod configuration;
+mod diff;
 #[cfg(feature = "decrypt")]
 mod encryption;
 mod extended;
@@ -17,5 +18,6 @@ mod redact;
 mod releases;
 mod schema_sources;
 mod schemas;
+mod stable;
 mod state;
 mod support;

@@ -16,7 +16,7 @@ mod strings;
 mod tests;
 mod text;
 
-pub(crate) use mode::may_hide_drift;
+pub(crate) use mode::{may_hide_drift, mode};
 pub(crate) use plan::plan;
 pub(crate) use state::state;
 

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::json::{PlanMode, PlanView};
 
 /// The mode to draw a plan in. Without a stored one, it is refresh-only if nothing else fits.
-pub(super) fn mode(view: &PlanView) -> Result<PlanMode> {
+pub(crate) fn mode(view: &PlanView) -> Result<PlanMode> {
     if let Some(mode) = view.mode {
         return Ok(mode);
     }

@@ -1,0 +1,55 @@
+//! `tfjson diff`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+
+use super::Terminal;
+use super::reading::Reading;
+use crate::{Error, Result};
+
+#[derive(Args)]
+pub struct Diff {
+    /// A saved plan or its `show -json`; `-` is standard input
+    a: PathBuf,
+    /// The plan to compare it with
+    b: PathBuf,
+    /// How to print the differences
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(diff: &Diff, terminal: &mut Terminal) -> Result<ExitCode> {
+    if diff.a == Path::new("-") && diff.b == diff.a {
+        return Err(Error::invalid(
+            "only one of the plans can be standard input",
+        ));
+    }
+    let (a, b) = (diff.reading.open(&diff.a)?, diff.reading.open(&diff.b)?);
+    let comparison = a.compare(&b)?;
+    if !comparison.is_same() {
+        terminal.verdict = ExitCode::from(2);
+    }
+    match diff.format {
+        Format::Json => comparison.write_json(&mut *terminal)?,
+        Format::Text if terminal.has_color() => write!(terminal, "{comparison:#}")?,
+        Format::Text => write!(terminal, "{comparison}")?,
+    }
+    terminal.warn_of(&a);
+    let told = a.warnings();
+    b.warnings()
+        .iter()
+        .filter(|warning| !told.contains(warning))
+        .for_each(|warning| terminal.warn(warning));
+    Ok(terminal.verdict)
+}

@@ -1,0 +1,110 @@
+//! A comparison as text.
+
+use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
+
+use owo_colors::{OwoColorize, Style};
+use similar::{ChangeTag, TextDiff};
+
+use super::report::to_json;
+use super::{Comparison, Difference, Kind};
+use crate::text::{count, visible};
+use crate::value::{Value, quote};
+
+/// After this long, a line diff settles for one that is correct but not the shortest.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+impl Display for Comparison {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if self.is_same() {
+            return writeln!(out, "The plans would do the same thing.");
+        }
+        for item in &self.0.items {
+            let mut heading = format!("{} {}", noun(item.kind), item.address);
+            if !item.deposed.is_empty() {
+                heading += &format!(" (deposed object {})", item.deposed);
+            }
+            line(out, Style::new().bold(), heading.trim_end())?;
+            item.differences
+                .iter()
+                .try_for_each(|each| difference(out, each))?;
+            writeln!(out)?;
+        }
+        let places = self.0.items.iter().map(|item| item.differences.len()).sum();
+        writeln!(
+            out,
+            "The plans differ in {}: - is the first plan, + the second.",
+            count(places, "place")
+        )
+    }
+}
+
+fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Plan => "plan",
+        Kind::Resource => "resource",
+        Kind::Drift => "drift of",
+        Kind::Deferred => "deferred change of",
+        Kind::Output => "output",
+        Kind::Action => "invocation of",
+        Kind::DeferredAction => "deferred invocation of",
+        Kind::Provider => "provider",
+        Kind::ProviderChoice | Kind::Provisioners => "configuration of",
+        Kind::Variable => "variable",
+    }
+}
+
+fn line(out: &mut Formatter, style: Style, text: &str) -> fmt::Result {
+    let style = if out.alternate() { style } else { Style::new() };
+    writeln!(out, "{}", visible(text).style(style))
+}
+
+fn side(out: &mut Formatter, tag: ChangeTag, text: &str) -> fmt::Result {
+    let style = match tag {
+        ChangeTag::Delete => Style::new().red(),
+        ChangeTag::Insert => Style::new().green(),
+        ChangeTag::Equal => Style::new(),
+    };
+    line(out, style, &format!("    {tag} {text}"))
+}
+
+fn difference(out: &mut Formatter, Difference { path, a, b }: &Difference) -> fmt::Result {
+    line(out, Style::new(), &format!("  {path}"))?;
+    match (a, b) {
+        (None, None) => side(out, ChangeTag::Equal, "(differs; not shown)"),
+        (Some(Value::String(a)), Some(Value::String(b)))
+            if a.contains('\n') && b.contains('\n') =>
+        {
+            lines(out, a, b)
+        }
+        _ => {
+            side(out, ChangeTag::Delete, &spelled(a.as_ref()))?;
+            side(out, ChangeTag::Insert, &spelled(b.as_ref()))
+        }
+    }
+}
+
+fn spelled(value: Option<&Value>) -> String {
+    match value {
+        None => "(absent)".into(),
+        Some(Value::String(text)) => quote::to_string(quote::go, text),
+        Some(other) => to_json(other),
+    }
+}
+
+fn lines(out: &mut Formatter, a: &str, b: &str) -> fmt::Result {
+    let [a, b] = [a, b].map(|text| text.split('\n').collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&a, &b);
+    for (index, group) in diff.grouped_ops(2).iter().enumerate() {
+        if index > 0 {
+            side(out, ChangeTag::Equal, "...")?;
+        }
+        for change in group
+            .iter()
+            .flat_map(|operation| diff.iter_changes(operation))
+        {
+            side(out, change.tag(), change.value())?;
+        }
+    }
+    Ok(())
+}
