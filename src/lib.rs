@@ -59,6 +59,7 @@ mod plan;
 mod provider;
 mod redact;
 mod render;
+mod review;
 mod state;
 mod text;
 mod value;

@@ -1,3 +1,4 @@
 //! Diff trees become text.
 
 pub(crate) mod engine;
+pub(crate) mod review;

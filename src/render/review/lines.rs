@@ -1,0 +1,316 @@
+//! A report's words and lines, which the text, Markdown and HTML formats share.
+//!
+//! Control characters are spelt out here. Each format still has to escape its own syntax.
+
+use crate::review::{Edit, EditKind, Facet, Item, Order, Subject, TextLine, Totals};
+use crate::text::{count, visible};
+
+/// One line of an item's edits.
+#[derive(Debug)]
+pub struct Line {
+    /// What the line as a whole is. Markers and colours come from this, never from the text.
+    pub kind: EditKind,
+    /// 0 for an edit, and 1 for the lines of its value or text.
+    pub depth: usize,
+    pub spans: Vec<(Tone, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Path,
+    Removed,
+    Added,
+    Faint,
+    Alarm,
+}
+
+impl EditKind {
+    pub fn marker(self) -> char {
+        match self {
+            Self::Add => '+',
+            Self::Remove => '-',
+            Self::Change => '~',
+            Self::Fold | Self::Context => ' ',
+        }
+    }
+}
+
+impl Facet {
+    /// Above its items.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Error => "Errors",
+            Self::Unknown => "Unknown actions",
+            Self::Destroy => "Destroy",
+            Self::Replace => "Replace",
+            Self::Forget => "Forget",
+            Self::Update => "Update",
+            Self::Create => "Create",
+            Self::Import => "Import",
+            Self::Move => "Move",
+            Self::Invoke => "Invoke",
+            Self::Defer => "Deferred",
+            Self::Read => "Read",
+            Self::Output => "Outputs",
+            Self::FailedCheck => "Failed checks",
+            Self::Drift => "Changed outside",
+        }
+    }
+
+    /// `3 to destroy`.
+    pub fn counted(self, number: usize) -> String {
+        match self {
+            Self::Error => count(number, "failed plan"),
+            Self::Unknown => count(number, "unknown action"),
+            Self::Output => count(number, "output"),
+            Self::FailedCheck => count(number, "failed check"),
+            Self::Defer | Self::Drift => format!("{number} {}", self.heading().to_lowercase()),
+            _ => format!("{number} to {}", self.heading().to_lowercase()),
+        }
+    }
+}
+
+impl Totals {
+    /// `1 to destroy, 2 to update`, or `no changes`.
+    pub fn sentence(&self) -> String {
+        let parts: Vec<_> = self
+            .0
+            .iter()
+            .map(|(facet, &number)| facet.counted(number))
+            .collect();
+        if parts.is_empty() {
+            "no changes".into()
+        } else {
+            parts.join(", ")
+        }
+    }
+}
+
+impl Order {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::DestroyThenCreate => "destroy, then create",
+            Self::CreateThenDestroy => "create, then destroy",
+            Self::CreateThenForget => "create, then forget",
+            Self::ForgetThenCreate => "forget, then create",
+        }
+    }
+}
+
+impl Subject {
+    /// What stands after the address.
+    pub fn remarks(&self) -> Vec<String> {
+        let remarks = [
+            self.deposed
+                .as_ref()
+                .map(|key| format!("deposed object {key}")),
+            self.moved_from
+                .as_ref()
+                .map(|address| format!("moved from {address}")),
+            self.imported_from
+                .as_ref()
+                .map(|source| format!("imported from {source}")),
+        ];
+        remarks
+            .iter()
+            .flatten()
+            .chain(&self.facts)
+            .map(|remark| visible(remark).into_owned())
+            .collect()
+    }
+}
+
+impl Item {
+    /// The engines' symbol, where they have one.
+    pub fn symbol(&self) -> &'static str {
+        match (self.order, self.facet) {
+            (Some(Order::DestroyThenCreate), _) => "-/+",
+            (Some(Order::CreateThenDestroy), _) => "+/-",
+            (Some(Order::CreateThenForget), _) => "+/.",
+            (Some(Order::ForgetThenCreate), _) => "./+",
+            (_, Facet::Destroy) => "-",
+            (_, Facet::Create) => "+",
+            (_, Facet::Forget) => ".",
+            (_, Facet::Read) => "<=",
+            (_, Facet::Import) => "<-",
+            (_, Facet::Move) => "->",
+            (_, Facet::Invoke) => ">",
+            (_, Facet::Unknown | Facet::Defer) => "?",
+            (_, Facet::Error | Facet::FailedCheck) => "!",
+            _ => "~",
+        }
+    }
+
+    /// What introduces the addresses of an item that has several.
+    pub fn group_title(&self) -> Option<String> {
+        let noun = match self.facet {
+            Facet::Output => "output",
+            Facet::FailedCheck => "check",
+            Facet::Invoke => "action",
+            _ => "resource",
+        };
+        (self.subjects.len() > 1)
+            .then(|| format!("one change, on these {}", count(self.subjects.len(), noun)))
+    }
+
+    /// Its notes, then its edits. Short attributes of a new object share lines of up to `width` columns.
+    pub fn lines(&self, width: usize) -> Vec<Line> {
+        let notes = self.notes.iter().flat_map(|note| note.lines());
+        let mut lines: Vec<_> = notes
+            .map(|note| line(EditKind::Context, 0, [(Tone::Plain, note)]))
+            .collect();
+        let mut room = 0;
+        for edit in &self.edits {
+            let start = lines.len();
+            edit.push_lines(&mut lines);
+            let columns = lines[start]
+                .spans
+                .iter()
+                .map(|(_, text)| text.chars().count())
+                .sum::<usize>()
+                + 2;
+            let shares = matches!(self.facet, Facet::Create | Facet::Read | Facet::Invoke)
+                && edit.kind == EditKind::Add
+                && lines.len() == start + 1;
+            if shares && columns <= room {
+                let spans = lines.remove(start).spans;
+                lines[start - 1]
+                    .spans
+                    .extend([(Tone::Faint, ", ".into())].into_iter().chain(spans));
+                room -= columns;
+            } else {
+                room = if shares {
+                    width.saturating_sub(columns)
+                } else {
+                    0
+                };
+            }
+        }
+        lines
+    }
+}
+
+fn line<'t>(
+    kind: EditKind,
+    depth: usize,
+    spans: impl IntoIterator<Item = (Tone, &'t str)>,
+) -> Line {
+    let spans = spans.into_iter().filter(|(_, text)| !text.is_empty());
+    Line {
+        kind,
+        depth,
+        spans: spans
+            .map(|(tone, text)| (tone, visible(text).into_owned()))
+            .collect(),
+    }
+}
+
+/// Past this, an old and a new value each get a line.
+const LONG_PAIR: usize = 90;
+
+impl Edit {
+    fn push_lines(&self, lines: &mut Vec<Line>) {
+        let (paths, note) = (
+            self.paths.join(", "),
+            self.note.as_deref().unwrap_or_default(),
+        );
+        if self.kind == EditKind::Fold {
+            let colon = if paths.is_empty() { "" } else { ": " };
+            return lines.push(line(
+                self.kind,
+                0,
+                [(Tone::Faint, &*format!("({note}{colon}{paths})"))],
+            ));
+        }
+        let sides = [
+            (EditKind::Remove, Tone::Removed, &self.before),
+            (EditKind::Add, Tone::Added, &self.after),
+        ];
+        let sides: Vec<_> = sides
+            .iter()
+            .filter_map(|(kind, tone, value)| Some((*kind, *tone, value.as_deref()?)))
+            .collect();
+        let is_inline = sides.iter().all(|(.., value)| !value.contains('\n'))
+            && (sides.len() < 2
+                || sides.iter().map(|(.., value)| value.len()).sum::<usize>() <= LONG_PAIR);
+
+        let mut spans = vec![(Tone::Path, &*paths)];
+        if is_inline {
+            let sign = if paths.is_empty() {
+                ""
+            } else if self.kind == EditKind::Change {
+                ": "
+            } else {
+                " = "
+            };
+            for (&(_, tone, value), sign) in sides.iter().zip([sign, " -> "]) {
+                spans.extend([
+                    (Tone::Faint, sign),
+                    (
+                        if self.kind == EditKind::Context {
+                            Tone::Faint
+                        } else {
+                            tone
+                        },
+                        value,
+                    ),
+                ]);
+            }
+        }
+        if !note.is_empty() {
+            let is_alone = self.text.is_empty() && sides.is_empty();
+            spans.extend(if is_alone {
+                [
+                    (Tone::Faint, if paths.is_empty() { "" } else { ": " }),
+                    (Tone::Plain, note),
+                    (Tone::Faint, ""),
+                ]
+            } else {
+                [(Tone::Faint, " ("), (Tone::Faint, note), (Tone::Faint, ")")]
+            });
+        }
+        spans.extend(
+            self.forces_replacement
+                .then_some((Tone::Alarm, "  # forces replacement")),
+        );
+        spans.extend(
+            self.undoes_drift
+                .then_some((Tone::Alarm, "  # undoes drift")),
+        );
+        lines.push(line(self.kind, 0, spans));
+
+        for (kind, tone, value) in sides.into_iter().filter(|_| !is_inline) {
+            let (kind, tone) = if self.kind == EditKind::Context {
+                (self.kind, Tone::Faint)
+            } else {
+                (kind, tone)
+            };
+            lines.extend(value.split('\n').map(|part| line(kind, 1, [(tone, part)])));
+        }
+        lines.extend(self.text.iter().map(TextLine::line));
+    }
+}
+
+impl TextLine {
+    /// Changed words are bracketed as `git diff --word-diff` does, so that they show without colour.
+    fn line(&self) -> Line {
+        let bracketed = |open, close| {
+            if self.kind == EditKind::Change {
+                [open, close]
+            } else {
+                ["", ""]
+            }
+        };
+        let spans = self.words.iter().flat_map(|words| {
+            let (tone, [open, close]) = match words.kind {
+                EditKind::Add => (Tone::Added, bracketed("{+", "+}")),
+                EditKind::Remove => (Tone::Removed, bracketed("[-", "-]")),
+                EditKind::Fold => (Tone::Faint, ["", ""]),
+                EditKind::Change | EditKind::Context => (Tone::Plain, ["", ""]),
+            };
+            [(tone, open), (tone, &*words.text), (tone, close)]
+        });
+        line(self.kind, 1, spans)
+    }
+}

@@ -1,0 +1,3 @@
+//! A review as text, Markdown or HTML.
+
+mod lines;

@@ -1,0 +1,213 @@
+//! The report. Its JSON is the `json` format, and the other formats print nothing that it lacks.
+//!
+//! Every string in it may hold users' text, redacted but not escaped.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// What `tfjson review --format json` prints.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Review")]
+pub struct Report {
+    pub format_version: &'static str,
+    /// Of all the plans, before any filter.
+    pub totals: Totals,
+    pub plans: Vec<PlanReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct PlanReport {
+    /// The file, and the document's number if it holds several.
+    pub name: String,
+    /// `destroy` or `refresh-only`; absent for a normal plan, and where the input doesn't say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<&'static str>,
+    /// Before any filter.
+    pub totals: Totals,
+    /// What `--only` and `--address` left out.
+    pub left_out: Totals,
+    /// Whether `--summary` left out the items' edits.
+    pub is_summary: bool,
+    /// What went wrong in reading the plan, such as a missing schema.
+    pub warnings: Vec<String>,
+    /// The most dangerous first.
+    pub items: Vec<Item>,
+}
+
+/// A count for each facet that occurs. One resource can have several, such as an import and an update.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Totals(pub BTreeMap<Facet, usize>);
+
+/// Something that a plan does or reports. The order is that of danger.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Facet {
+    /// Planning failed, so the plan is not whole and can't be applied.
+    Error,
+    /// An action that this release of tfjson doesn't know.
+    Unknown,
+    Destroy,
+    Replace,
+    /// Removed from the state, and left in place.
+    Forget,
+    Update,
+    Create,
+    Import,
+    Move,
+    /// A provider's action is invoked.
+    Invoke,
+    /// Put off to a later plan.
+    Defer,
+    Read,
+    Output,
+    FailedCheck,
+    /// Changed outside the engine since the last apply.
+    Drift,
+}
+
+/// One change, and everything that it happens to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct Item {
+    /// The most dangerous of its subjects' facets.
+    pub facet: Facet,
+    /// For a replacement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    /// At least one. An updated resource may be in several items, each with a part of its change.
+    pub subjects: Vec<Subject>,
+    /// Why it happens, and what else holds for all of the subjects.
+    pub notes: Vec<String>,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    DestroyThenCreate,
+    CreateThenDestroy,
+    CreateThenForget,
+    ForgetThenCreate,
+}
+
+/// A resource instance, an output, a check or an action.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct Subject {
+    pub address: String,
+    /// Its module instance; empty for the root.
+    pub module: String,
+    /// All that apply to it.
+    pub facets: Vec<Facet>,
+    /// The key of an object that an interrupted replacement left behind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deposed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<String>,
+    /// The ID or the identity that it is imported by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported_from: Option<String>,
+    /// For a replacement that follows from another change, the resource at the root of the cascade.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub root_cause: Option<String>,
+    /// A few of the attributes of an object that goes away, such as `size = 200`.
+    pub facts: Vec<String>,
+}
+
+/// What happens at one path, or at several in the same way.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct Edit {
+    pub kind: EditKind,
+    /// Such as `ingress[https].cidr_blocks`. Brackets hold what identifies an element, and a path
+    /// goes on into a decoded document. It is empty for an output's whole value.
+    pub paths: Vec<String>,
+    /// Values in HCL's notation. A large one has several lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    /// Words in place of the values or beside them, such as `equivalent policy`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The differences inside a long string.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub text: Vec<TextLine>,
+    pub forces_replacement: bool,
+    pub undoes_drift: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EditKind {
+    Add,
+    Remove,
+    Change,
+    /// Changes of little meaning, on one line. The note says of what sort.
+    Fold,
+    /// No change.
+    Context,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct TextLine {
+    /// A `change` has both removed and added words; a `fold` counts lines that are not shown.
+    pub kind: EditKind,
+    pub words: Vec<Words>,
+}
+
+/// A part of a line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct Words {
+    /// `add`, `remove`, `context`, or `fold` for unchanged words that are not shown.
+    pub kind: EditKind,
+    pub text: String,
+}
+
+impl Totals {
+    pub fn add(&mut self, facet: Facet, count: usize) {
+        *self.0.entry(facet).or_default() += count;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other
+            .0
+            .iter()
+            .for_each(|(&facet, &count)| self.add(facet, count));
+    }
+}
+
+impl Item {
+    pub fn new(facet: Facet, subject: Subject) -> Self {
+        Self {
+            facet,
+            order: None,
+            subjects: vec![subject],
+            notes: Vec::new(),
+            edits: Vec::new(),
+        }
+    }
+}
+
+impl Edit {
+    pub fn new(kind: EditKind, path: impl Into<String>) -> Self {
+        Self {
+            kind,
+            paths: vec![path.into()],
+            before: None,
+            after: None,
+            note: None,
+            text: Vec::new(),
+            forces_replacement: false,
+            undoes_drift: false,
+        }
+    }
+
+    pub fn noted(self, note: impl Into<String>) -> Self {
+        Self {
+            note: Some(note.into()),
+            ..self
+        }
+    }
+}
