@@ -28,6 +28,8 @@ pub struct Arguments {
 pub enum Command {
     /// Print a plan or a state as the engine's `show` does
     Show(Show),
+    /// Summarise plans for a reviewer, most dangerous change first
+    Review(super::review::Review),
     /// Tell whether two plans would do the same thing; exit 2 if not
     Diff(super::diff::Diff),
     /// Print the JSON Schema of an output
@@ -103,6 +105,7 @@ pub enum SchemaName {
     State,
     Config,
     Diff,
+    Review,
 }
 
 impl Arguments {

@@ -6,6 +6,7 @@ mod diff;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
+mod review;
 mod show;
 #[cfg(feature = "plugin")]
 mod signals;
@@ -64,6 +65,7 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         #[cfg(feature = "plugin")]
         Command::Providers(command) => providers::run(command, terminal)?,
         Command::Diff(diff) => return diff::run(diff, terminal),
+        Command::Review(review) => return review::run(review, terminal),
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }
@@ -75,6 +77,7 @@ fn json_schema(name: SchemaName) -> String {
         SchemaName::Plan => schema::of::<PlanDocument>(),
         SchemaName::State => schema::of::<StateDocument>(),
         SchemaName::Diff => schema::of::<crate::compare::Report>(),
+        SchemaName::Review => schema::of::<crate::review::Report>(),
         SchemaName::Config => schema::of::<Configuration>(),
     }
 }

@@ -8,7 +8,7 @@ use super::terminal;
 use super::variables::Variables;
 use crate::{Dialect, Document, Options, Result, SchemaSource};
 
-const STDIN: &str = "standard input";
+pub const STDIN: &str = "standard input";
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -65,11 +65,11 @@ impl Reading {
         if file != Path::new("-") {
             return Document::open(file, &options);
         }
-        let bytes = crate::file::read_stream(std::io::stdin().lock(), 0, options.max_size);
-        Document::from_bytes(
-            STDIN,
-            bytes.map_err(|error| error.in_file(STDIN))?,
-            &options,
-        )
+        Document::from_bytes(STDIN, stdin(&options)?, &options)
     }
+}
+
+pub fn stdin(options: &Options) -> Result<Vec<u8>> {
+    crate::file::read_stream(std::io::stdin().lock(), 0, options.max_size)
+        .map_err(|error| error.in_file(STDIN))
 }

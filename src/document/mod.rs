@@ -8,7 +8,9 @@ mod options;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;
 mod redaction;
+mod review;
 mod saved_plan;
+mod search;
 mod setting;
 mod state_file;
 mod variants;

@@ -4,6 +4,7 @@ mod documents;
 mod encryption;
 mod foreign;
 mod json_kind;
+pub mod sniff;
 pub mod workspace;
 
 use json_kind::JsonKind;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, recordings};
 
-const DOCUMENTS: [&str; 4] = ["plan", "state", "config", "diff"];
+const DOCUMENTS: [&str; 5] = ["plan", "state", "config", "diff", "review"];
 
 fn path(document: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schema/{document}.json"))

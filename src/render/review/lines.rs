@@ -2,7 +2,7 @@
 //!
 //! Control characters are spelt out here. Each format still has to escape its own syntax.
 
-use crate::review::{Edit, EditKind, Facet, Item, Order, Subject, TextLine, Totals};
+use crate::review::{Edit, EditKind, Facet, Item, Order, PlanReport, Subject, TextLine, Totals};
 use crate::text::{count, visible};
 
 /// One line of an item's edits.
@@ -84,6 +84,31 @@ impl Totals {
         } else {
             parts.join(", ")
         }
+    }
+}
+
+/// Stands above an errored plan, whatever the filters.
+pub const ERRORED: &str = "PLANNING FAILED: this plan is incomplete and can't be applied.";
+
+impl PlanReport {
+    pub fn is_errored(&self) -> bool {
+        self.totals.0.contains_key(&Facet::Error)
+    }
+
+    /// `name`, and the mode if it is not the normal one.
+    pub fn title(&self, name: &str) -> String {
+        let mode = self.mode.map(|mode| format!(" ({mode} mode)"));
+        format!("{}{}", visible(name), mode.unwrap_or_default())
+    }
+
+    /// What the filters and `--summary` left out.
+    pub fn omissions(&self) -> Option<String> {
+        let filtered = (!self.left_out.0.is_empty())
+            .then(|| format!("Left out by the filters: {}.", self.left_out.sentence()));
+        let summarised = (self.is_summary && !self.items.is_empty())
+            .then(|| "This summary leaves out the changes to attributes.".into());
+        let parts: Vec<_> = filtered.into_iter().chain(summarised).collect();
+        (!parts.is_empty()).then(|| parts.join(" "))
     }
 }
 

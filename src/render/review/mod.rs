@@ -1,3 +1,6 @@
 //! A review as text, Markdown or HTML.
 
 mod lines;
+mod text;
+
+pub use text::text;

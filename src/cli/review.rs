@@ -1,0 +1,163 @@
+//! `tfjson review`.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+
+use super::Terminal;
+use super::reading::{self, Reading};
+use crate::review::{Facet, Options, Report};
+use crate::{Document, Error, Result, file, render};
+
+/// Columns of the text format when no terminal says.
+const WIDTH: usize = 120;
+
+#[derive(Args)]
+pub struct Review {
+    /// Saved plans, their `show -json`, or directories to search; `-` is standard input
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// List what changes and why, without the attributes
+    #[arg(long)]
+    summary: bool,
+    /// Keep only these actions, such as destroy,replace
+    #[arg(long, value_name = "ACTIONS", value_delimiter = ',', value_parser = facet())]
+    only: Vec<Facet>,
+    /// Keep only the addresses that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    address: Vec<String>,
+    /// Unchanged lines around a change in text; `all` adds unchanged attributes
+    #[arg(long, value_name = "N|all", default_value = "2", value_parser = context)]
+    context: Context,
+    /// The most that the Markdown may take
+    #[arg(long, value_name = "N", default_value = "65000")]
+    max_bytes: usize,
+    /// Exit 2 if any plan has changes, and 1 if any is errored
+    #[arg(long)]
+    detailed_exitcode: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy)]
+struct Context(Option<usize>);
+
+fn context(word: &str) -> Result<Context, &'static str> {
+    match word.parse() {
+        Ok(lines) => Ok(Context(Some(lines))),
+        Err(_) if word == "all" => Ok(Context(None)),
+        Err(_) => Err("it takes a number of lines, or `all`"),
+    }
+}
+
+/// Also takes the engines' JSON word for a destroy, and our own JSON's spelling.
+fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    let names = Facet::value_variants().iter().filter_map(|facet| {
+        let name = facet.to_possible_value()?.help(None::<&str>);
+        Some(match facet {
+            Facet::Destroy => name.alias("delete"),
+            Facet::FailedCheck => name.alias("failed_check"),
+            _ => name,
+        })
+    });
+    PossibleValuesParser::new(names).try_map(|name| {
+        Facet::from_str(&name.replace("delete", "destroy").replace('_', "-"), false)
+    })
+}
+
+pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
+    let options = Options {
+        summary: review.summary,
+        only: review.only.clone(),
+        addresses: review.address.clone(),
+        context: review.context.0,
+    };
+    let (mut plans, mut has_changes) = (Vec::new(), false);
+    each_plan(review, &mut |document| {
+        let mut plan = document.review(&options)?;
+        plan.name = document.name().into();
+        plan.warnings = document.warnings();
+        has_changes = has_changes || review.detailed_exitcode && document.has_changes()?;
+        plans.push(plan);
+        Ok(())
+    })?;
+    let report = Report::new(plans);
+    let is_errored = review.detailed_exitcode && report.totals.0.contains_key(&Facet::Error);
+    if is_errored {
+        terminal.verdict = ExitCode::FAILURE;
+    } else if has_changes {
+        terminal.verdict = ExitCode::from(2);
+    }
+
+    let output = match review.format {
+        Format::Text => {
+            let width = terminal.width().unwrap_or(WIDTH);
+            render::review::text(&report, width, terminal.has_color())
+        }
+        Format::Json => serde_json::to_string(&report)? + "\n",
+    };
+    terminal.write_all(output.as_bytes())?;
+    // So that the warnings come last on a terminal.
+    terminal.flush()?;
+    let mut told = HashSet::new();
+    for warning in report.plans.iter().flat_map(|plan| &plan.warnings) {
+        if told.insert(warning) {
+            terminal.warn(warning);
+        }
+    }
+    if is_errored {
+        terminal.fail("planning failed, so a plan is incomplete and can't be applied");
+    }
+    Ok(terminal.verdict)
+}
+
+fn each_plan(review: &Review, visit: &mut dyn FnMut(Document) -> Result<()>) -> Result<()> {
+    let options = review.reading.options();
+    // Arguments may overlap, as a directory and a file in it do.
+    let mut seen = HashSet::new();
+    let mut visit_new = |path: &Path, documents: Vec<Document>| {
+        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            documents.into_iter().try_for_each(&mut *visit)?;
+        }
+        Ok(())
+    };
+    let is_stdin = |path: &Path| path == Path::new("-");
+    if review.paths.iter().filter(|path| is_stdin(path)).count() > 1 {
+        return Err(Error::invalid("standard input can be read only once"));
+    }
+    for path in &review.paths {
+        let (name, bytes) = if is_stdin(path) {
+            (reading::STDIN.into(), reading::stdin(&options)?)
+        } else if path.is_dir() {
+            Document::search(path, &options, &mut visit_new)?;
+            continue;
+        } else {
+            (
+                path.display().to_string(),
+                file::read(path, options.max_size)?,
+            )
+        };
+        let documents = Document::open_all(&name, bytes, &options)?;
+        if let Some(state) = documents.iter().find(|document| !document.is_plan()) {
+            return Err(Error::invalid(
+                "this is a state, and `review` takes plans; `tfjson show` prints a state",
+            )
+            .in_file(state.name()));
+        }
+        visit_new(path, documents)?;
+    }
+    Ok(())
+}

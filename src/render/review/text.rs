@@ -1,0 +1,237 @@
+//! A review for the terminal.
+
+use std::fmt::Write;
+
+use owo_colors::{OwoColorize, Style};
+use unicode_width::UnicodeWidthChar;
+
+use super::lines::{ERRORED, Line, Tone};
+use crate::review::{EditKind, Facet, Item, PlanReport, Report, Subject, Totals};
+use crate::text::{count, visible};
+
+/// Narrower than this, the indents would leave no room.
+const MIN_WIDTH: usize = 30;
+/// The column of an edit's marker.
+const EDITS: usize = 6;
+
+type Span = (Style, String);
+
+/// Lines longer than `width` are wrapped, never cut.
+pub fn text(report: &Report, width: usize, color: bool) -> String {
+    let mut page = Page {
+        out: String::new(),
+        width: width.max(MIN_WIDTH),
+        color,
+    };
+    if let [plan] = &report.plans[..] {
+        page.totals(&plan.title("Plan"), &plan.totals, 0);
+        page.plan(plan);
+        return page.out;
+    }
+    page.totals(&count(report.plans.len(), "plan"), &report.totals, 0);
+    for plan in &report.plans {
+        page.totals(&plan.title(&plan.name), &plan.totals, 2);
+    }
+    for plan in &report.plans {
+        if !plan.items.is_empty() || plan.omissions().is_some() {
+            let title = format!("=== {} ===", plan.title(&plan.name));
+            page.out.push('\n');
+            page.put(0, 4, &[(Style::new().bold(), title)]);
+            page.plan(plan);
+        }
+    }
+    page.out
+}
+
+struct Page {
+    out: String,
+    width: usize,
+    color: bool,
+}
+
+impl Page {
+    fn totals(&mut self, title: &str, totals: &Totals, indent: usize) {
+        let mut spans = vec![(Style::new().bold(), format!("{title}: "))];
+        for (&facet, &number) in &totals.0 {
+            spans.extend((spans.len() > 1).then(|| plain(", ")));
+            spans.push((facet_style(facet), facet.counted(number)));
+        }
+        spans.extend(totals.0.is_empty().then(|| plain(totals.sentence())));
+        self.put(indent, indent + 4, &spans);
+    }
+
+    fn plan(&mut self, plan: &PlanReport) {
+        if plan.is_errored() {
+            self.put(
+                0,
+                0,
+                &[(Style::new().red().bold().reversed(), ERRORED.into())],
+            );
+        }
+        for items in plan.items.chunk_by(|a, b| a.facet == b.facet) {
+            let facet = items[0].facet;
+            self.out.push('\n');
+            self.put(0, 0, &[(facet_style(facet).bold(), facet.heading().into())]);
+            items.iter().for_each(|item| self.item(item));
+        }
+        if let Some(omissions) = plan.omissions() {
+            self.out.push('\n');
+            self.put(0, 2, &[(Style::new().italic(), omissions)]);
+        }
+    }
+
+    fn item(&mut self, item: &Item) {
+        let mut head = vec![(facet_style(item.facet), format!("{:>3} ", item.symbol()))];
+        let order = item.order.map(|order| order.words().to_string());
+        let Some(title) = item.group_title() else {
+            head.extend(
+                item.subjects
+                    .iter()
+                    .flat_map(|subject| subject_spans(subject, order.clone())),
+            );
+            self.put(0, EDITS + 4, &head);
+            return self.edits(item);
+        };
+        head.push(plain(title));
+        head.extend(order.map(|order| plain(format!(" ({order})"))));
+        head.push(plain(":"));
+        self.put(0, EDITS + 4, &head);
+
+        let (mut row, mut used) = (Vec::new(), 0);
+        for subject in &item.subjects {
+            let spans = subject_spans(subject, None);
+            // One with remarks gets a line to itself.
+            let needed = match &spans[..] {
+                [(_, address)] => address.chars().map(columns).sum::<usize>() + 2,
+                _ => self.width,
+            };
+            if !row.is_empty() && EDITS - 2 + used + needed > self.width {
+                self.put(EDITS - 2, EDITS + 4, &std::mem::take(&mut row));
+                used = 0;
+            }
+            row.extend((!row.is_empty()).then(|| plain(", ")));
+            row.extend(spans);
+            used += needed;
+        }
+        self.put(EDITS - 2, EDITS + 4, &row);
+        self.edits(item);
+    }
+
+    fn edits(&mut self, item: &Item) {
+        for Line { kind, depth, spans } in item.lines(self.width - EDITS) {
+            let marker = (kind_style(kind), format!("{} ", kind.marker()));
+            let spans = spans
+                .into_iter()
+                .map(|(tone, text)| (tone_style(tone), text));
+            let indent = EDITS + 2 * depth;
+            self.put(
+                indent,
+                indent + 6,
+                &[marker].into_iter().chain(spans).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    /// Writes one line, wrapped. What follows its first row is indented by `hang`.
+    fn put(&mut self, mut indent: usize, hang: usize, spans: &[Span]) {
+        let whole: String = spans.iter().map(|(_, text)| &**text).collect();
+        let (mut at, mut spans, mut span_start) = (0, spans.iter().peekable(), 0);
+        loop {
+            let row_end = at + row_length(&whole[at..], self.width - indent);
+            let is_last = row_end == whole.len();
+            // The space at a break is not printed, and neither is a blank line's marker.
+            let row = &whole[at..row_end];
+            let end = at
+                + match row.strip_suffix(' ') {
+                    _ if row.trim_start_matches(' ').is_empty() => 0,
+                    Some(row) if !is_last => row.len(),
+                    _ => row.len(),
+                };
+            self.out
+                .extend(std::iter::repeat_n(' ', if end > at { indent } else { 0 }));
+            while let Some((style, text)) = spans.peek() {
+                let span_end = span_start + text.len();
+                let part = whole
+                    .get(at.max(span_start)..end.min(span_end))
+                    .unwrap_or_default();
+                if self.color && !part.is_empty() {
+                    _ = write!(self.out, "{}", part.style(*style));
+                } else {
+                    self.out.push_str(part);
+                }
+                if span_end > row_end {
+                    break;
+                }
+                span_start = span_end;
+                spans.next();
+            }
+            self.out.push('\n');
+            if is_last {
+                return;
+            }
+            (at, indent) = (row_end, hang);
+        }
+    }
+}
+
+/// The bytes of `text` for a row of `room` columns, with the space that it breaks at.
+fn row_length(text: &str, room: usize) -> usize {
+    let (mut used, mut after_space) = (0, None);
+    for (at, character) in text.char_indices() {
+        if character == ' ' && used > room / 3 {
+            after_space = Some(at + 1);
+        }
+        used += columns(character);
+        if used > room {
+            return after_space.unwrap_or(at);
+        }
+    }
+    text.len()
+}
+
+fn columns(character: char) -> usize {
+    // Only a tab has no width of its own here, and this is the most that it takes.
+    character.width().unwrap_or(8)
+}
+
+fn subject_spans(subject: &Subject, order: Option<String>) -> Vec<Span> {
+    let remarks: Vec<_> = order.into_iter().chain(subject.remarks()).collect();
+    let mut spans = vec![(Style::new().bold(), visible(&subject.address).into_owned())];
+    spans.extend((!remarks.is_empty()).then(|| plain(format!(" ({})", remarks.join("; ")))));
+    spans
+}
+
+fn plain(text: impl Into<String>) -> Span {
+    (Style::new(), text.into())
+}
+
+fn facet_style(facet: Facet) -> Style {
+    let style = Style::new();
+    match facet {
+        Facet::Error | Facet::Unknown => style.red().bold(),
+        Facet::Destroy | Facet::FailedCheck => style.red(),
+        Facet::Replace | Facet::Forget => style.magenta(),
+        Facet::Update | Facet::Drift => style.yellow(),
+        Facet::Create => style.green(),
+        _ => style.cyan(),
+    }
+}
+
+fn kind_style(kind: EditKind) -> Style {
+    match kind {
+        EditKind::Add => Style::new().green(),
+        EditKind::Remove => Style::new().red(),
+        EditKind::Change => Style::new().yellow(),
+        EditKind::Fold | EditKind::Context => Style::new(),
+    }
+}
+
+fn tone_style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain | Tone::Path => Style::new(),
+        Tone::Removed => Style::new().red(),
+        Tone::Added => Style::new().green(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Alarm => Style::new().red().bold(),
+    }
+}
