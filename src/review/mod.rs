@@ -1,5 +1,6 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
+mod causes;
 mod report;
 
 pub use report::{

@@ -1,0 +1,157 @@
+//! Traces each replacement through the configuration's references to the change that starts it.
+//!
+//! References say what an expression mentions, not which part of it is used. Where that leaves
+//! several possible roots, none is named.
+
+mod graph;
+mod index;
+mod references;
+#[cfg(test)]
+mod tests;
+
+use foldhash::HashMap;
+
+use crate::value::Value;
+use graph::{Join, Node, Step};
+use index::Index;
+
+/// What the tracing needs to know of one change. Attributes are top-level names.
+#[derive(Clone, Debug, Default)]
+pub struct Changed<'a> {
+    pub address: &'a str,
+    /// Created or replaced.
+    pub is_new: bool,
+    pub is_replaced: bool,
+    /// A data source that is read during apply.
+    pub is_read: bool,
+    /// Replaced because of `replace_triggered_by`.
+    pub by_trigger: bool,
+    /// The attributes that force replacement.
+    pub forcing: Vec<String>,
+    /// The attributes that differ or become unknown.
+    pub changed: Vec<String>,
+    /// Those of `changed` with an unknown part.
+    pub unknown: Vec<String>,
+}
+
+/// Indexes into the changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// Where the cascade starts.
+    pub root: usize,
+    /// The immediate predecessor, or the root if it could be one of several.
+    pub through: usize,
+}
+
+/// The cause of each change that is a replacement and follows from another.
+///
+/// `root` is the plan's JSON: its `configuration`, and `tfjson.modules` if it has that.
+pub fn trace(root: &Value, changes: &[Changed]) -> Vec<Option<Cause>> {
+    if !changes.iter().any(|change| change.is_replaced) {
+        return vec![None; changes.len()];
+    }
+    let mut index = Index::new(root, changes);
+    let mut answers = HashMap::default();
+    let causes = changes.iter().enumerate().map(|(at, change)| {
+        if !change.is_replaced {
+            return None;
+        }
+        match solve(&mut index, &mut answers, Node::Reason(at)) {
+            Answer::Found(cause) if cause.root != at && cause.through != at => Some(cause),
+            _ => None,
+        }
+    });
+    causes.collect()
+}
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Nothing,
+    /// Something changes, but there is no telling what.
+    Unclear,
+    Found(Cause),
+}
+
+/// A node whose inputs are being answered.
+struct Frame<'a> {
+    node: Node<'a>,
+    join: Join,
+    inputs: std::vec::IntoIter<Node<'a>>,
+    answer: Answer,
+}
+
+impl Frame<'_> {
+    fn take(&mut self, input: Answer) {
+        self.answer = match (self.join, self.answer, input) {
+            (_, answer, Answer::Nothing) | (_, Answer::Nothing, answer) => answer,
+            (Join::Agreed, Answer::Found(one), Answer::Found(other)) if one == other => input,
+            (Join::Agreed, Answer::Found(one), Answer::Found(other)) if one.root == other.root => {
+                Answer::Found(Cause {
+                    through: one.root,
+                    ..one
+                })
+            }
+            (Join::Agreed, ..) => Answer::Unclear,
+            _ => input,
+        };
+    }
+
+    fn next_is_needed(&self) -> bool {
+        match self.answer {
+            Answer::Nothing => true,
+            Answer::Unclear => self.join == Join::Any,
+            Answer::Found(_) => self.join == Join::Agreed,
+        }
+    }
+
+    fn finish(&self) -> Answer {
+        match (self.join, self.answer) {
+            (Join::Through(through) | Join::Past(through), Answer::Found(cause)) => {
+                Answer::Found(Cause { through, ..cause })
+            }
+            (Join::Through(at), _) => Answer::Found(Cause {
+                root: at,
+                through: at,
+            }),
+            (_, answer) => answer,
+        }
+    }
+}
+
+/// Depth first, on a stack of its own since a chain can be as long as the plan.
+fn solve<'a>(
+    index: &mut Index<'a>,
+    answers: &mut HashMap<Node<'a>, Answer>,
+    start: Node<'a>,
+) -> Answer {
+    let mut stack: Vec<Frame> = Vec::new();
+    let mut next = Some(start);
+    loop {
+        let answer = if let Some(node) = next {
+            let known = answers.get(&node).copied();
+            if known.is_none() {
+                // A cycle that comes back here finds nothing.
+                answers.insert(node, Answer::Nothing);
+                let Step(join, inputs) = index.step(node);
+                stack.push(Frame {
+                    node,
+                    join,
+                    inputs: inputs.into_iter(),
+                    answer: Answer::Nothing,
+                });
+            }
+            known
+        } else {
+            stack.pop().map(|frame| {
+                answers.insert(frame.node, frame.finish());
+                frame.finish()
+            })
+        };
+        let answer = answer.unwrap_or(Answer::Nothing);
+        let Some(frame) = stack.last_mut() else {
+            return answer;
+        };
+        frame.take(answer);
+        next = frame.inputs.next().filter(|_| frame.next_is_needed());
+    }
+}
