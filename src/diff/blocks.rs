@@ -356,7 +356,7 @@ fn fits(cursor: &Cursor, nesting: Nesting) -> bool {
 }
 
 /// Whether a block uses something that the legacy provider SDK cannot declare.
-fn rules_out_legacy_sdk(block: &Block) -> bool {
+pub(crate) fn rules_out_legacy_sdk(block: &Block) -> bool {
     fn element(ty: &Type) -> Option<&Type> {
         match ty {
             Type::List(element) | Type::Set(element) | Type::Map(element) => Some(element),

@@ -13,6 +13,7 @@ pub(crate) mod strings;
 mod tree;
 mod values;
 
+pub(crate) use blocks::rules_out_legacy_sdk;
 pub(crate) use cursor::Cursor;
 pub(crate) use paths::{PathTree, Relevance};
 pub(crate) use rounding::as_drawn;

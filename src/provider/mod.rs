@@ -5,6 +5,7 @@ mod bundle;
 pub mod cache;
 mod document;
 mod export;
+pub mod guide;
 pub mod lock;
 mod pack;
 #[cfg(feature = "plugin")]

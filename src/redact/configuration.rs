@@ -1,11 +1,11 @@
 //! The configuration and the variables, which have no masks.
 
-use super::guide::{Flag, Guide};
 use super::names::Named;
 use super::trace::{Scope, Symbol};
 use super::walk::{Cover, Position, Walk};
 use crate::address::Mode;
 use crate::json::provider_of;
+use crate::provider::guide::{Flag, Guide};
 use crate::provider::{Block, Kind};
 use crate::value::{Type, Value};
 

@@ -2,10 +2,10 @@
 
 use std::mem::take;
 
-use super::guide::Guide;
 use super::walk::{Position, Walk};
 use crate::json::extended::KEY as EXTENSION_KEY;
 use crate::json::{Section, TypeOf};
+use crate::provider::guide::Guide;
 use crate::value::Value;
 
 /// Members that hold the engine's own words, or names from the configuration. A secret that happens

@@ -46,3 +46,11 @@ pub fn is_label(text: &str) -> bool {
         )
     })
 }
+
+/// A label without its number, for where it stands alone.
+pub fn unnumbered(label: &str) -> String {
+    format!(
+        "{})",
+        label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == ')')
+    )
+}

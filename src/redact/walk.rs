@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use super::Redactor;
-use super::guide::{Flag, Guide};
 use super::labels::{Labels, SENSITIVE, WITHHELD};
 use super::names::{self, Named};
 use super::trace::Trace;
 use crate::json::mask::any_true;
+use crate::provider::guide::{Flag, Guide};
 use crate::value::{Members, Value};
 
 /// How much a value is to be kept from view.

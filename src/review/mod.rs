@@ -1,7 +1,21 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
 mod causes;
+mod drift;
+mod edits;
+mod elements;
+mod grouping;
+mod identity;
+mod notation;
+mod plan;
+mod policy;
+mod prose;
 mod report;
+mod resource;
+mod strings;
+mod wording;
+
+pub use plan::review as plan;
 
 pub use report::{
     Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, TextLine, Totals, Words,

@@ -1,0 +1,294 @@
+//! Puts one plan's report together.
+
+use foldhash::HashMap;
+use wildmatch::WildMatch;
+
+use super::causes::{self, Changed};
+use super::resource::{Reviewer, restore_unknowns};
+use super::{EditKind, Facet, Item, Options, PlanReport, Subject, Totals, grouping};
+use crate::error::Result;
+use crate::json::{PlanMode, PlanView, ResourceChange};
+use crate::parallel;
+use crate::provider::Schemas;
+use crate::value::Value;
+
+/// `view` and `root` are of one redacted plan; `root` is its JSON outside the lists of resources.
+pub fn review(
+    name: &str,
+    view: &PlanView,
+    root: &Value,
+    schemas: &Schemas,
+    options: &Options,
+) -> Result<PlanReport> {
+    let reviewer = Reviewer {
+        schemas,
+        context: options.context,
+    };
+    let drift = parallel::map(view.drift.len(), |index| view.drift.get(index))?;
+    let drifted: HashMap<_, _> = drift
+        .iter()
+        .map(|drift| ((&*drift.address, &*drift.deposed), drift))
+        .collect();
+    let changes = parallel::map(view.changes.len(), |index| {
+        let mut resource = view.changes.get(index)?;
+        restore_unknowns(&mut resource.change.after, &resource.change.after_unknown);
+        let Some(mut item) = reviewer.resource(&resource) else {
+            return Ok(None);
+        };
+        if let Some(drift) = drifted.get(&(&*resource.address, &*resource.deposed)) {
+            reviewer.relate(&mut item, &resource, drift);
+        }
+        Ok(Some((Trail::new(&resource, &item), item)))
+    })?;
+    let (trails, mut items): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
+    explain_cascades(root, &trails, &mut items);
+    if options.summary {
+        for (item, trail) in items.iter_mut().zip(&trails).filter(|(item, trail)| {
+            item.subjects[0].root_cause.is_none() && !trail.forcing.is_empty()
+        }) {
+            item.notes
+                .push(format!("because of {}", trail.forcing.join(", ")));
+        }
+    }
+
+    items.extend(
+        parallel::map(drift.len(), |index| Ok(reviewer.drift(&drift[index])))?
+            .into_iter()
+            .flatten(),
+    );
+    items.extend(view.outputs.iter().filter_map(|(name, change)| {
+        let mut change = change.clone();
+        restore_unknowns(&mut change.after, &change.after_unknown);
+        reviewer.output(name, &change)
+    }));
+    items.extend(
+        view.action_invocations
+            .iter()
+            .map(|invocation| reviewer.invocation(invocation)),
+    );
+    items.extend(deferred(root).chain(failed_checks(root)));
+    if view.errored {
+        let notes = vec!["planning failed, so this plan is not whole and can't be applied".into()];
+        items.push(Item {
+            notes,
+            ..plain_item(Facet::Error, name)
+        });
+    }
+
+    let totals = count(&items);
+    let globs: Vec<_> = options
+        .addresses
+        .iter()
+        .map(|glob| WildMatch::new(glob))
+        .collect();
+    let (mut items, left_out): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| {
+        item.facet == Facet::Error || is_wanted(&item.subjects[0], &options.only, &globs)
+    });
+    if options.summary {
+        items.iter_mut().for_each(|item| item.edits.clear());
+    }
+    Ok(PlanReport {
+        name: name.into(),
+        mode: match view.mode {
+            Some(PlanMode::Destroy) => Some("destroy"),
+            Some(PlanMode::RefreshOnly) => Some("refresh-only"),
+            _ => None,
+        },
+        totals,
+        left_out: count(&left_out),
+        is_summary: options.summary,
+        warnings: Vec::new(),
+        items: grouping::group(items),
+    })
+}
+
+/// A glob that matches a module or a resource covers what is in it.
+fn is_wanted(subject: &Subject, only: &[Facet], globs: &[WildMatch]) -> bool {
+    let matches = |address: &String| {
+        let mut ends = address
+            .match_indices(['.', '['])
+            .map(|(end, _)| end)
+            .chain([address.len()]);
+        ends.any(|end| globs.iter().any(|glob| glob.matches(&address[..end])))
+    };
+    (only.is_empty() || subject.facets.iter().any(|facet| only.contains(facet)))
+        && (globs.is_empty()
+            || [&subject.address]
+                .into_iter()
+                .chain(&subject.moved_from)
+                .any(matches))
+}
+
+fn count(items: &[Item]) -> Totals {
+    let mut totals = Totals::default();
+    items
+        .iter()
+        .flat_map(|item| &item.subjects)
+        .flat_map(|subject| &subject.facets)
+        .for_each(|&facet| totals.add(facet, 1));
+    totals
+}
+
+fn plain_item(facet: Facet, address: &str) -> Item {
+    Item::new(
+        facet,
+        Subject {
+            address: address.into(),
+            facets: vec![facet],
+            ..Subject::default()
+        },
+    )
+}
+
+fn text<'v>(value: &'v Value) -> &'v str {
+    value.as_str().unwrap_or_default()
+}
+
+fn deferred(root: &Value) -> impl Iterator<Item = Item> {
+    let sections = [
+        ("deferred_changes", "resource_change"),
+        ("deferred_action_invocations", "action_invocation"),
+    ];
+    sections.into_iter().flat_map(|(section, member)| {
+        root.at(section).elements().iter().map(move |deferred| {
+            let notes = vec![format!(
+                "put off because of {}",
+                text(deferred.at("reason"))
+            )];
+            Item {
+                notes,
+                ..plain_item(Facet::Defer, text(deferred.at(member).at("address")))
+            }
+        })
+    })
+}
+
+fn failed_checks(root: &Value) -> impl Iterator<Item = Item> {
+    // A check that couldn't be expanded has no instances.
+    let instances = root.at("checks").elements().iter().flat_map(|check| {
+        match check.at("instances").elements() {
+            [] => std::slice::from_ref(check),
+            instances => instances,
+        }
+    });
+    instances
+        .filter(|instance| matches!(text(instance.at("status")), "fail" | "error"))
+        .map(|instance| {
+            let mut notes: Vec<String> = instance
+                .at("problems")
+                .elements()
+                .iter()
+                .map(|problem| text(problem.at("message")).into())
+                .collect();
+            notes.extend(
+                (text(instance.at("status")) == "error")
+                    .then(|| "its condition could not be evaluated".into()),
+            );
+            Item {
+                notes,
+                ..plain_item(
+                    Facet::FailedCheck,
+                    text(instance.at("address").at("to_display")),
+                )
+            }
+        })
+}
+
+/// What tracing a cascade needs of a change, once its values are gone.
+struct Trail {
+    by_trigger: bool,
+    forcing: Vec<String>,
+    changed: Vec<String>,
+    unknown: Vec<String>,
+}
+
+impl Trail {
+    fn new(resource: &ResourceChange, item: &Item) -> Self {
+        let change = &resource.change;
+        let mut forcing: Vec<String> = change
+            .replace_paths
+            .iter()
+            .filter_map(|path| Some(path.first()?.as_str()?.into()))
+            .collect();
+        forcing.retain(|_| item.facet == Facet::Replace);
+        forcing.sort();
+        forcing.dedup();
+        let changed = change
+            .after
+            .members()
+            .iter()
+            .filter(|(name, value)| change.before.at(name) != value);
+        Self {
+            by_trigger: resource.action_reason == "replace_by_triggers",
+            forcing,
+            unknown: changed
+                .clone()
+                .filter(|(_, value)| !value.is_wholly_known())
+                .map(|(name, _)| name.to_string())
+                .collect(),
+            changed: changed.map(|(name, _)| name.to_string()).collect(),
+        }
+    }
+}
+
+fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Item]) {
+    if !items.iter().any(|item| item.facet == Facet::Replace) {
+        return;
+    }
+    let changes = items.iter().zip(trails).map(|(item, trail)| Changed {
+        address: &item.subjects[0].address,
+        is_new: matches!(item.facet, Facet::Create | Facet::Replace),
+        is_replaced: item.facet == Facet::Replace,
+        is_read: item.facet == Facet::Read,
+        by_trigger: trail.by_trigger,
+        forcing: trail.forcing.clone(),
+        changed: trail.changed.clone(),
+        unknown: trail.unknown.clone(),
+    });
+    let causes = causes::trace(root, &changes.collect::<Vec<_>>());
+    let mut reasons: HashMap<usize, String> = HashMap::default();
+    for cause in causes.iter().flatten() {
+        reasons
+            .entry(cause.root)
+            .or_insert_with(|| root_reason(&items[cause.root]));
+    }
+    for (index, cause) in causes
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, cause)| Some((index, cause?)))
+    {
+        let address = |index: usize| items[index].subjects[0].address.clone();
+        let through = if cause.through == cause.root {
+            String::new()
+        } else {
+            format!(", through {}", address(cause.through))
+        };
+        let root = address(cause.root);
+        items[index]
+            .notes
+            .push(format!("because {root} {}{through}", reasons[&cause.root]));
+        items[index].subjects[0].root_cause = Some(root);
+    }
+}
+
+/// What follows the address of a cascade's root.
+fn root_reason(root: &Item) -> String {
+    let edits = root.edits.iter().filter(|edit| {
+        edit.forces_replacement
+            || root.facet == Facet::Update
+                && edit.kind != EditKind::Fold
+                && edit.kind != EditKind::Context
+    });
+    let paths: Vec<_> = edits
+        .flat_map(|edit| edit.paths.first())
+        .map(String::as_str)
+        .take(3)
+        .collect();
+    match (root.facet, root.notes.first()) {
+        (Facet::Create, _) => "is created".into(),
+        (Facet::Read, _) => "is not read until apply".into(),
+        _ if !paths.is_empty() => format!("changes its {}", paths.join(", ")),
+        (Facet::Replace, Some(reason)) => format!("is replaced ({reason})"),
+        _ => "changes".into(),
+    }
+}
