@@ -48,6 +48,7 @@ pub struct Review {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
+    Markdown,
     Json,
 }
 
@@ -107,6 +108,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
             let width = terminal.width().unwrap_or(WIDTH);
             render::review::text(&report, width, terminal.has_color())
         }
+        Format::Markdown => render::review::markdown(&report, review.max_bytes)?,
         Format::Json => serde_json::to_string(&report)? + "\n",
     };
     terminal.write_all(output.as_bytes())?;

@@ -103,13 +103,17 @@ impl PlanReport {
 
     /// What the filters and `--summary` left out.
     pub fn omissions(&self) -> Option<String> {
-        let filtered = (!self.left_out.0.is_empty())
-            .then(|| format!("Left out by the filters: {}.", self.left_out.sentence()));
-        let summarised = (self.is_summary && !self.items.is_empty())
-            .then(|| "This summary leaves out the changes to attributes.".into());
-        let parts: Vec<_> = filtered.into_iter().chain(summarised).collect();
-        (!parts.is_empty()).then(|| parts.join(" "))
+        omissions(&self.left_out, self.is_summary && !self.items.is_empty())
     }
+}
+
+pub fn omissions(left_out: &Totals, is_summary: bool) -> Option<String> {
+    let filtered = (!left_out.0.is_empty())
+        .then(|| format!("Left out by the filters: {}.", left_out.sentence()));
+    let summarised =
+        is_summary.then(|| "This summary leaves out the changes to attributes.".into());
+    let parts: Vec<_> = filtered.into_iter().chain(summarised).collect();
+    (!parts.is_empty()).then(|| parts.join(" "))
 }
 
 impl Order {

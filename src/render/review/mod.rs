@@ -1,6 +1,10 @@
 //! A review as text, Markdown or HTML.
 
 mod lines;
+mod markdown;
+#[cfg(test)]
+mod tests;
 mod text;
 
+pub use markdown::markdown;
 pub use text::text;
