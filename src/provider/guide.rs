@@ -63,6 +63,16 @@ impl<'s> Guide<'s> {
         )
     }
 
+    /// Whether only the provider gives this member a value. The old SDK calls `id` optional too.
+    pub fn computes(self, name: &str) -> bool {
+        let Self::Blocks(_, block) = self else {
+            return false;
+        };
+        block
+            .attribute(name)
+            .is_some_and(|attribute| attribute.computed && (!attribute.optional || name == "id"))
+    }
+
     pub fn member(self, name: &str) -> (Self, Flag) {
         let guide = match self {
             Self::Free | Self::Unknown => self,

@@ -269,6 +269,7 @@ impl<'r> Walk<'r> {
             match cover {
                 Cover::Enclosed
                     if text.len() < 10 && text.bytes().all(|byte| byte.is_ascii_lowercase()) => {}
+                Cover::Enclosed if names::is_stand_in(text) => {}
                 Cover::Secret | Cover::Enclosed => found.secrets.push(text.into()),
                 Cover::Withheld => found.withheld.push(text.into()),
                 Cover::Open | Cover::Hidden => {}

@@ -24,6 +24,7 @@ impl Reviewer<'_> {
         if item.facet != Facet::Move {
             item.facet = Facet::Drift;
             item.subjects[0].facets = vec![Facet::Drift];
+            item.subjects[0].moved_from = None;
         }
         Some(item)
     }
@@ -51,7 +52,7 @@ impl Reviewer<'_> {
                 .into_iter()
                 .filter(is_real)
         };
-        // The edits that would undo the drift, and the attributes that still differ from how they were.
+        // The edits that would undo the drift, and where they are.
         let undoing: foldhash::HashSet<_> = real(&drift.change.after, &drift.change.before)
             .flat_map(|edit| {
                 edit.paths
@@ -60,8 +61,7 @@ impl Reviewer<'_> {
                     .collect::<Vec<_>>()
             })
             .collect();
-        let drifted: foldhash::HashSet<_> =
-            undoing.iter().map(|(path, ..)| attribute(path)).collect();
+        let drifted: foldhash::HashSet<_> = undoing.iter().map(|(path, ..)| &**path).collect();
         let mut overwritten = Vec::new();
         for edit in item.edits.iter_mut().filter(|edit| is_real(edit)) {
             let name = attribute(&edit.paths[0]).to_owned();
@@ -75,11 +75,12 @@ impl Reviewer<'_> {
                     .any(|path| undoing.contains(&key(edit, path)))
                 && (edit.text.is_empty()
                     || drift.change.before.at(&name) == planned.change.after.at(&name));
-            if !edit.undoes_drift
-                && drifted.contains(&*name)
-                && !planned.change.after.at(&name).is_unknown()
-            {
-                overwritten.push(name);
+            let drifted = edit
+                .paths
+                .iter()
+                .filter(|path| drifted.contains(path.as_str()));
+            if !edit.undoes_drift && !planned.change.after.at(&name).is_unknown() {
+                overwritten.extend(drifted.cloned());
             }
         }
         overwritten.sort();

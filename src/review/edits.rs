@@ -9,7 +9,7 @@ use super::notation::{Notation, is_empty, step};
 use super::{Edit, EditKind};
 use crate::provider::guide::Guide;
 use crate::redact::is_label;
-use crate::value::Value;
+use crate::value::{Type, Value};
 
 pub const NULL_AGAINST_EMPTY: &str = "null against empty";
 pub const KNOWN_AFTER_APPLY: &str = "known after apply";
@@ -25,7 +25,7 @@ pub struct Place<'p> {
     pub depth: usize,
     /// The provider may use the old SDK, which can't tell null from `""`, `false` or 0.
     pub is_legacy: bool,
-    /// The object is new, so most of what it computes becomes unknown.
+    /// The provider computes this anew, so it is no news that it becomes unknown.
     pub is_renewed: bool,
     /// Inside an IAM policy, where every list is a set.
     pub is_policy: bool,
@@ -101,6 +101,14 @@ impl<'p> Place<'p> {
             (Value::Null, unset) | (unset, Value::Null) if self.is_unset(unset) => {
                 vec![self.fold(NULL_AGAINST_EMPTY, before, after)]
             }
+            // Key by key, as if the map had been empty, so that it reads like the same change elsewhere.
+            (Value::Null, Value::Object(_)) | (Value::Object(_), Value::Null)
+                if matches!(self.guide, Guide::Typed(Type::Map(_)))
+                    && !is_hidden(before)
+                    && !is_hidden(after) =>
+            {
+                self.members(before, after)
+            }
             (Value::Null, _) => vec![self.added(after)],
             (_, Value::Null) => vec![self.removed(before)],
             _ if is_hidden(before) && is_hidden(after) => {
@@ -159,9 +167,10 @@ impl<'p> Place<'p> {
             if old == new && self.forcing.is_empty() && self.context.is_some() {
                 continue;
             }
-            let place = self.step_in(self.guide.member(name).0, |step| {
+            let mut place = self.step_in(self.guide.member(name).0, |step| {
                 step.as_str() == Some(name)
             });
+            place.is_renewed |= self.guide.computes(name);
             let mut inner = match (old, new) {
                 // A map's key counts even if its value is empty.
                 (None, Some(new)) if is_map => vec![Edit {

@@ -6,6 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::edits::{Place, prefixed};
 use super::identity::{Naming, Pairs};
 use super::{Edit, EditKind};
+use crate::provider::guide::Guide;
 use crate::text::count;
 use crate::value::Value;
 
@@ -15,10 +16,13 @@ const MOST_NAMES: usize = 4;
 impl Place<'_> {
     pub fn elements(&self, before: &[Value], after: &[Value]) -> Vec<Edit> {
         let is_scalar = |value: &Value| !matches!(value, Value::Array(_) | Value::Object(_));
+        let is_block = matches!(self.guide, Guide::Blocks(..));
         match (before, after) {
             _ if before.iter().chain(after).all(is_scalar) => self.scalars(before, after),
             // Most often a block of which there can be only one.
-            ([old], [new]) if !self.is_policy => self.element(0, 0).diff(old, new),
+            ([old], [new]) if is_block => self.element(0, 0).diff(old, new),
+            ([], [new]) if is_block => vec![self.added(new)],
+            ([old], []) if is_block => vec![self.removed(old)],
             _ => self.collections(before, after),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Edit, EditKind, Facet, Item, edits};
 
@@ -35,19 +35,9 @@ pub fn group(items: Vec<Item>) -> Vec<Item> {
             groups.len() - 1
         });
         groups[index].subjects.extend(subjects);
-        for fold in folds {
-            let edits = &mut groups[index].edits;
-            match edits
-                .iter_mut()
-                .rev()
-                .take_while(|edit| edit.kind == EditKind::Fold)
-                .find(|edit| edit.note == fold.note)
-            {
-                Some(known) => known.paths.extend(fold.paths),
-                None => edits.push(fold),
-            }
-        }
+        groups[index].add_folds(folds);
     }
+    absorb_near_misses(&mut groups);
     for fold in groups
         .iter_mut()
         .flat_map(|item| &mut item.edits)
@@ -69,4 +59,80 @@ pub fn group(items: Vec<Item>) -> Vec<Item> {
         )
     });
     groups
+}
+
+/// More resources than this that lack a part of a change are a group of their own.
+const MOST_EXCEPTIONS: usize = 3;
+
+/// A few updates that are a large group's change, less a small part, join that group as exceptions.
+fn absorb_near_misses(groups: &mut Vec<Item>) {
+    let real = |item: &Item| {
+        item.edits
+            .iter()
+            .take_while(|edit| edit.kind != EditKind::Fold)
+            .count()
+    };
+    // For each edit, the largest group that has it.
+    let mut hosts: HashMap<Edit, usize> = HashMap::default();
+    for (index, item) in groups
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| item.facet == Facet::Update && item.subjects.len() > MOST_EXCEPTIONS)
+    {
+        for edit in &item.edits[..real(item)] {
+            let host = hosts.entry(edit.clone()).or_insert(index);
+            if groups[*host].subjects.len() < item.subjects.len() {
+                *host = index;
+            }
+        }
+    }
+    let mut taken = HashSet::default();
+    for index in 0..groups.len() {
+        let guest = &groups[index];
+        let own = &guest.edits[..real(guest)];
+        let Some(&host) = own.first().and_then(|edit| hosts.get(edit)) else {
+            continue;
+        };
+        let fits = guest.facet == Facet::Update
+            && guest.subjects.len() <= MOST_EXCEPTIONS
+            && guest.notes == groups[host].notes
+            && 3 * own.len() >= 2 * real(&groups[host])
+            && own.iter().all(|edit| hosts.get(edit) == Some(&host));
+        if fits && taken.insert(host) {
+            let (subjects, mut edits) = (
+                take(&mut groups[index].subjects),
+                take(&mut groups[index].edits),
+            );
+            let addresses: Vec<_> = subjects.iter().map(|subject| &*subject.address).collect();
+            let own: HashSet<_> = edits.iter().collect();
+            for edit in groups[host]
+                .edits
+                .iter_mut()
+                .filter(|edit| edit.kind != EditKind::Fold && !own.contains(&**edit))
+            {
+                let note = edit.note.take().map_or(String::new(), |note| note + "; ");
+                edit.note = Some(format!("{note}not on {}", addresses.join(", ")));
+            }
+            edits.retain(|edit| edit.kind == EditKind::Fold);
+            groups[host].add_folds(edits);
+            groups[host].subjects.extend(subjects);
+        }
+    }
+    groups.retain(|item| !item.subjects.is_empty());
+}
+
+impl Item {
+    fn add_folds(&mut self, folds: Vec<Edit>) {
+        for fold in folds {
+            let mut known = self
+                .edits
+                .iter_mut()
+                .rev()
+                .take_while(|edit| edit.kind == EditKind::Fold);
+            match known.find(|edit| edit.note == fold.note) {
+                Some(known) => known.paths.extend(fold.paths),
+                None => self.edits.push(fold),
+            }
+        }
+    }
 }

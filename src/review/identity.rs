@@ -13,10 +13,11 @@ use crate::value::Value;
 const NAMES: [&str; 6] = ["name", "Name", "Sid", "key", "Key", "id"];
 
 /// Endings of members that are worth calling an object by, the best first.
-const LABELS: [&str; 9] = [
+const LABELS: [&str; 10] = [
     "name",
     "Name",
     "description",
+    "role",
     "_no",
     "number",
     "priority",
@@ -52,6 +53,9 @@ impl Pairs {
             pairs.by_key(|old| naming.of(&before[old]), |new| naming.of(&after[new]));
         }
         pairs.by_likeness(before, after, if naming.is_identity { 0.75 } else { 0.5 });
+        if let ([None], [false], false) = (&*pairs.old_of, &*pairs.is_kept, naming.is_identity) {
+            pairs.join(0, 0);
+        }
         pairs
     }
 

@@ -13,6 +13,8 @@ mod prose;
 mod report;
 mod resource;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub use plan::review as plan;

@@ -16,6 +16,8 @@ mod json_input;
 mod plugins;
 mod redact;
 mod releases;
+mod review_bugs;
+mod review_cases;
 mod schema_sources;
 mod schemas;
 mod stable;

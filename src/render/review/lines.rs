@@ -307,7 +307,9 @@ impl Edit {
             self.undoes_drift
                 .then_some((Tone::Alarm, "  # undoes drift")),
         );
-        lines.push(line(self.kind, 0, spans));
+        // An output's whole value has no path to stand under.
+        let depth = usize::from(spans.iter().any(|(_, text)| !text.is_empty()));
+        lines.extend((depth > 0).then(|| line(self.kind, 0, spans)));
 
         for (kind, tone, value) in sides.into_iter().filter(|_| !is_inline) {
             let (kind, tone) = if self.kind == EditKind::Context {
@@ -315,7 +317,11 @@ impl Edit {
             } else {
                 (kind, tone)
             };
-            lines.extend(value.split('\n').map(|part| line(kind, 1, [(tone, part)])));
+            lines.extend(
+                value
+                    .split('\n')
+                    .map(|part| line(kind, depth, [(tone, part)])),
+            );
         }
         lines.extend(self.text.iter().map(TextLine::line));
     }
