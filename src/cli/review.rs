@@ -49,6 +49,7 @@ pub struct Review {
 enum Format {
     Text,
     Markdown,
+    Html,
     Json,
 }
 
@@ -109,6 +110,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
             render::review::text(&report, width, terminal.has_color())
         }
         Format::Markdown => render::review::markdown(&report, review.max_bytes)?,
+        Format::Html => render::review::html(&report),
         Format::Json => serde_json::to_string(&report)? + "\n",
     };
     terminal.write_all(output.as_bytes())?;
