@@ -18,6 +18,7 @@ mod redact;
 mod releases;
 mod review_bugs;
 mod review_cases;
+mod review_formats;
 mod review_html;
 mod schema_sources;
 mod schemas;

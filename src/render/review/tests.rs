@@ -320,6 +320,21 @@ fn the_least_dangerous_goes_first_and_is_counted() {
 }
 
 #[test]
+fn facts_give_way_to_more_destroys() {
+    let mut gone = item(
+        Facet::Destroy,
+        (0..100).map(|n| format!("a.gone[{n}]")),
+        vec![],
+    );
+    gone.subjects
+        .iter_mut()
+        .for_each(|subject| subject.facts.push("id = \"vol-0123456789\"".into()));
+    let fitted = fitted(&single(vec![gone]), 2_000);
+    assert_eq!(fitted.matches("a.gone").count(), 100);
+    assert!(fitted.contains("Not shown: the attributes beside addresses."));
+}
+
+#[test]
 fn of_500_plans_the_dangerous_one_is_shown() {
     let facet = |n| {
         if n == 499 {
@@ -383,8 +398,8 @@ fn text_is_compact_and_hangs_its_wrapped_lines() {
 
     Replace
     -/+ a.b (destroy, then create)
-          ~ name: "one two three four" -> "five
-                six seven eight"
+          ~ name: "one two three four"
+                -> "five six seven eight"
 
     Update
       ~ one change, on these 5 resources:

@@ -139,14 +139,13 @@ impl Page {
         loop {
             let row_end = at + row_length(&whole[at..], self.width - indent);
             let is_last = row_end == whole.len();
-            // The space at a break is not printed, and neither is a blank line's marker.
-            let row = &whole[at..row_end];
-            let end = at
-                + match row.strip_suffix(' ') {
-                    _ if row.trim_start_matches(' ').is_empty() => 0,
-                    Some(row) if !is_last => row.len(),
-                    _ => row.len(),
-                };
+            // The spaces at a break are not printed, and neither is a blank line's marker.
+            let row = whole[at..row_end].trim_end_matches(' ');
+            let end = if is_last && !row.is_empty() {
+                row_end
+            } else {
+                at + row.len()
+            };
             self.out
                 .extend(std::iter::repeat_n(' ', if end > at { indent } else { 0 }));
             while let Some((style, text)) = spans.peek() {
@@ -174,16 +173,26 @@ impl Page {
     }
 }
 
-/// The bytes of `text` for a row of `room` columns, with the space that it breaks at.
+/// The bytes of `text` for a row of `room` columns, with the space that it breaks at. It breaks
+/// between phrases if it can, or else between words, or else between the steps of a path.
 fn row_length(text: &str, room: usize) -> usize {
-    let (mut used, mut after_space) = (0, None);
+    let (mut used, mut phrase, mut word, mut step) = (0, None, None, None);
     for (at, character) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
         if character == ' ' && used > room / 3 {
-            after_space = Some(at + 1);
+            word = Some(at + 1);
+            let starts_phrase = [" # ", " -> ", " ("]
+                .iter()
+                .any(|start| rest.starts_with(start));
+            if used > room / 2 && (starts_phrase || before.ends_with([',', ';'])) {
+                phrase = word;
+            }
+        } else if matches!(character, '.' | '[') && used > room / 2 {
+            step = Some(at);
         }
         used += columns(character);
         if used > room {
-            return after_space.unwrap_or(at);
+            return phrase.or(word).or(step).unwrap_or(at);
         }
     }
     text.len()

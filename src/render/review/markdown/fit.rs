@@ -10,8 +10,9 @@ use crate::review::Facet;
 /// The bytes that one item may spend on one sort of detail before the others have had theirs.
 const SHARE: usize = 2048;
 
-/// Shows as much as fits in `room` bytes, the most dangerous first.
-pub fn choose(outline: &mut Outline, room: usize) {
+/// Shows as much as fits in `room` bytes, the most dangerous first. Tells whether every
+/// dangerous item is named.
+pub fn choose(outline: &mut Outline, room: usize) -> bool {
     let mut by_facet: BTreeMap<Facet, Vec<Place>> = BTreeMap::new();
     for (index, section) in outline.sections.iter().enumerate() {
         let places = (0..section.entries.len()).map(|entry| (index, entry));
@@ -31,7 +32,7 @@ pub fn choose(outline: &mut Outline, room: usize) {
         }
         // What little is left must not go to something less dangerous.
         if !is_all_named && share == usize::MAX {
-            return;
+            return false;
         }
     }
     for share in [SHARE, usize::MAX] {
@@ -49,6 +50,7 @@ pub fn choose(outline: &mut Outline, room: usize) {
         purse.warnings(usize::MAX);
         purse.rows(usize::MAX);
     }
+    true
 }
 
 /// A section, and an entry in it.

@@ -8,7 +8,7 @@ mod fit;
 mod outline;
 mod summary;
 
-use outline::Outline;
+use outline::{Cuts, Outline};
 
 use crate::error::{Error, Result};
 use crate::review::Report;
@@ -22,19 +22,38 @@ const ONLY_TOTALS: &str = "\n_Only the totals fit._\n";
 /// Fails if `max_bytes` can't hold the totals.
 pub fn markdown(report: &Report, max_bytes: usize) -> Result<String> {
     let head = summary::head(report);
-    let mut whole = Outline::new(report, usize::MAX);
+    let mut whole = Outline::new(
+        report,
+        Cuts {
+            longest: usize::MAX,
+            facts: false,
+        },
+    );
     fit::choose(&mut whole, usize::MAX / 2);
     let whole = head.clone() + &whole.body();
     if whole.len() <= max_bytes {
         return Ok(whole);
     }
 
-    let mut outline = Outline::new(report, LONG_LINE);
-    // With nothing chosen yet, the footer is at its longest.
-    let fixed = head.len() + summary::footer(&outline, max_bytes).len();
-    if let Some(room) = max_bytes.checked_sub(fixed) {
-        fit::choose(&mut outline, room);
-        return Ok(head + &outline.body() + &summary::footer(&outline, max_bytes));
+    let shortened = |facts| {
+        let mut outline = Outline::new(
+            report,
+            Cuts {
+                longest: LONG_LINE,
+                facts,
+            },
+        );
+        // With nothing chosen yet, the footer is at its longest.
+        let fixed = head.len() + summary::footer(&outline, max_bytes).len();
+        let is_all_named = fit::choose(&mut outline, max_bytes.checked_sub(fixed)?);
+        let footer = summary::footer(&outline, max_bytes);
+        Some((format!("{head}{}{footer}", outline.body()), is_all_named))
+    };
+    match shortened(false) {
+        Some((text, true)) => return Ok(text),
+        // To name one more destroy is worth more than another's attributes.
+        Some((text, false)) => return Ok(shortened(true).map_or(text, |(bare, _)| bare)),
+        None => {}
     }
     let least = whole.len().min(head.len() + ONLY_TOTALS.len());
     if least > max_bytes {

@@ -14,7 +14,17 @@ const WIDTH: usize = 100;
 /// Ends an item that has lines which are not shown.
 pub const GAP: &str = "    …\n";
 
+/// What is cut from the lines themselves.
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    /// A line of more bytes loses its middle.
+    pub longest: usize,
+    /// Whether addresses go without their objects' attributes.
+    pub facts: bool,
+}
+
 pub struct Outline<'r> {
+    pub cuts: Cuts,
     pub report: &'r Report,
     /// The table's head, and a row for each plan. There is none for a single plan.
     pub table: Option<(String, Vec<Part>)>,
@@ -66,8 +76,9 @@ pub fn is_dangerous(facet: Facet) -> bool {
 }
 
 impl<'r> Outline<'r> {
-    /// Nothing is shown yet. Lines are clipped to about `longest` bytes.
-    pub fn new(report: &'r Report, longest: usize) -> Self {
+    /// Nothing is shown yet.
+    pub fn new(report: &'r Report, cuts: Cuts) -> Self {
+        let longest = cuts.longest;
         let mut told = HashSet::new();
         let warnings = report.plans.iter().flat_map(|plan| &plan.warnings);
         let warnings: Vec<_> = warnings
@@ -85,9 +96,10 @@ impl<'r> Outline<'r> {
         let row = |plan| Part::new(summary::row(report, &name(plan), &plan.totals));
         let sections = report.plans.iter().enumerate().flat_map(|(index, plan)| {
             let by_facet = plan.items.chunk_by(|a, b| a.facet == b.facet);
-            by_facet.map(move |items| Section::new(index, items, longest))
+            by_facet.map(move |items| Section::new(index, items, cuts))
         });
         Self {
+            cuts,
             report,
             table: (!is_single).then(|| {
                 (
@@ -159,9 +171,9 @@ impl Part {
 }
 
 impl<'r> Section<'r> {
-    fn new(plan: usize, items: &'r [Item], longest: usize) -> Self {
+    fn new(plan: usize, items: &'r [Item], cuts: Cuts) -> Self {
         let facet = items[0].facet;
-        let entries: Vec<_> = items.iter().map(|item| Entry::new(item, longest)).collect();
+        let entries: Vec<_> = items.iter().map(|item| Entry::new(item, cuts)).collect();
         let subjects = distinct(items.iter().flat_map(|item| &item.subjects));
         let fence = code::fence(
             entries
@@ -234,7 +246,8 @@ fn distinct<'s>(subjects: impl Iterator<Item = &'s Subject>) -> usize {
 
 impl<'r> Entry<'r> {
     /// A line's first column decides its colour, so users' text never gets there.
-    fn new(item: &'r Item, longest: usize) -> Self {
+    fn new(item: &'r Item, cuts: Cuts) -> Self {
+        let longest = cuts.longest;
         let marker = match item.facet {
             Facet::Destroy => '-',
             Facet::Create => '+',
@@ -245,7 +258,10 @@ impl<'r> Entry<'r> {
         let title = item.group_title();
         let address = |subject: &Subject| {
             let order = order.clone().filter(|_| title.is_none());
-            let remarks: Vec<_> = order.into_iter().chain(subject.remarks()).collect();
+            let mut remarks: Vec<_> = order.into_iter().chain(subject.remarks()).collect();
+            if cuts.facts {
+                remarks.retain(|remark| !subject.facts.iter().any(|fact| visible(fact) == *remark));
+            }
             let indent = if title.is_some() { "  " } else { "" };
             let mut line = format!("{marker} {indent}{}", visible(&subject.address));
             line.extend((!remarks.is_empty()).then(|| format!(" ({})", remarks.join("; "))));

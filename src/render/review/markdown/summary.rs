@@ -93,6 +93,10 @@ pub fn footer(outline: &Outline, max_bytes: usize) -> String {
         counted(details, "line", " of notes and edits"),
         counted(rows, "row", " of the table"),
         counted(hidden(&outline.warnings), "warning", ""),
+        outline
+            .cuts
+            .facts
+            .then(|| "the attributes beside addresses".into()),
         is_clipped.then(|| "the middles of very long lines".into()),
     ];
     let dropped: Vec<_> = dropped.into_iter().flatten().collect();
