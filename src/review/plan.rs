@@ -68,11 +68,7 @@ pub fn review(
     );
     items.extend(deferred(root).chain(failed_checks(root)));
     if view.errored {
-        let notes = vec!["planning failed, so this plan is not whole and can't be applied".into()];
-        items.push(Item {
-            notes,
-            ..plain_item(Facet::Error, name)
-        });
+        items.push(plain_item(Facet::Error, name));
     }
 
     let totals = count(&items);
