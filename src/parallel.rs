@@ -9,12 +9,16 @@ use crate::error::Result;
 /// Resources in one piece of work. With fewer than this in all, no thread is started.
 const BATCH: usize = 128;
 
+pub fn is_worth_it(resources: usize) -> bool {
+    resources > BATCH
+}
+
 /// Calls `work` on consecutive ranges of `0..len`. Of several errors, the first in order is returned.
 pub fn batches<T: Send>(
     len: usize,
     work: impl Fn(Range<usize>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    if len <= BATCH {
+    if !is_worth_it(len) {
         return Ok(vec![work(0..len)?]);
     }
     let results: Vec<Result<T>> = (0..len.div_ceil(BATCH))

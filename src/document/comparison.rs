@@ -5,7 +5,7 @@ use super::variants::Printed;
 use super::{Content, Document};
 use crate::compare::{self, Comparison, Saved, Side, is_idle};
 use crate::error::{Error, Result};
-use crate::json::{Context, Outline, PlanMode, PlanView};
+use crate::json::{Context, Extent, Outline, PlanMode, PlanView};
 use crate::parallel;
 use crate::provider::Schemas;
 use crate::render::engine;
@@ -30,8 +30,8 @@ impl Document {
         self.require_plan()?;
         other.require_plan()?;
         // One after the other, so that the second finds in the cache what a plugin told the first.
-        let a = self.named(self.printed(Gap::Withholds))?;
-        let b = other.named(other.printed(Gap::Withholds))?;
+        let a = self.named(self.printed(Gap::Withholds, Extent::EachOnce))?;
+        let b = other.named(other.printed(Gap::Withholds, Extent::EachOnce))?;
         let is_large = a.text.len() > 1 << 20;
         let (first, second) = parallel::join(is_large, || self.side(&a), || other.side(&b));
         compare::compare([&first?, &second?], || {

@@ -27,6 +27,7 @@ use state_file::StateFile;
 use crate::dialect::{Dialect, Evidence, Product};
 use crate::error::{Error, Result};
 use crate::input::{self, Input, Json};
+use crate::json::Extent;
 use crate::warnings::Warnings;
 use crate::{file, provider, text};
 
@@ -177,7 +178,9 @@ impl Document {
         let gap = Gap::WeakensMasks;
         self.named(match &self.content {
             _ if *json != JsonOptions::default() => self.write_variant(&mut out, json),
-            Content::Plan(plan) => plan.write_json(&mut out, &self.setting, gap).map(drop),
+            Content::Plan(plan) => plan
+                .write_json(&mut out, &self.setting, gap, Extent::Whole)
+                .map(drop),
             Content::State(state) => state.write_json(&mut out, &self.setting, gap).map(drop),
             Content::Json(json) => json.write_json(&mut out, &self.setting),
             Content::Config(config) => config.write_json(&mut out, &self.setting, gap).map(drop),

@@ -5,7 +5,7 @@ use super::variants::Printed;
 use super::{Content, Document, TextOptions};
 use crate::error::Result;
 use crate::json::extended::KEY as EXTENSION_KEY;
-use crate::json::{Outline, PlanMode, PlanView, StateView};
+use crate::json::{Extent, Outline, PlanMode, PlanView, StateView};
 use crate::redact::{Names, Redactor};
 use crate::render::engine;
 
@@ -67,7 +67,7 @@ impl Document {
 
     /// The redacted JSON of what the printers read, extension included.
     pub(super) fn redacted_for_reading(&self) -> Result<Printed<'_>> {
-        let printed = self.printed(Gap::Withholds)?;
+        let printed = self.printed(Gap::Withholds, Extent::EachOnce)?;
         let text = self.redact(&printed, true)?;
         Ok(Printed {
             text: text.into(),

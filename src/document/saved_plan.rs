@@ -7,13 +7,13 @@ use super::TextOptions;
 use super::setting::{Gap, Setting};
 use crate::config::{Config, Sources};
 use crate::error::{Error, Result};
-use crate::json::{self, PlanDocument, PlanView};
+use crate::json::{self, Extent, PlanDocument, PlanView};
 use crate::plan::{Archive, Plan};
 use crate::provider::{Needs, Resolver, Schemas};
 use crate::render::engine;
 use crate::state::State;
-use crate::text;
 use crate::warnings::Warnings;
+use crate::{parallel, text};
 
 pub struct SavedPlan {
     archive: Archive,
@@ -30,10 +30,17 @@ impl SavedPlan {
         })
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
+    pub fn write_json(
+        &self,
+        out: impl Write,
+        setting: &Setting,
+        gap: Gap,
+        extent: Extent,
+    ) -> Result<Schemas> {
         self.with_everything(setting, |state, config, needs| {
             let schemas = self.schemas(setting, needs, gap)?;
-            let document = PlanDocument::new(&self.plan, state, config, setting.context(&schemas))?;
+            let document =
+                PlanDocument::new(&self.plan, state, config, extent, setting.context(&schemas))?;
             json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
             Ok(schemas)
         })
@@ -69,15 +76,17 @@ impl SavedPlan {
         setting: &Setting,
         work: impl FnOnce(&State, &Config, &Needs) -> Result<T>,
     ) -> Result<T> {
-        let state = self
-            .archive
-            .read("tfstate")?
-            .ok_or_else(|| Error::invalid("the plan lacks its state"))?;
+        let mut needs = Needs::default();
+        let (state, listed) = parallel::join(
+            parallel::is_worth_it(self.plan.wire.resource_changes.len()),
+            || self.archive.read("tfstate"),
+            || self.plan.schema_needs(&mut needs),
+        );
+        let state = state?.ok_or_else(|| Error::invalid("the plan lacks its state"))?;
         let state = text::decode(&state);
         let state = State::parse(&state)?;
         let config = self.config(setting)?;
-        let mut needs = Needs::default();
-        self.plan.schema_needs(&mut needs)?;
+        listed?;
         state.schema_needs(&mut needs)?;
         config.schema_needs(&mut needs);
         work(&state, config, &needs)

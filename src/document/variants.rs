@@ -6,7 +6,7 @@ use std::io::Write;
 use super::setting::Gap;
 use super::{Content, Document, JsonOptions};
 use crate::error::{Error, Result};
-use crate::json::{self, Outline};
+use crate::json::{self, Extent, Outline};
 use crate::provider::Schemas;
 
 /// A document as `show -json` text, whatever kind of file it came from.
@@ -17,10 +17,10 @@ pub(crate) struct Printed<'a> {
 
 impl Document {
     /// JSON input needs no schemas to be printed, and gets none unless `gap` is for withholding.
-    pub(super) fn printed(&self, gap: Gap) -> Result<Printed<'_>> {
+    pub(super) fn printed(&self, gap: Gap, extent: Extent) -> Result<Printed<'_>> {
         let (mut bytes, setting) = (Vec::new(), &self.setting);
         let schemas = match &self.content {
-            Content::Plan(plan) => plan.write_json(&mut bytes, setting, gap)?,
+            Content::Plan(plan) => plan.write_json(&mut bytes, setting, gap, extent)?,
             Content::State(state) => state.write_json(&mut bytes, setting, gap)?,
             Content::Config(config) => config.write_json(&mut bytes, setting, gap)?,
             Content::Json(json) => {
@@ -43,11 +43,14 @@ impl Document {
 
     pub(super) fn write_variant(&self, mut out: impl Write, options: &JsonOptions) -> Result<()> {
         let dialect = self.setting.dialect;
-        let mut printed = self.printed(if options.redact {
-            Gap::Withholds
-        } else {
-            Gap::WeakensMasks
-        })?;
+        let mut printed = self.printed(
+            if options.redact {
+                Gap::Withholds
+            } else {
+                Gap::WeakensMasks
+            },
+            Extent::Whole,
+        )?;
         if options.extended {
             printed.text = self.extended(&printed.text, &printed.schemas)?.into();
         }

@@ -1,5 +1,6 @@
 //! Text in base64, gzipped first or not.
 
+use std::borrow::Cow;
 use std::io::{Read, Write};
 
 use base64::Engine;
@@ -25,10 +26,12 @@ pub enum Unpacked {
 
 /// Line breaks in the base64 are skipped.
 pub fn unpack(encoded: &str) -> Unpacked {
-    let joined: Vec<u8> = encoded
-        .bytes()
-        .filter(|byte| !matches!(byte, b'\n' | b'\r'))
-        .collect();
+    let mut joined = Cow::from(encoded.as_bytes());
+    if memchr::memchr2(b'\n', b'\r', &joined).is_some() {
+        joined
+            .to_mut()
+            .retain(|byte| !matches!(byte, b'\n' | b'\r'));
+    }
     let is_url_safe = memchr::memchr2(b'-', b'_', &joined).is_some();
     let Ok(mut bytes) = if is_url_safe {
         URL_SAFE_PAD_INDIFFERENT

@@ -64,10 +64,13 @@ fn change<'a>(instance: &Instance<'a>, plan: &Plan, context: Context) -> Result<
 
     let mut misfits = Misfits::default();
     let (before, after) = stored.sides(instance.action)?;
-    let (before, after) = (
-        side(before, ty, &mut misfits)?,
-        side(after, ty, &mut misfits)?,
-    );
+    let is_same = before == after;
+    let before = side(before, ty, &mut misfits)?;
+    let after = if is_same {
+        before.clone()
+    } else {
+        side(after, ty, &mut misfits)?
+    };
     let mut identity = |encoded: &'a Option<wire::Encoded>| -> Result<Option<Value<'a>>> {
         let encoded = encoded
             .as_ref()

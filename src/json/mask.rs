@@ -24,6 +24,18 @@ fn object<'a>(value: &Value<'a>, mut mask: impl FnMut(&str, &Value<'a>) -> Value
     Value::Object(members.collect())
 }
 
+/// The sensitivity mask of a value with no secret in it, which still has the value's shape.
+#[inline]
+fn unmarked<'a>(value: &Value<'a>) -> Value<'a> {
+    match value {
+        Value::Array(elements) => Value::Array(elements.iter().map(unmarked).collect()),
+        Value::Object(_) => object(value, |_, member| unmarked(member)),
+        Value::Unknown(Shape::Array) => Value::Array(Vec::new()),
+        Value::Unknown(Shape::Object) => Value::Object(Vec::new()),
+        _ => Value::Bool(false),
+    }
+}
+
 /// What a secret inside a set makes sensitive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InSets {
@@ -56,6 +68,9 @@ impl InSets {
             return Value::Bool(true);
         }
         let schema = schema.filter(|(_, block)| block.has_sensitive);
+        if marks.is_none() && schema.is_none() {
+            return unmarked(value);
+        }
         match value {
             Value::Array(elements) => self.elements(elements, marks, schema),
             Value::Object(_) => object(value, |name, member| {
@@ -68,12 +83,11 @@ impl InSets {
                     None => self.mask(member, marks, None),
                 }
             }),
-            Value::Unknown(Shape::Array) => Value::Array(Vec::new()),
-            Value::Unknown(Shape::Object) => Value::Object(Vec::new()),
-            _ => Value::Bool(false),
+            _ => unmarked(value),
         }
     }
 
+    #[inline]
     fn attribute<'a>(
         self,
         name: &str,

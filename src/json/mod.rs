@@ -32,7 +32,7 @@ pub use config::Configuration;
 pub use context::Context;
 pub use needs::{TypeOf, provider_of};
 pub use outline::{Outline, Section};
-pub use plan::PlanDocument;
+pub use plan::{Extent, PlanDocument};
 pub use pretty::indent;
 use rendered::Rendered;
 pub use resource::{StateOutput, StateResource};

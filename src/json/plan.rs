@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,7 +18,7 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::parallel;
 use crate::plan::{Action, Instance, Plan, names};
-use crate::state::State;
+use crate::state::{Object, State};
 use crate::value::{Text, Type, Value};
 
 type RenderedChange = Rendered<ResourceChange<'static>>;
@@ -101,15 +102,29 @@ struct DeferredInvocation<'a> {
     action_invocation: ActionInvocation<'a>,
 }
 
+/// How much of a plan's resources a document has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// The changes, and of the planned values and the prior state only what no change repeats.
+    EachOnce,
+}
+
 impl<'a> PlanDocument<'a> {
     pub fn new(
         plan: &'a Plan,
         state: &'a State<'a>,
         config: &Config,
+        extent: Extent,
         context: Context,
     ) -> Result<Self> {
         let (wire, dialect) = (&plan.wire, context.dialect);
-        let (resource_changes, root_module) = changes_and_planned_values(plan, context)?;
+        let (changes, prior_state) = parallel::join(
+            parallel::is_worth_it(wire.resource_changes.len()),
+            || changes_and_planned_values(plan, extent, context),
+            || prior_state(plan, state, extent, context),
+        );
+        let (resource_changes, root_module) = changes?;
         let outputs = decode::output_changes(plan, context)?;
         let invocations = wire
             .action_invocations
@@ -132,9 +147,7 @@ impl<'a> PlanDocument<'a> {
                 .map(|(name, (change, _))| (name, change))
                 .collect(),
             action_invocations: invocations.collect::<Result<_>>()?,
-            prior_state: (!state.is_empty())
-                .then(|| StateDocument::new(state, context))
-                .transpose()?,
+            prior_state: prior_state?,
             configuration: Configuration::new(config, context.schemas, dialect)?,
             relevant_attributes: relevant::attributes(plan, dialect)?,
             condition_results: ConditionResult::list(plan, dialect),
@@ -148,6 +161,32 @@ impl<'a> PlanDocument<'a> {
                 .then_some(wire.errored),
         })
     }
+}
+
+fn prior_state<'a>(
+    plan: &Plan,
+    state: &'a State<'a>,
+    extent: Extent,
+    context: Context,
+) -> Result<Option<StateDocument<'a>>> {
+    let mut repeated = HashSet::default();
+    if extent == Extent::EachOnce {
+        for change in &plan.wire.resource_changes {
+            let (before, _) = change.change.sides(plan.action(&change.change))?;
+            // A null value takes one byte.
+            if before.len() > 1 {
+                repeated.insert((change.address.as_str(), change.deposed.as_str()));
+            }
+        }
+    }
+    let is_wanted = |object: &Object| {
+        object.address.mode != Mode::Managed
+            || object.has_marks()
+            || !repeated.contains(&(object.address_text.as_str(), &*object.stored.deposed))
+    };
+    (!state.is_empty())
+        .then(|| StateDocument::with_objects(state, is_wanted, context))
+        .transpose()
 }
 
 /// An ephemeral variable is not stored, so it shows its default and not the value that was given.
@@ -185,19 +224,23 @@ pub(super) fn listed_drift<'a>(plan: &'a Plan, context: Context) -> Result<Vec<I
 /// Both sections come from one decoding of each change.
 fn changes_and_planned_values<'a>(
     plan: &'a Plan,
+    extent: Extent,
     context: Context,
 ) -> Result<(Vec<RenderedChange>, Module<'a>)> {
     let instances = listed_changes(plan, context)?;
     let rendered = parallel::map_with(instances.len(), |index, scratch| {
         let instance = &instances[index];
         let mut change = decode::resource_change(instance, plan, context)?;
-        let planned_mask = decode::planned_mask(&change, instance)?;
+        let planned_mask = (extent == Extent::Whole)
+            .then(|| decode::planned_mask(&change, instance))
+            .transpose()?;
         // The masks still count the elements that go here.
         if !context.dialect.keeps_unknown_set_elements() {
             change.change.after = decode::after_without_unknown_elements(instance, context)?;
         }
         let rendered = Rendered::new(&change, context.dialect, scratch);
-        let planned = decode::planned_resource(change, planned_mask, instance, context);
+        let planned =
+            planned_mask.and_then(|mask| decode::planned_resource(change, mask, instance, context));
         Ok((
             rendered,
             planned.map(|resource| {

@@ -38,6 +38,14 @@ struct StateValues<'a> {
 
 impl<'a> StateDocument<'a> {
     pub fn new(state: &'a State<'a>, context: Context) -> Result<Self> {
+        Self::with_objects(state, |_| true, context)
+    }
+
+    pub(super) fn with_objects(
+        state: &'a State<'a>,
+        is_wanted: impl Fn(&Object) -> bool,
+        context: Context,
+    ) -> Result<Self> {
         let format_version = context.dialect.state_format_version();
         if state.is_empty() {
             return Ok(Self {
@@ -47,7 +55,7 @@ impl<'a> StateDocument<'a> {
                 checks: vec![],
             });
         }
-        let tree = tree(state, context, |resource, scratch| {
+        let tree = tree(state, is_wanted, context, |resource, scratch| {
             Rendered::new(&resource, context.dialect, scratch)
         })?;
         Ok(Self {
@@ -64,7 +72,7 @@ impl<'a> StateDocument<'a> {
 
 impl<'a> StateView<'a> {
     pub fn new(state: &'a State<'a>, context: Context) -> Result<Self> {
-        let tree = tree(state, context, |resource, _| resource)?;
+        let tree = tree(state, |_| true, context, |resource, _| resource)?;
         let root = tree.build(usize::MAX, |_, resources, child_modules| StateModule {
             resources,
             child_modules,
@@ -79,10 +87,12 @@ impl<'a> StateView<'a> {
 
 fn tree<'a, R: Send>(
     state: &'a State<'a>,
+    is_wanted: impl Fn(&Object) -> bool,
     context: Context,
     finish: impl Fn(StateResource<'a>, &mut Vec<u8>) -> R + Sync,
 ) -> Result<Tree<'a, R>> {
-    let objects = state.objects(context.dialect)?;
+    let mut objects = state.objects(context.dialect)?;
+    objects.retain(is_wanted);
     let resources = parallel::map_with(objects.len(), |index, scratch| {
         let object = &objects[index];
         let resource =

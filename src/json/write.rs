@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{CharEscape, CompactFormatter, Formatter};
 
 use crate::dialect::Dialect;
+use crate::value;
 
 pub fn to_writer(out: impl Write, value: &impl Serialize, dialect: Dialect) -> io::Result<()> {
     let formatter = GoFormatter {
@@ -33,9 +34,13 @@ struct GoFormatter {
 }
 
 impl Formatter for GoFormatter {
-    /// Bytes are JSON already: a number's exact digits, or a part that was serialized earlier.
+    /// Bytes are JSON already: a value, or a part that was serialized earlier.
     fn write_byte_array<W: ?Sized + Write>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
-        out.write_all(json)
+        if self.short_escapes {
+            out.write_all(json)
+        } else {
+            with_long_escapes(out, json)
+        }
     }
 
     fn write_string_fragment<W: ?Sized + Write>(
@@ -43,21 +48,7 @@ impl Formatter for GoFormatter {
         out: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
-        // 0xe2 leads U+2028 and U+2029, among others.
-        if !fragment.bytes().fold(false, |found, byte| {
-            found | matches!(byte, b'<' | b'>' | b'&' | 0xe2)
-        }) {
-            return out.write_all(fragment.as_bytes());
-        }
-        let mut written = 0;
-        for (at, special) in fragment.match_indices(['<', '>', '&', '\u{2028}', '\u{2029}']) {
-            out.write_all(&fragment.as_bytes()[written..at])?;
-            special
-                .chars()
-                .try_for_each(|character| write!(out, "\\u{:04x}", character as u32))?;
-            written = at + special.len();
-        }
-        out.write_all(&fragment.as_bytes()[written..])
+        value::write::escaped(out, fragment)
     }
 
     fn write_char_escape<W: ?Sized + Write>(
@@ -74,16 +65,43 @@ impl Formatter for GoFormatter {
     }
 }
 
+/// Older releases of Go have no `\b` and `\f`.
+fn with_long_escapes<W: ?Sized + Write>(out: &mut W, json: &[u8]) -> io::Result<()> {
+    let (mut written, mut escape_end) = (0, 0);
+    for at in memchr::memchr_iter(b'\\', json) {
+        if at < escape_end {
+            continue;
+        }
+        escape_end = at + 2;
+        let long = match json.get(at + 1) {
+            Some(b'b') => b"\\u0008",
+            Some(b'f') => b"\\u000c",
+            _ => continue,
+        };
+        out.write_all(&json[written..at])?;
+        out.write_all(long)?;
+        written = escape_end;
+    }
+    out.write_all(&json[written..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn escapes_follow_the_release() {
-        let json = |dialect: &str| {
-            String::from_utf8(to_vec(&"<é\u{2028}\u{8}/", dialect.parse().unwrap())).unwrap()
-        };
-        assert_eq!(json("terraform-1.8.0"), r#""\u003cé\u2028\b/""#);
-        assert_eq!(json("tofu-1.8.5"), r#""\u003cé\u2028\u0008/""#);
+        let text = "<é\u{2028}\u{2026}\u{8}/\\b\u{1}";
+        for (dialect, expected) in [
+            ("terraform-1.8.0", r#""\u003cé\u2028…\b/\\b\u0001""#),
+            ("tofu-1.8.5", r#""\u003cé\u2028…\u0008/\\b\u0001""#),
+        ] {
+            let dialect = dialect.parse().unwrap();
+            assert_eq!(into_text(to_vec(&text, dialect)), expected);
+            assert_eq!(
+                into_text(to_vec(&value::Value::String(text.into()), dialect)),
+                expected
+            );
+        }
     }
 }

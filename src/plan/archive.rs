@@ -68,10 +68,6 @@ impl Archive {
         if same { Ok(()) } else { Err(damaged(())) }
     }
 
-    pub fn size(&self, name: &str) -> Option<u64> {
-        self.find(name).map(|entry| entry.size)
-    }
-
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.find(name).map(|entry| self.inflate(entry)).transpose()
     }

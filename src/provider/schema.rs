@@ -1,6 +1,6 @@
 //! What a provider says about one of its types.
 
-use crate::value::Type;
+use crate::value::{self, Type};
 
 /// A resource type, data source, action or the provider's own configuration.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,14 +109,14 @@ impl Block {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         let found = self
             .attributes
-            .binary_search_by(|attribute| attribute.name.as_str().cmp(name));
+            .binary_search_by(|attribute| value::order(&attribute.name, name));
         found.ok().map(|index| &self.attributes[index])
     }
 
     pub fn block(&self, name: &str) -> Option<&NestedBlock> {
         let found = self
             .blocks
-            .binary_search_by(|nested| nested.name.as_str().cmp(name));
+            .binary_search_by(|nested| value::order(&nested.name, name));
         found.ok().map(|index| &self.blocks[index])
     }
 

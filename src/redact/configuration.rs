@@ -26,7 +26,9 @@ impl<'r> Walk<'r> {
     pub fn variables(&mut self, variables: &mut Value) {
         for (name, variable) in variables.children_mut() {
             self.record(variable, |walk, member, value| {
-                (member == "value").then(|| walk.defined(&ROOT.symbol("var", name), value))
+                (member == "value")
+                    .then(|| walk.defined(&ROOT.symbol("var", name), value))
+                    .is_some()
             });
         }
     }
@@ -54,7 +56,9 @@ impl<'r> Walk<'r> {
                 is_provider: true,
             };
             self.record(provider, |walk, member, value| {
-                (member == "expressions").then(|| walk.body(value, body))
+                (member == "expressions")
+                    .then(|| walk.body(value, body))
+                    .is_some()
             });
         }
         if let Some(module) = configuration.get_mut("root_module") {
@@ -103,10 +107,10 @@ impl<'r> Walk<'r> {
                     "outputs" => walk.declaration(scope.symbol("output", name), scope, entry),
                     "module_calls" => walk.call(name, entry, scope, providers, extension),
                     "resources" => walk.resource_block(entry, scope, providers, extension),
-                    _ => return None,
+                    _ => return false,
                 }
             }
-            Some(())
+            true
         });
     }
 
@@ -125,10 +129,13 @@ impl<'r> Walk<'r> {
                 found.trace.demand(symbol.clone(), Cover::Secret);
             }
         }
-        self.record(declaration, |walk, member, value| match member {
-            "default" => Some(walk.defined(&symbol, value)),
-            "expression" => Some(walk.definition(symbol.clone(), scope, value)),
-            _ => None,
+        self.record(declaration, |walk, member, value| {
+            match member {
+                "default" => walk.defined(&symbol, value),
+                "expression" => walk.definition(symbol.clone(), scope, value),
+                _ => return false,
+            }
+            true
         });
     }
 
@@ -151,15 +158,18 @@ impl<'r> Walk<'r> {
                 owner: "",
             },
         );
-        self.record(call, |walk, member, value| match member {
-            "expressions" => Some(value.children_mut().for_each(|(name, argument)| {
-                walk.definition(inner.symbol("var", name), scope, argument)
-            })),
-            "for_each_expression" => {
-                Some(walk.definition(scope.symbol("each", scope.owner), scope, value))
+        self.record(call, |walk, member, value| {
+            match member {
+                "expressions" => value.children_mut().for_each(|(name, argument)| {
+                    walk.definition(inner.symbol("var", name), scope, argument)
+                }),
+                "for_each_expression" => {
+                    walk.definition(scope.symbol("each", scope.owner), scope, value)
+                }
+                "module" => walk.module(value, inner, providers, extension),
+                _ => return false,
             }
-            "module" => Some(walk.module(value, inner, providers, extension)),
-            _ => None,
+            true
         });
     }
 
@@ -183,26 +193,22 @@ impl<'r> Walk<'r> {
             guide,
             is_provider: false,
         };
-        self.record(resource, |walk, member, value| match member {
-            "expressions" => Some(walk.body(value, body)),
-            "for_each_expression" => {
-                Some(walk.definition(scope.symbol("each", &address), scope, value))
+        self.record(resource, |walk, member, value| {
+            match member {
+                "expressions" => walk.body(value, body),
+                "for_each_expression" => {
+                    walk.definition(scope.symbol("each", &address), scope, value)
+                }
+                "provisioners" => {
+                    let guide = Guide::Free;
+                    value
+                        .children_mut()
+                        .filter_map(|(_, provisioner)| provisioner.get_mut("expressions"))
+                        .for_each(|expressions| walk.body(expressions, Body { guide, ..body }));
+                }
+                _ => return false,
             }
-            "provisioners" => {
-                let bodies = value
-                    .children_mut()
-                    .filter_map(|(_, provisioner)| provisioner.get_mut("expressions"));
-                Some(bodies.for_each(|expressions| {
-                    walk.body(
-                        expressions,
-                        Body {
-                            guide: Guide::Free,
-                            ..body
-                        },
-                    )
-                }))
-            }
-            _ => None,
+            true
         });
         let blocks = [scope.module, "resources", &address, "dynamic_blocks"]
             .into_iter()
@@ -234,18 +240,17 @@ impl<'r> Walk<'r> {
             Guide::Unknown if self.redactor.withholds_constants => Cover::Withheld,
             _ => Cover::Open,
         };
-        self.record(block, |walk, member, value| match member {
-            "expressions" => Some(walk.body(value, body)),
-            "for_each" => Some(walk.expression(
-                value,
-                body.scope,
-                Position {
-                    cover,
-                    ..Position::FREE
-                },
-                cover,
-            )),
-            _ => None,
+        let at = Position {
+            cover,
+            ..Position::FREE
+        };
+        self.record(block, |walk, member, value| {
+            match member {
+                "expressions" => walk.body(value, body),
+                "for_each" => walk.expression(value, body.scope, at, cover),
+                _ => return false,
+            }
+            true
         });
     }
 
@@ -310,14 +315,18 @@ impl<'r> Walk<'r> {
             found.trace.sink(scope, expression, sources);
         }
         self.record(expression, |walk, member, value| {
-            (member == "constant_value").then(|| walk.value(value, at))
+            (member == "constant_value")
+                .then(|| walk.value(value, at))
+                .is_some()
         });
     }
 
     /// An expression that gives a symbol its value.
     fn definition(&mut self, symbol: Symbol, scope: Scope, expression: &mut Value) {
         self.record(expression, |walk, member, value| {
-            (member == "constant_value").then(|| walk.defined(&symbol, value))
+            (member == "constant_value")
+                .then(|| walk.defined(&symbol, value))
+                .is_some()
         });
         if let Some(found) = &mut self.found {
             found.trace.define(symbol, scope, expression);

@@ -19,17 +19,17 @@ const STRUCTURE: &[&str] = &[
 ];
 
 impl<'r> Walk<'r> {
-    /// Offers each member to `handle`. One that it passes over is still searched for names and copies.
+    /// Offers each member to `handle`, which says whether it took it. Any other is still searched for names and copies.
     pub fn record<'a>(
         &mut self,
         record: &mut Value<'a>,
-        mut handle: impl FnMut(&mut Self, &str, &mut Value<'a>) -> Option<()>,
+        mut handle: impl FnMut(&mut Self, &str, &mut Value<'a>) -> bool,
     ) {
         if !matches!(record, Value::Object(_)) {
             return self.other("", record);
         }
         for (name, member) in record.children_mut() {
-            if handle(self, name, member).is_none() {
+            if !handle(self, name, member) {
                 self.other(name, member);
             }
         }
@@ -41,7 +41,7 @@ impl<'r> Walk<'r> {
                 .iter_mut()
                 .for_each(|element| self.other(name, element)),
             Value::Object(_) if !matches!(name, "constant_value" | "identity") => {
-                self.record(value, |_, _, _| None)
+                self.record(value, |_, _, _| false)
             }
             Value::String(text) if STRUCTURE.contains(&name) => self.redactor.edit_address(text),
             Value::String(text)
@@ -80,37 +80,25 @@ impl<'r> Walk<'r> {
         if root.get("root_module").is_some() {
             self.configuration(root, extended);
         }
-        self.record(root, |walk, name, value| match name {
-            "root_module" | "provider_config" => Some(()),
-            "configuration" => Some(walk.configuration(value, extended)),
-            "variables" => Some(walk.variables(value)),
-            "prior_state" => Some(walk.root(value)),
-            "values" | "planned_values" => Some(walk.record(value, |walk, name, outputs| {
-                (name == "outputs").then(|| {
-                    outputs
-                        .children_mut()
-                        .for_each(|(name, output)| walk.stored_output(name, output))
-                })
-            })),
-            "output_changes" => Some(
-                value
+        self.record(root, |walk, name, value| {
+            match name {
+                "root_module" | "provider_config" => {}
+                "configuration" => walk.configuration(value, extended),
+                "variables" => walk.variables(value),
+                "prior_state" => walk.root(value),
+                "values" | "planned_values" => walk.stored_values(value),
+                "output_changes" => value
                     .children_mut()
                     .for_each(|(name, change)| walk.output(name, change)),
-            ),
-            "action_invocations" => Some(
-                value
+                "action_invocations" => value
                     .children_mut()
                     .for_each(|(_, invocation)| walk.resource(Section::Changes, invocation)),
-            ),
-            "deferred_changes" | "deferred_action_invocations" => {
-                Some(value.children_mut().for_each(|(_, deferred)| {
-                    walk.record(deferred, |walk, name, inner| {
-                        matches!(name, "resource_change" | "action_invocation")
-                            .then(|| walk.resource(Section::Changes, inner))
-                    });
-                }))
+                "deferred_changes" | "deferred_action_invocations" => value
+                    .children_mut()
+                    .for_each(|(_, deferred)| walk.deferred(deferred)),
+                _ => return false,
             }
-            _ => None,
+            true
         });
         if let Some(mut extension) = extension {
             // Decoded documents are made again from the redacted values.
@@ -122,6 +110,27 @@ impl<'r> Walk<'r> {
                 .for_each(|modules| extension.insert("modules", modules));
             root.insert(EXTENSION_KEY, extension);
         }
+    }
+
+    fn stored_values(&mut self, values: &mut Value) {
+        self.record(values, |walk, name, outputs| {
+            if name == "outputs" {
+                for (name, output) in outputs.children_mut() {
+                    walk.stored_output(name, output);
+                }
+            }
+            name == "outputs"
+        });
+    }
+
+    fn deferred(&mut self, deferred: &mut Value) {
+        self.record(deferred, |walk, name, inner| {
+            let is_resource = matches!(name, "resource_change" | "action_invocation");
+            if is_resource {
+                walk.resource(Section::Changes, inner);
+            }
+            is_resource
+        });
     }
 
     /// For maps that have addresses as keys.
@@ -164,11 +173,14 @@ impl<'r> Walk<'r> {
             other_mask,
             at,
         );
-        self.record(resource, |walk, name, value| match name {
-            "change" => Some(walk.change(value, at)),
-            "values" | "sensitive_values" | "config_values" | "config_sensitive"
-            | "config_unknown" => Some(()),
-            _ => None,
+        self.record(resource, |walk, name, value| {
+            match name {
+                "change" => walk.change(value, at),
+                "values" | "sensitive_values" | "config_values" | "config_sensitive"
+                | "config_unknown" => {}
+                _ => return false,
+            }
+            true
         });
     }
 
@@ -199,9 +211,7 @@ impl<'r> Walk<'r> {
         if self.reshaped && output.get("type").is_some() {
             output.insert("type", Value::String("dynamic".into()));
         }
-        self.record(output, |_, name, _| {
-            matches!(name, "value" | "type").then_some(())
-        });
+        self.record(output, |_, name, _| matches!(name, "value" | "type"));
     }
 
     fn change(&mut self, change: &mut Value, at: Position) {
@@ -229,12 +239,13 @@ impl<'r> Walk<'r> {
                 .into_iter()
                 .for_each(|mask| cut_at_mask(path, mask));
         }
-        self.record(change, |walk, name, value| match name {
-            "before" | "after" | "before_sensitive" | "after_sensitive" | "after_unknown" => {
-                Some(())
+        self.record(change, |walk, name, value| {
+            match name {
+                "before" | "after" | "before_sensitive" | "after_sensitive" | "after_unknown" => {}
+                "before_identity" | "after_identity" => walk.other("identity", value),
+                _ => return false,
             }
-            "before_identity" | "after_identity" => Some(walk.other("identity", value)),
-            _ => None,
+            true
         });
     }
 
@@ -258,14 +269,15 @@ impl<'r> Walk<'r> {
                 ..at
             },
         );
-        record.insert(name.to_owned(), value);
+        if let Some(place) = record.get_mut(name) {
+            *place = value;
+        }
         // An unknown member is only in the mirror, and its key may be as secret as any.
-        if self.found.is_none() {
-            let (mask, reshaped) = (record.at(mirrors[0]).clone(), self.reshaped);
-            for mirror in mirrors
-                .iter()
-                .filter(|mirror| reshaped || mirror.ends_with("unknown"))
-            {
+        let reshaped = self.reshaped;
+        let is_due = |mirror: &&&str| reshaped || mirror.ends_with("unknown");
+        if self.found.is_none() && mirrors.iter().any(|mirror| is_due(&mirror)) {
+            let mask = record.at(mirrors[0]).clone();
+            for mirror in mirrors.iter().filter(is_due) {
                 if let Some(mirror) = record.get_mut(mirror) {
                     self.value(
                         mirror,

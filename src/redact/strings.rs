@@ -17,17 +17,14 @@ impl Walk<'_> {
             return None;
         }
         let copies = &self.redactor.copies;
-        let mut scrubbed = self.replace(text, copies.find(text));
-        let steps: [&dyn Fn(&mut Self, &str) -> Option<String>; 3] = [
-            &Self::scrub_base64,
-            // Base64 that could not be decoded: of binary data, or cut out of a longer run.
-            &|walk, text| walk.replace(text, copies.find_encoded(text)),
-            &Self::scrub_named,
-        ];
-        for step in steps {
-            scrubbed = step(self, scrubbed.as_deref().unwrap_or(text)).or(scrubbed);
-        }
-        scrubbed
+        let plain = self.replace(text, copies.find(text));
+        let text = plain.as_deref().unwrap_or(text);
+        let decoded = self.scrub_base64(text);
+        let text = decoded.as_deref().unwrap_or(text);
+        // Base64 that could not be decoded: of binary data, or cut out of a longer run.
+        let encoded = self.replace(text, copies.find_encoded(text));
+        let named = self.scrub_named(encoded.as_deref().unwrap_or(text));
+        named.or(encoded).or(decoded).or(plain)
     }
 
     fn replace(&mut self, text: &str, hits: Vec<Hit>) -> Option<String> {

@@ -98,7 +98,7 @@ impl<'r> Walk<'r> {
     }
 
     pub fn value(&mut self, value: &mut Value, mut at: Position) {
-        if value.is_null() {
+        if is_blank(value) {
             return;
         }
         at.guide = at.guide.checked(value);
@@ -112,7 +112,6 @@ impl<'r> Walk<'r> {
         }
         match value {
             Value::Array(elements) => self.elements(elements, at),
-            Value::Object(members) if members.is_empty() => {}
             Value::Object(_) if at.cover > Cover::Open && !at.guide.declares_names() => {
                 self.collapse(value, at)
             }
@@ -163,10 +162,10 @@ impl<'r> Walk<'r> {
             .find(|named| *named != Named::Plain);
         let mut renamed = false;
         for (name, member) in members.iter_mut() {
-            if at.is_top {
-                self.labels.enter(name);
-            }
-            if !member.is_null() {
+            if !is_blank(member) {
+                if at.is_top {
+                    self.labels.enter(name);
+                }
                 let named = match names.classify(name) {
                     Named::Plain if is_pair && PAIR_VALUES.contains(&&**name) => {
                         pair.unwrap_or(Named::Plain)
@@ -247,7 +246,6 @@ impl<'r> Walk<'r> {
             _ => ("false", false),
         };
         let cover = match at.cover {
-            _ if text.is_empty() => return,
             _ if at.named == Named::Secret && may_be_named && !names::is_stand_in(text) => {
                 Cover::Secret
             }
@@ -278,6 +276,17 @@ impl<'r> Walk<'r> {
             self.scrub(text);
         }
         self.labels.get(words(cover), text)
+    }
+}
+
+/// Most attributes are, and hold nothing to hide.
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(elements) => elements.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
     }
 }
 

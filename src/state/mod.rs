@@ -2,12 +2,12 @@
 
 mod flatmap;
 mod object;
+mod read;
 mod upgrade;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 pub use object::Object;
 pub use upgrade::upgrade;
@@ -18,62 +18,46 @@ use crate::provider::Needs;
 use crate::value::{Text, Value};
 
 /// Format version 4.
-#[derive(Default, Deserialize)]
+#[derive(Default)]
 pub struct State<'a> {
-    #[serde(borrow, default)]
     pub terraform_version: Text<'a>,
-    #[serde(default, deserialize_with = "or_default")]
     pub outputs: BTreeMap<String, Output<'a>>,
-    #[serde(default, deserialize_with = "or_default")]
     pub resources: Vec<Resource<'a>>,
-    #[serde(default, deserialize_with = "or_default")]
     pub check_results: Vec<Check>,
 }
 
-#[derive(Deserialize)]
 pub struct Output<'a> {
-    #[serde(borrow)]
     pub value: Value<'a>,
-    #[serde(rename = "type")]
     pub ty: Value<'a>,
-    #[serde(default)]
     pub sensitive: bool,
-    #[serde(default)]
     pub deprecated: Text<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default)]
 pub struct Resource<'a> {
-    #[serde(borrow, default)]
     pub module: Text<'a>,
-    #[serde(borrow)]
     pub mode: Text<'a>,
-    #[serde(borrow, rename = "type")]
     pub type_name: Text<'a>,
-    #[serde(borrow)]
     pub name: Text<'a>,
     /// Absent where each instance names its own.
-    #[serde(borrow, default)]
     pub provider: Text<'a>,
-    #[serde(default, deserialize_with = "or_default")]
     pub instances: Vec<Instance<'a>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+/// Each `str` is JSON text.
+#[derive(Default)]
 pub struct Instance<'a> {
-    #[serde(borrow)]
     pub index_key: Value<'a>,
     pub status: Text<'a>,
     pub deposed: Text<'a>,
     pub provider: Text<'a>,
     pub schema_version: u64,
-    pub attributes: Option<&'a RawValue>,
-    pub attributes_flat: Option<&'a RawValue>,
-    pub sensitive_attributes: Option<&'a RawValue>,
+    pub attributes: Option<&'a str>,
+    pub attributes_flat: Option<&'a str>,
+    pub sensitive_attributes: Option<&'a str>,
     pub identity_schema_version: Option<u64>,
-    pub identity: Option<&'a RawValue>,
-    pub dependencies: Option<&'a RawValue>,
+    pub identity: Option<&'a str>,
+    pub dependencies: Option<&'a str>,
 }
 
 /// The results of one resource's, output's, variable's or check block's conditions.
@@ -96,18 +80,7 @@ pub struct CheckedObject {
     pub messages: Option<Vec<String>>,
 }
 
-/// Go writes an empty list or map as `null`.
-fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
-}
-
-impl<'a> State<'a> {
-    pub fn parse(text: &'a str) -> Result<Self> {
-        Ok(serde_json::from_str(text)?)
-    }
-
+impl State<'_> {
     pub fn is_empty(&self) -> bool {
         self.resources.is_empty() && self.outputs.is_empty()
     }

@@ -1,7 +1,5 @@
 //! The objects of a state, in the engines' order, and their decoded parts.
 
-use serde_json::value::RawValue;
-
 use super::{Instance, State, flatmap};
 use crate::address::{self, Key, ModulePath, ResourceAddress};
 use crate::dialect::Dialect;
@@ -85,12 +83,12 @@ impl State<'_> {
     }
 }
 
-fn parse(raw: Option<&RawValue>) -> Result<Value<'_>> {
-    raw.map_or(Ok(Value::Null), |raw| json::parse(raw.get()))
+fn parse(raw: Option<&str>) -> Result<Value<'_>> {
+    raw.map_or(Ok(Value::Null), json::parse)
 }
 
 fn parse_as<'a>(
-    raw: Option<&'a RawValue>,
+    raw: Option<&'a str>,
     ty: Option<&Type>,
     misfits: &mut Misfits,
 ) -> Result<Value<'a>> {
@@ -108,13 +106,19 @@ impl<'a> Object<'a> {
         else {
             return parse_as(self.stored.attributes, ty, misfits);
         };
-        let mut value = flatmap::expand(&json::parse(flat.get())?, ty)?;
+        let mut value = flatmap::expand(&json::parse(flat)?, ty)?;
         stored::refine(&mut value, ty, misfits)?;
         Ok(value)
     }
 
     pub fn identity(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
         parse_as(self.stored.identity, ty, misfits)
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.stored
+            .sensitive_attributes
+            .is_some_and(|paths| paths != "[]")
     }
 
     pub fn marks(&self) -> Result<Marks<'a>> {

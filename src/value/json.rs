@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Text, Value};
+use super::{Members, Text, Value, scan};
 use crate::error::{Error, Result};
 use crate::limits::check_depth;
 
@@ -23,11 +23,17 @@ pub fn parse_prefix(text: &str) -> Result<Value<'_>> {
 pub struct Reader<'a> {
     text: &'a str,
     at: usize,
+    /// The members of the objects that are open. Each then gets one allocation, of the right size.
+    pending: Members<'a>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self {
+            text,
+            at: 0,
+            pending: Vec::new(),
+        }
     }
 
     /// Checks that only whitespace is left.
@@ -43,12 +49,14 @@ impl<'a> Reader<'a> {
             Some(b'"') => self.string().map(Value::String),
             Some(b'{') => {
                 check_depth(depth)?;
-                let mut members = Vec::new();
+                let start = self.pending.len();
+                self.pending.reserve(64);
                 self.members(|reader, name| {
-                    members.push((name, reader.value(depth + 1)?));
+                    let member = reader.value(depth + 1)?;
+                    reader.pending.push((name, member));
                     Ok(())
                 })?;
-                Ok(Value::object(members))
+                Ok(Value::object(self.pending.drain(start..).collect()))
             }
             Some(b'[') => {
                 check_depth(depth)?;
@@ -69,27 +77,13 @@ impl<'a> Reader<'a> {
     /// Passes over a value and returns its text. Only the brackets and quotes are checked.
     pub fn skip(&mut self) -> Result<&'a str> {
         let first = self.peek();
-        let (start, mut depth) = (self.at, 0_usize);
-        if !matches!(first, Some(b'{' | b'[')) {
+        let start = self.at;
+        if matches!(first, Some(b'{' | b'[')) {
+            self.at += scan::container_length(self.rest()).ok_or_else(cut_short)?;
+        } else {
             self.value(0)?;
-            return Ok(&self.text[start..self.at]);
         }
-        while let Some(byte) = self.byte() {
-            self.at += 1;
-            match byte {
-                b'{' | b'[' => depth += 1,
-                b'}' | b']' if depth == 1 => return Ok(&self.text[start..self.at]),
-                b'}' | b']' => depth -= 1,
-                b'"' => {
-                    while let Some(inner) = self.byte().filter(|&inner| inner != b'"') {
-                        self.at += 1 + usize::from(inner == b'\\');
-                    }
-                    self.at += 1;
-                }
-                _ => {}
-            }
-        }
-        Err(self.expected("a value"))
+        Ok(&self.text[start..self.at])
     }
 
     /// An object with only the named members. It stops reading once it has them all.
@@ -150,12 +144,15 @@ impl<'a> Reader<'a> {
     /// The next byte that is not whitespace.
     #[inline]
     pub fn peek(&mut self) -> Option<u8> {
-        loop {
-            match self.byte()? {
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
-                byte => return Some(byte),
-            }
+        if self.byte()? <= b' ' {
+            self.at += scan::whitespace_length(self.rest());
         }
+        self.byte()
+    }
+
+    #[inline]
+    fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
     }
 
     #[inline]
@@ -179,8 +176,9 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline]
     fn word(&mut self, word: &str, value: Value<'a>) -> Result<Value<'a>> {
-        if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
+        if !self.rest().starts_with(word.as_bytes()) {
             return Err(self.expected("a value"));
         }
         self.at += word.len();
@@ -203,8 +201,9 @@ impl<'a> Reader<'a> {
         Ok(Value::from_digits(self.text[start..self.at].into()))
     }
 
-    fn skip_one_of(&mut self, bytes: &[u8]) -> bool {
-        let found = self.byte().is_some_and(|byte| bytes.contains(&byte));
+    #[inline]
+    fn skip_one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        let found = bytes.iter().any(|&byte| self.byte() == Some(byte));
         self.at += usize::from(found);
         found
     }
@@ -232,7 +231,8 @@ impl<'a> Reader<'a> {
     }
 
     fn escaped_string(&mut self, start: &str) -> Result<String> {
-        let mut text = String::from(start);
+        let mut text = String::with_capacity(start.len() + 256);
+        text.push_str(start);
         while self.skip_one_of(b"\\") {
             text.push(self.escape()?);
             text.push_str(self.plain_run());
@@ -247,11 +247,7 @@ impl<'a> Reader<'a> {
     /// The text up to the next quote, backslash or control character.
     #[inline]
     fn plain_run(&mut self) -> &'a str {
-        let rest = &self.text[self.at..];
-        let length = rest
-            .bytes()
-            .position(|byte| matches!(byte, b'"' | b'\\' | ..0x20));
-        let run = &rest[..length.unwrap_or(rest.len())];
+        let run = &self.text[self.at..self.at + scan::unescaped_length(self.rest())];
         self.at += run.len();
         run
     }
@@ -298,7 +294,7 @@ impl<'a> Reader<'a> {
     #[cold]
     fn expected(&self, what: impl std::fmt::Display) -> Error {
         if self.at >= self.text.len() {
-            return Error::invalid("the JSON is cut short");
+            return cut_short();
         }
         let before = &self.text.as_bytes()[..self.at];
         let line = memchr::memchr_iter(b'\n', before).count() + 1;
@@ -307,6 +303,10 @@ impl<'a> Reader<'a> {
             "invalid JSON: expected {what} at line {line} column {column}"
         ))
     }
+}
+
+fn cut_short() -> Error {
+    Error::invalid("the JSON is cut short")
 }
 
 #[cfg(test)]

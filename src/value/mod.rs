@@ -7,13 +7,14 @@ pub mod msgpack;
 mod number;
 pub mod quote;
 pub mod scalar;
+mod scan;
 mod set;
 pub mod stored;
 mod types;
+pub mod write;
 
 use std::borrow::Cow;
-
-use serde::ser::{SerializeMap, SerializeSeq};
+use std::cmp::Ordering;
 
 pub use fit::Misfits;
 pub use marks::Marks;
@@ -52,12 +53,19 @@ pub enum Shape {
     Object,
 }
 
+/// The order of `str`. Names mostly differ in their first byte, and then `memcmp` is not worth a call.
+#[inline]
+pub fn order(a: &str, b: &str) -> Ordering {
+    let first = |name: &str| name.as_bytes().first().copied();
+    first(a).cmp(&first(b)).then_with(|| a.cmp(b))
+}
+
 impl<'a> Value<'a> {
     /// An object from members in any order. Of two with one name, the later wins.
     pub fn object(mut members: Members<'a>) -> Self {
-        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+        if !members.is_sorted_by(|a, b| order(&a.0, &b.0).is_lt()) {
             members.reverse();
-            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.sort_by(|a, b| order(&a.0, &b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
         Self::Object(members)
@@ -77,7 +85,7 @@ impl<'a> Value<'a> {
 
     pub fn get(&self, name: &str) -> Option<&Value<'a>> {
         let members = self.members();
-        let found = members.binary_search_by(|(key, _)| key.as_ref().cmp(name));
+        let found = members.binary_search_by(|(key, _)| order(key, name));
         found.ok().map(|index| &members[index].1)
     }
 
@@ -90,7 +98,7 @@ impl<'a> Value<'a> {
         let Self::Object(members) = self else {
             return None;
         };
-        let found = members.binary_search_by(|(key, _)| key.as_ref().cmp(name));
+        let found = members.binary_search_by(|(key, _)| order(key, name));
         found.ok().map(|index| &mut members[index].1)
     }
 
@@ -99,7 +107,7 @@ impl<'a> Value<'a> {
         let (Self::Object(members), name) = (self, name.into()) else {
             return;
         };
-        match members.binary_search_by(|(key, _)| key.cmp(&name)) {
+        match members.binary_search_by(|(key, _)| order(key, &name)) {
             Ok(index) => members[index].1 = value,
             Err(index) => members.insert(index, (name, value)),
         }
@@ -109,9 +117,7 @@ impl<'a> Value<'a> {
         let Self::Object(members) = self else {
             return None;
         };
-        let index = members
-            .binary_search_by(|(key, _)| key.as_ref().cmp(name))
-            .ok()?;
+        let index = members.binary_search_by(|(key, _)| order(key, name)).ok()?;
         Some(members.remove(index).1)
     }
 
@@ -203,34 +209,6 @@ impl<'a> Value<'a> {
                     .collect(),
             ),
             Self::Unknown(shape) => Value::Unknown(shape),
-        }
-    }
-}
-
-/// Unknown members are left out and unknown elements are null, as in the engines' JSON.
-impl serde::Serialize for Value<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Null | Self::Unknown(_) => serializer.serialize_unit(),
-            Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Int(value) => serializer.serialize_i64(*value),
-            // Our formatter writes bytes as they are, which is how exact digits get through serde.
-            Self::Decimal(digits) => serializer.serialize_bytes(digits.as_bytes()),
-            Self::String(text) => serializer.serialize_str(text),
-            Self::Array(elements) => {
-                let mut array = serializer.serialize_seq(None)?;
-                elements
-                    .iter()
-                    .try_for_each(|element| array.serialize_element(element))?;
-                array.end()
-            }
-            Self::Object(members) => {
-                let mut object = serializer.serialize_map(None)?;
-                for (name, value) in members.iter().filter(|(_, value)| !value.is_unknown()) {
-                    object.serialize_entry(name, value)?;
-                }
-                object.end()
-            }
         }
     }
 }

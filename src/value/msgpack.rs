@@ -26,7 +26,11 @@ pub fn decode_without_unknown_elements<'a>(
 pub fn decode_with_type(bytes: &[u8]) -> Result<(Value<'_>, Type)> {
     let mut misfits = Misfits::default();
     let mut decoder = Decoder::new(bytes, &mut misfits);
-    let ty = decoder.stored_type()?.unwrap_or(Type::Dynamic);
+    let ty = if decoder.has_stored_type() {
+        decoder.stored_type()?
+    } else {
+        Type::Dynamic
+    };
     Ok((decode(decoder.rest, Some(&ty), &mut misfits)?, ty))
 }
 
@@ -60,8 +64,9 @@ impl<'a, 'm> Decoder<'a, 'm> {
     }
 
     fn value(&mut self, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
-        if let Some(stored) = self.stored_type()? {
+        if self.has_stored_type() {
             check_depth(depth)?;
+            let stored = self.stored_type()?;
             let value = self.value(Some(&stored), depth + 1)?;
             self.expect(ty, |_| false);
             return Ok(value);
@@ -102,13 +107,14 @@ impl<'a, 'm> Decoder<'a, 'm> {
 
     /// A value in a dynamic position is a pair whose first half, its type, is the only use of `bin`.
     #[inline]
-    fn stored_type(&mut self) -> Result<Option<Type>> {
-        let [0x92, marker @ 0xc4..=0xc6, rest @ ..] = self.rest else {
-            return Ok(None);
-        };
-        self.rest = rest;
-        let length = self.length(Marker::from_u8(*marker))?;
-        Type::parse(&String::from_utf8_lossy(self.take(length)?)).map(Some)
+    fn has_stored_type(&self) -> bool {
+        matches!(self.rest, [0x92, 0xc4..=0xc6, ..])
+    }
+
+    fn stored_type(&mut self) -> Result<Type> {
+        let [_, marker] = self.array()?;
+        let length = self.length(Marker::from_u8(marker))?;
+        Type::parse(&String::from_utf8_lossy(self.take(length)?))
     }
 
     #[inline]
@@ -130,7 +136,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
         Ok(Value::String(text))
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, marker: Marker) -> Result<Text<'a>> {
         let length = self.length(marker)?;
         let bytes = self.take(length)?;
@@ -204,7 +210,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn length(&mut self, marker: Marker) -> Result<usize> {
         Ok(match marker {
             Marker::FixStr(length) | Marker::FixArray(length) | Marker::FixMap(length) => {

@@ -109,7 +109,7 @@ impl Type {
         match self {
             Self::Map(element) => Some(element),
             Self::Object(members) => {
-                let found = members.binary_search_by(|(key, _)| key.as_str().cmp(name));
+                let found = members.binary_search_by(|(key, _)| super::order(key, name));
                 found.ok().map(|index| &members[index].1)
             }
             _ => None,

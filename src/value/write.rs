@@ -1,0 +1,86 @@
+//! [`Value`] to JSON text, as Go's `encoding/json` writes it.
+
+use std::io::{self, Write};
+
+use super::{Value, scan};
+
+/// Unknown members are left out and unknown elements are null, as in the engines' JSON.
+pub fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
+    match value {
+        Value::Null | Value::Unknown(_) => out.write_all(b"null"),
+        Value::Bool(true) => out.write_all(b"true"),
+        Value::Bool(false) => out.write_all(b"false"),
+        Value::Int(int) => out.write_all(itoa::Buffer::new().format(*int).as_bytes()),
+        Value::Decimal(digits) => out.write_all(digits.as_bytes()),
+        Value::String(text) => {
+            out.write_all(b"\"")?;
+            escaped(out, text)?;
+            out.write_all(b"\"")
+        }
+        Value::Array(elements) => {
+            out.write_all(b"[")?;
+            for (index, element) in elements.iter().enumerate() {
+                if index > 0 {
+                    out.write_all(b",")?;
+                }
+                self::value(out, element)?;
+            }
+            out.write_all(b"]")
+        }
+        Value::Object(members) => {
+            out.write_all(b"{")?;
+            let known = members.iter().filter(|(_, member)| !member.is_unknown());
+            for (index, (name, member)) in known.enumerate() {
+                if index > 0 {
+                    out.write_all(b",")?;
+                }
+                out.write_all(b"\"")?;
+                escaped(out, name)?;
+                out.write_all(b"\":")?;
+                self::value(out, member)?;
+            }
+            out.write_all(b"}")
+        }
+    }
+}
+
+/// What goes between a string's quotes.
+#[inline]
+pub fn escaped<W: Write + ?Sized>(out: &mut W, mut text: &str) -> io::Result<()> {
+    loop {
+        let (plain, rest) = text.split_at(scan::verbatim_length(text.as_bytes()));
+        out.write_all(plain.as_bytes())?;
+        let mut characters = rest.chars();
+        match characters.next() {
+            Some(special) => character(out, special)?,
+            None => return Ok(()),
+        }
+        text = characters.as_str();
+    }
+}
+
+fn character<W: Write + ?Sized>(out: &mut W, character: char) -> io::Result<()> {
+    match character {
+        '"' => out.write_all(b"\\\""),
+        '\\' => out.write_all(b"\\\\"),
+        '\n' => out.write_all(b"\\n"),
+        '\r' => out.write_all(b"\\r"),
+        '\t' => out.write_all(b"\\t"),
+        '\u{8}' => out.write_all(b"\\b"),
+        '\u{c}' => out.write_all(b"\\f"),
+        ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
+            write!(out, "\\u{:04x}", character as u32)
+        }
+        _ => write!(out, "{character}"),
+    }
+}
+
+impl serde::Serialize for Value<'_> {
+    /// Our formatter takes bytes as JSON text, which is how exact digits get through serde.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Room for most resources' values.
+        let mut text = Vec::with_capacity(1024);
+        value(&mut text, self).map_err(serde::ser::Error::custom)?;
+        serializer.serialize_bytes(&text)
+    }
+}
