@@ -56,7 +56,8 @@ impl Document {
                     warnings,
                 },
             ),
-            Content::Json(json) => PlanView::from_json(&json.text, dialect),
+            Content::Json(json) => Outline::parse(&json.text)
+                .and_then(|outline| PlanView::from_outline(&outline, dialect)),
             Content::State(_) | Content::Config(_) => unreachable!("it is a plan"),
         };
         self.named(view.and_then(|view| {

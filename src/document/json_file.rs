@@ -34,7 +34,9 @@ impl JsonFile {
     pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
         let dialect = setting.dialect;
         let has_whole_masks = self.has_whole_masks(dialect);
-        let (_, schemas) = self.schemas(
+        let outline = Outline::parse(&self.text)?;
+        let (_, schemas) = schemas(
+            &outline,
             setting,
             if has_whole_masks {
                 Gap::ChangesLayout
@@ -51,26 +53,25 @@ impl JsonFile {
             }
             return engine::state(&view, &schemas, &drawing);
         }
-        let mut view = PlanView::from_json(&self.text, dialect)?;
+        let mut view = PlanView::from_outline(&outline, dialect)?;
         view.complete_masks(&schemas);
         settle_mode(&mut view, setting)?;
         engine::plan(&view, &schemas, &drawing)
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let (needs, schemas) = self.schemas(setting, Gap::Fails)?;
+        let (needs, schemas) = schemas(&Outline::parse(&self.text)?, setting, Gap::Fails)?;
         Ok(schemas.to_json(&needs))
     }
+}
 
-    pub fn schemas(&self, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
-        let outline = Outline::parse(&self.text)?;
-        let mut needs = outline.schema_needs()?;
-        if gap != Gap::ChangesLayout {
-            outline.configuration_needs(&mut needs);
-        }
-        let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
-        Ok((needs, schemas))
+pub fn schemas(outline: &Outline, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
+    let mut needs = outline.schema_needs()?;
+    if gap != Gap::ChangesLayout {
+        outline.configuration_needs(&mut needs);
     }
+    let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
+    Ok((needs, schemas))
 }
 
 /// Drift must not pass for "no changes" because the mode is not known.

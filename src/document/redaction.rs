@@ -6,8 +6,10 @@ use super::{Content, Document, TextOptions};
 use crate::error::Result;
 use crate::json::extended::KEY as EXTENSION_KEY;
 use crate::json::{Extent, Outline, PlanMode, PlanView, StateView};
+use crate::provider::Schemas;
 use crate::redact::{Names, Redactor};
 use crate::render::engine;
+use crate::value::Value;
 
 impl Document {
     /// Knows the secrets of all of the documents, which were printed for withholding.
@@ -50,14 +52,10 @@ impl Document {
         !self.setting.options.trust_marks && !has_whole_masks
     }
 
-    /// A copy `for_reading` has the extension, and of a plan's resources only the changes.
-    pub(super) fn redact(&self, printed: &Printed, for_reading: bool) -> Result<String> {
+    pub(super) fn redact(&self, printed: &Printed) -> Result<String> {
         let (mut outline, was_extended) = self.outline_to_trace(printed)?;
-        let redactor = Self::learn(&[(self, printed)], &[&outline])?;
-        redactor.root(&mut outline.root);
-        if for_reading && self.is_plan() {
-            outline.drop_stored_values();
-        } else if was_extended {
+        let redactor = self.redact_root(printed, &mut outline)?;
+        if was_extended {
             outline.root.remove(EXTENSION_KEY);
         }
         outline.to_text(self.setting.dialect, |section, resource| {
@@ -65,44 +63,51 @@ impl Document {
         })
     }
 
-    /// The redacted JSON of what the printers read, extension included.
-    pub(super) fn redacted_for_reading(&self) -> Result<Printed<'_>> {
-        let printed = self.printed(Gap::Withholds, Extent::EachOnce)?;
-        let text = self.redact(&printed, true)?;
-        Ok(Printed {
-            text: text.into(),
-            schemas: printed.schemas,
-        })
+    /// The redactor is still to be applied to each resource.
+    fn redact_root(&self, printed: &Printed, outline: &mut Outline) -> Result<Redactor> {
+        let redactor = Self::learn(&[(self, printed)], &[outline])?;
+        redactor.root(&mut outline.root);
+        Ok(redactor)
     }
 
-    /// A view of redacted JSON, with what only a saved plan says.
-    pub(super) fn plan_view<'p>(&self, redacted: &'p Printed) -> Result<PlanView<'p>> {
-        let mut view = PlanView::from_json(&redacted.text, self.setting.dialect)?;
-        view.complete_masks(&redacted.schemas);
+    /// Lends `read` a plan without its secrets: the view, the JSON outside the lists of resources
+    /// with the extension, and the schemas.
+    pub(super) fn read_redacted<T>(
+        &self,
+        read: impl FnOnce(&PlanView, &Value, &Schemas) -> Result<T>,
+    ) -> Result<T> {
+        let printed = self.printed(Gap::Withholds, Extent::EachOnce)?;
+        let (mut outline, _) = self.outline_to_trace(&printed)?;
+        let redactor = &self.redact_root(&printed, &mut outline)?;
+        let mut view = PlanView::edited(&outline, self.setting.dialect, |section, resource| {
+            redactor.resource(section, resource)
+        })?;
+        view.complete_masks(&printed.schemas);
         match &self.content {
             Content::Plan(saved) => {
                 view.mode = Some(PlanMode::of(&saved.plan));
                 view.errored = saved.plan.wire.errored;
                 view.applyable =
-                    PlanView::new(&saved.plan, self.setting.context(&redacted.schemas))?.applyable;
+                    PlanView::new(&saved.plan, self.setting.context(&printed.schemas))?.applyable;
             }
             _ => super::json_file::settle_mode(&mut view, &self.setting)?,
         }
-        Ok(view)
+        read(&view, &outline.root, &printed.schemas)
     }
 
     pub(super) fn redacted_text(&self, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
-        let redacted = self.redacted_for_reading()?;
         let drawing = engine::Options {
             show_sensitive: false,
             withhold: self.withholds(),
             ..self.setting.drawing(text)
         };
         if self.is_plan() {
-            return engine::plan(&self.plan_view(&redacted)?, &redacted.schemas, &drawing);
+            return self.read_redacted(|view, _, schemas| engine::plan(view, schemas, &drawing));
         }
-        let mut view = StateView::from_json(&redacted.text, self.setting.dialect)?;
-        view.complete_masks(&redacted.schemas);
-        engine::state(&view, &redacted.schemas, &drawing)
+        let printed = self.printed(Gap::Withholds, Extent::Whole)?;
+        let redacted = self.redact(&printed)?;
+        let mut view = StateView::from_json(&redacted, self.setting.dialect)?;
+        view.complete_masks(&printed.schemas);
+        engine::state(&view, &printed.schemas, &drawing)
     }
 }

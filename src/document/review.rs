@@ -2,7 +2,6 @@
 
 use super::Document;
 use crate::error::{Error, Result};
-use crate::json::Outline;
 use crate::review::{self, PlanReport};
 
 impl Document {
@@ -13,9 +12,9 @@ impl Document {
                     "this is a state, and only a plan can be reviewed",
                 ));
             }
-            let redacted = self.redacted_for_reading()?;
-            let (view, outline) = (self.plan_view(&redacted)?, Outline::parse(&redacted.text)?);
-            review::plan(&self.name, &view, &outline.root, &redacted.schemas, options)
+            self.read_redacted(|view, root, schemas| {
+                review::plan(&self.name, view, root, schemas, options)
+            })
         };
         self.named(report())
     }

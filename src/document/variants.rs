@@ -25,7 +25,7 @@ impl Document {
             Content::Config(config) => config.write_json(&mut bytes, setting, gap)?,
             Content::Json(json) => {
                 let schemas = if gap == Gap::Withholds {
-                    json.schemas(setting, gap)?.1
+                    super::json_file::schemas(&Outline::parse(&json.text)?, setting, gap)?.1
                 } else {
                     Schemas::default()
                 };
@@ -55,7 +55,7 @@ impl Document {
             printed.text = self.extended(&printed.text, &printed.schemas)?.into();
         }
         let mut text = if options.redact {
-            self.redact(&printed, false)?.into()
+            self.redact(&printed)?.into()
         } else {
             printed.text
         };

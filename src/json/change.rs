@@ -7,28 +7,25 @@ use super::is_false;
 use crate::value::{Text, Value};
 
 /// What will happen, or has happened outside the engine, to one resource instance.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct ResourceChange<'a> {
-    #[serde(borrow)]
     pub address: Text<'a>,
     /// Where the object was before it moved.
     #[serde(default, skip_serializing_if = "str::is_empty")]
     pub previous_address: Text<'a>,
-    #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
+    #[serde(default, skip_serializing_if = "str::is_empty")]
     pub module_address: Text<'a>,
     /// `managed`, `data` or `ephemeral`.
-    #[serde(borrow)]
     pub mode: Text<'a>,
-    #[serde(borrow, rename = "type")]
+    #[serde(rename = "type")]
     pub type_name: Text<'a>,
-    #[serde(borrow)]
     pub name: Text<'a>,
     /// The `count` index or `for_each` key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<Value<'a>>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub index_unknown: bool,
-    #[serde(borrow, default)]
+    #[serde(default)]
     pub provider_name: Text<'a>,
     /// The key of an object that an interrupted replacement left behind.
     #[serde(default, skip_serializing_if = "str::is_empty")]
@@ -40,11 +37,11 @@ pub struct ResourceChange<'a> {
 }
 
 /// The change of a resource or an output.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Change<'a> {
     /// In the order that they happen, such as `["delete","create"]`.
     pub actions: Vec<Text<'a>>,
-    #[serde(borrow, default)]
+    #[serde(default)]
     pub before: Value<'a>,
     /// Without its unknown parts, and absent if all of it is unknown.
     #[serde(default, skip_serializing_if = "Value::is_unknown")]
@@ -72,32 +69,31 @@ pub struct Change<'a> {
 }
 
 /// How an imported object is found.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Importing<'a> {
     #[serde(default, skip_serializing_if = "str::is_empty")]
     pub id: Text<'a>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub unknown: bool,
-    #[serde(borrow, default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub identity: Option<Value<'a>>,
 }
 
 /// An attribute that the planned changes depend on.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct RelevantAttribute<'a> {
     pub resource: Text<'a>,
-    #[serde(borrow)]
     pub attribute: Vec<Value<'a>>,
 }
 
 /// A provider action that the apply will run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct ActionInvocation<'a> {
     pub address: Text<'a>,
     #[serde(rename = "type")]
     pub type_name: Text<'a>,
     pub name: Text<'a>,
-    #[serde(borrow, default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub config_values: Option<Value<'a>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub config_sensitive: Option<Value<'a>>,

@@ -15,6 +15,7 @@ mod outline;
 mod plan;
 mod plan_view;
 mod pretty;
+mod read;
 mod relevant;
 mod rendered;
 mod resource;

@@ -94,17 +94,6 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// Leaves only a plan's changes, for readers that want no more.
-    pub fn drop_stored_values(&mut self) {
-        self.root.remove("planned_values");
-        self.root.remove("prior_state");
-        let stored = self
-            .resources
-            .iter_mut()
-            .filter(|(section, _)| matches!(section, Section::Planned | Section::State));
-        stored.for_each(|(_, text)| *text = "null");
-    }
-
     /// What [`Self::write`] would write.
     pub fn to_text(
         &self,

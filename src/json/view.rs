@@ -10,10 +10,8 @@ use super::{
     ActionInvocation, Change, RelevantAttribute, ResourceChange, StateOutput, StateResource, mask,
 };
 use crate::dialect::Dialect;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::provider::Schemas;
-use crate::value::Value;
-use crate::value::json::Reader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanMode {
@@ -81,12 +79,6 @@ impl<'a> Changes<'a> {
             Ok(change)
         });
     }
-
-    fn from_json(changes: Vec<&'a str>) -> Self {
-        Self::new(vec![false; changes.len()], move |index| {
-            Ok(serde_json::from_str(changes[index])?)
-        })
-    }
 }
 
 impl<'a> PlanView<'a> {
@@ -104,73 +96,6 @@ impl<'a> PlanView<'a> {
                 mask::complete(&mut change.after_sensitive, &change.after, schema);
             });
         }
-    }
-
-    pub fn from_json(text: &'a str, dialect: Dialect) -> Result<Self> {
-        let document = Sections::read(text)?;
-        // Before 1.6 the JSON has no `errored`, but a broken condition stops any plan that isn't refresh-only.
-        let errored = document.errored.unwrap_or_else(|| {
-            let is_broken = |check: &Value| {
-                check.at("address").at("kind").as_str() != Some("check")
-                    && matches!(check.at("status").as_str(), Some("fail" | "error"))
-            };
-            let may_be_refresh_only =
-                document.resource_changes.is_empty() && !document.resource_drift.is_empty();
-            !may_be_refresh_only && document.checks.elements().iter().any(is_broken)
-        });
-        Ok(Self {
-            dialect,
-            mode: None,
-            errored,
-            applyable: document.applyable,
-            changes: Changes::from_json(document.resource_changes),
-            drift: Changes::from_json(document.resource_drift),
-            outputs: document.output_changes,
-            relevant_attributes: document.relevant_attributes,
-            action_invocations: document.action_invocations,
-        })
-    }
-}
-
-/// The members of a plan's JSON that are drawn. Changes stay as text.
-#[derive(Default)]
-struct Sections<'a> {
-    resource_changes: Vec<&'a str>,
-    resource_drift: Vec<&'a str>,
-    output_changes: BTreeMap<String, Change<'a>>,
-    relevant_attributes: Vec<RelevantAttribute<'a>>,
-    action_invocations: Vec<ActionInvocation<'a>>,
-    applyable: Option<bool>,
-    errored: Option<bool>,
-    checks: Value<'a>,
-}
-
-impl<'a> Sections<'a> {
-    /// Our reader passes over the other members several times faster than serde_json.
-    fn read(text: &'a str) -> Result<Self> {
-        fn typed<'a, T: Deserialize<'a>>(reader: &mut Reader<'a>, name: &str) -> Result<T> {
-            serde_json::from_str(reader.skip()?)
-                .map_err(|error| Error::from(error).within(format_args!("in `{name}`")))
-        }
-        let mut sections = Self::default();
-        Reader::new(text).members(|reader, name| {
-            let mut texts = |list: &mut Vec<&'a str>| {
-                reader.elements(|reader| reader.skip().map(|text| list.push(text)))
-            };
-            match &*name {
-                "resource_changes" => texts(&mut sections.resource_changes)?,
-                "resource_drift" => texts(&mut sections.resource_drift)?,
-                "output_changes" => sections.output_changes = typed(reader, &name)?,
-                "relevant_attributes" => sections.relevant_attributes = typed(reader, &name)?,
-                "action_invocations" => sections.action_invocations = typed(reader, &name)?,
-                "applyable" => sections.applyable = typed(reader, &name)?,
-                "errored" => sections.errored = typed(reader, &name)?,
-                "checks" => sections.checks = reader.value(0)?,
-                _ => _ = reader.skip()?,
-            }
-            Ok(())
-        })?;
-        Ok(sections)
     }
 }
 

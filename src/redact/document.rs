@@ -2,8 +2,9 @@
 
 use std::mem::take;
 
-use super::walk::{Position, Walk};
+use super::walk::{Position, Walk, is_in_pair};
 use crate::json::extended::KEY as EXTENSION_KEY;
+use crate::json::mask::any_true;
 use crate::json::{Section, TypeOf};
 use crate::provider::guide::Guide;
 use crate::value::Value;
@@ -218,10 +219,13 @@ impl<'r> Walk<'r> {
         // What is a secret on one side is one on the other, which is often the same value.
         let [before, after] = ["before_sensitive", "after_sensitive"].map(|name| {
             Some(change.at(name))
-                .filter(|mask| crate::json::mask::any_true(mask))
+                .filter(|mask| any_true(mask))
                 .cloned()
                 .unwrap_or_default()
         });
+        if self.found.is_some() && at.is_top && before == after {
+            drop_repeats(change);
+        }
         self.masked(change, "before", &["before_sensitive"], &after, at);
         self.masked(
             change,
@@ -262,10 +266,12 @@ impl<'r> Walk<'r> {
         let Some(mut value) = record.get_mut(name).map(take) else {
             return;
         };
+        // Most masks mark nothing, and then need not be searched at every step.
+        let mask = Some(record.at(mirrors[0])).filter(|mask| any_true(mask));
         self.value(
             &mut value,
             Position {
-                masks: [record.at(mirrors[0]), other_mask],
+                masks: [mask.unwrap_or(&Value::Null), other_mask],
                 ..at
             },
         );
@@ -291,6 +297,18 @@ impl<'r> Walk<'r> {
             }
         }
     }
+}
+
+/// An attribute that doesn't change has nothing new to teach, if the masks are the same too.
+fn drop_repeats(change: &mut Value) {
+    let Some(mut after) = change.get_mut("after").map(take) else {
+        return;
+    };
+    if let Value::Object(members) = &mut after {
+        let before = change.at("before");
+        members.retain(|(name, member)| is_in_pair(name) || member != before.at(name));
+    }
+    change.insert("after", after);
 }
 
 /// The steps into a sensitive value are its keys.

@@ -79,6 +79,11 @@ const PAIR_NAMES: [&str; 6] = [
 ];
 const PAIR_VALUES: [&str; 3] = ["value", "Value", "ParameterValue"];
 
+/// Whether a member's secrecy may depend on its sibling, or its sibling's on it.
+pub fn is_in_pair(name: &str) -> bool {
+    PAIR_NAMES.contains(&name) || PAIR_VALUES.contains(&name)
+}
+
 impl<'r> Walk<'r> {
     pub fn new(redactor: &'r Redactor) -> Self {
         Self {

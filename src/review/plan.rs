@@ -30,6 +30,9 @@ pub fn review(
         .map(|drift| ((&*drift.address, &*drift.deposed), drift))
         .collect();
     let changes = parallel::map(view.changes.len(), |index| {
+        if view.changes.is_quiet(index) {
+            return Ok(None);
+        }
         let mut resource = view.changes.get(index)?;
         restore_unknowns(&mut resource.change.after, &resource.change.after_unknown);
         let Some(mut item) = reviewer.resource(&resource) else {

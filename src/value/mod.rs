@@ -83,6 +83,7 @@ impl<'a> Value<'a> {
         Self::from_digits(number.to_string().into())
     }
 
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Value<'a>> {
         let members = self.members();
         let found = members.binary_search_by(|(key, _)| order(key, name));

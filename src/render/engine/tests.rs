@@ -37,7 +37,11 @@ fn draw(release: &str, document: &Json, block: &Json, options: Options) -> Strin
         Schemas::from_json(&schemas.to_string()).unwrap()
     };
     let document = document.to_string();
-    let view = PlanView::from_json(&document, release.parse().unwrap()).unwrap();
+    let view = PlanView::from_outline(
+        &crate::json::Outline::parse(&document).unwrap(),
+        release.parse().unwrap(),
+    )
+    .unwrap();
     String::from_utf8(plan(&view, &schemas, &options).unwrap().concat()).unwrap()
 }
 
@@ -166,7 +170,11 @@ fn drift_in_json_is_shown_or_warned_about() {
         let shown =
             draw(TERRAFORM, &document, &Json::Null, PLAIN).contains("This is a refresh-only plan");
         let document = document.to_string();
-        let view = PlanView::from_json(&document, TERRAFORM.parse().unwrap()).unwrap();
+        let view = PlanView::from_outline(
+            &crate::json::Outline::parse(&document).unwrap(),
+            TERRAFORM.parse().unwrap(),
+        )
+        .unwrap();
         (shown, may_hide_drift(&view).unwrap())
     };
     let deleted = json!({"actions": ["delete"], "before": {"id": "i"}});
