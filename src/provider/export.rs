@@ -55,7 +55,9 @@ fn attribute(attribute: &Attribute) -> Value {
         ("write_only", attribute.write_only),
     ]);
     match &attribute.kind {
-        AttributeKind::Typed(ty) => json["type"] = json!(ty.to_value()),
+        AttributeKind::Typed(ty) => {
+            json["type"] = serde_json::from_slice(&ty.to_json()).unwrap_or_default()
+        }
         AttributeKind::Nested(nesting, body) => {
             json["nested_type"] = block(body);
             json["nested_type"]["nesting_mode"] = mode(*nesting);

@@ -245,10 +245,7 @@ impl ObjectRecord {
 impl AttributeRecord {
     fn new(attribute: &Attribute) -> Self {
         let (type_json, nested) = match &attribute.kind {
-            AttributeKind::Typed(ty) => (
-                serde_json::to_vec(&ty.to_value()).expect("a type is plain JSON"),
-                None,
-            ),
+            AttributeKind::Typed(ty) => (ty.to_json(), None),
             AttributeKind::Nested(nesting, body) => {
                 (Vec::new(), Some(ObjectRecord::new(*nesting, body)))
             }

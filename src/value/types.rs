@@ -59,6 +59,12 @@ impl Type {
         })
     }
 
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut json = Vec::new();
+        super::write::value(&mut json, &self.to_value()).expect("a Vec takes any write");
+        json
+    }
+
     pub fn to_value(&self) -> Value<'static> {
         let word = |word: &'static str| Value::String(word.into());
         let pair = |kind, inner| Value::Array(vec![word(kind), inner]);

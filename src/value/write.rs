@@ -76,8 +76,11 @@ fn character<W: Write + ?Sized>(out: &mut W, character: char) -> io::Result<()> 
 }
 
 impl serde::Serialize for Value<'_> {
-    /// Our formatter takes bytes as JSON text, which is how exact digits get through serde.
+    /// Only for our own formatter, which takes bytes as JSON text. So exact digits get through serde.
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_null() {
+            return serializer.serialize_unit();
+        }
         // Room for most resources' values.
         let mut text = Vec::with_capacity(1024);
         value(&mut text, self).map_err(serde::ser::Error::custom)?;
