@@ -1,0 +1,106 @@
+//! Runs each stage as a process of its own, and reads what that cost from the system.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use wait4::Wait4;
+
+use crate::Result;
+
+const TFJSON: &str = env!("CARGO_BIN_EXE_tfjson");
+
+/// Each stage's name and command line. `open` is no command of `tfjson`; this program has it.
+pub const STAGES: &[(&str, &str)] = &[
+    ("open", "open"),
+    ("json", "show --json plan.bin"),
+    ("text", "show plan.bin"),
+    ("redact", "show --json --redact plan.bin"),
+    ("redact-text", "show --redact plan.bin"),
+    ("stable", "show --json --stable plan.bin"),
+    ("extended", "show --json --extended plan.bin"),
+    ("review", "review plan.bin"),
+    ("markdown", "review --format markdown plan.bin"),
+    ("html", "review --format html plan.bin"),
+    ("diff", "diff plan.bin other.bin"),
+    ("json-input", "show plan.json"),
+    ("state-json", "show --json state.json"),
+    ("state-text", "show state.json"),
+];
+
+/// A stage runs this often, or until it has had its share of CPU time.
+const RUNS: usize = 5;
+const SHARE: Duration = Duration::from_millis(300);
+
+pub struct Cost {
+    /// User and system time, over all threads.
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+    pub output_bytes: u64,
+}
+
+pub fn tfjson(directory: &Path, line: &str) -> Command {
+    let mut command = Command::new(TFJSON);
+    command.current_dir(directory).args(line.split(' '));
+    command.args(["--schemas", "schemas.json", "--schema-sources", "plan"]);
+    command
+}
+
+/// The files of one axis at one size.
+pub struct Inputs(TempDir);
+
+impl Inputs {
+    /// A child's peak memory starts at its parent's, so another process makes the files.
+    pub fn new(axis: &str, size: usize) -> Result<Self> {
+        let directory = TempDir::new()?;
+        let mut writer = Command::new(std::env::current_exe()?);
+        writer.args(["write", axis, &size.to_string()]);
+        if !writer.arg(directory.path()).status()?.success() {
+            return Err(format!("could not write {axis} at size {size}").into());
+        }
+        Ok(Self(directory))
+    }
+
+    /// The run that took the least CPU time.
+    pub fn measure(&self, line: &str) -> Result<Cost> {
+        let mut best = self.run(line)?;
+        let mut spent = best.cpu;
+        for _ in 1..RUNS {
+            if spent > SHARE {
+                break;
+            }
+            let cost = self.run(line)?;
+            spent += cost.cpu;
+            best = std::cmp::min_by_key(best, cost, |cost| cost.cpu);
+        }
+        Ok(best)
+    }
+
+    fn run(&self, line: &str) -> Result<Cost> {
+        let directory = self.0.path();
+        let mut command = tfjson(directory, line);
+        if line == "open" {
+            command = Command::new(std::env::current_exe()?);
+            command.current_dir(directory).arg(line);
+        }
+        let log = directory.join("stderr");
+        command.stdout(Stdio::piped()).stderr(File::create(&log)?);
+        let mut child = command.spawn()?;
+        let output_bytes = io::copy(child.stdout.as_mut().expect("piped"), &mut io::sink())?;
+        let ended = child.wait4()?;
+        // A warning means that the input is not what it is meant to be.
+        let messages = fs::read_to_string(log)?;
+        let expected = if line.starts_with("diff") { 2 } else { 0 };
+        if ended.status.code() != Some(expected) || !messages.is_empty() {
+            return Err(format!("`{line}` ended with {}: {messages}", ended.status).into());
+        }
+        Ok(Cost {
+            cpu: ended.rusage.utime + ended.rusage.stime,
+            peak_bytes: ended.rusage.maxrss,
+            output_bytes,
+        })
+    }
+}
