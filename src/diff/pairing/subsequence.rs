@@ -273,9 +273,27 @@ mod tests {
         })
     }
 
+    /// A list, and the same with a few runs replaced. Repeated symbols make ties around each edit.
+    fn edited_lists() -> impl Strategy<Value = (Vec<Symbol>, Vec<Symbol>)> {
+        let edit = (
+            any::<prop::sample::Index>(),
+            0..4usize,
+            vec(0..8usize, 0..4),
+        );
+        let list = (1..7usize).prop_flat_map(|symbols| vec(0..symbols, 0..300));
+        (list, vec(edit, 0..5)).prop_map(|(before, edits)| {
+            let mut after = before.clone();
+            for (place, removed, added) in edits {
+                let start = place.index(after.len() + 1);
+                after.splice(start..after.len().min(start + removed), added);
+            }
+            (before, after)
+        })
+    }
+
     proptest! {
         #[test]
-        fn every_method_agrees_with_the_table((before, after) in lists(), kept_rows in 2..20usize) {
+        fn every_method_agrees_with_the_table((before, after) in prop_oneof![lists(), edited_lists()], kept_rows in 2..20usize) {
             let expected = by_table(&before, &after);
             prop_assert_eq!(&longest_common(&before, &after), &expected);
 
@@ -299,6 +317,15 @@ mod tests {
             Some(4)
         );
         assert_eq!(longest_common(&before, &after).len(), 49_998);
+    }
+
+    #[test]
+    fn lists_too_far_apart_for_frontiers_agree_with_the_table() {
+        let before: Vec<Symbol> = (0..1500).map(|at| at * at % 251).collect();
+        let after: Vec<Symbol> = (0..1600).map(|at| (at + 7) * (at + 7) * 9 % 251).collect();
+        let (old, new) = without_strangers(&before, &after);
+        assert!(old.len() > KEPT_ROWS && frontiers(&old, &new, MAX_FRONTIER_EDITS).is_none());
+        assert_eq!(longest_common(&before, &after), by_table(&before, &after));
     }
 
     #[test]

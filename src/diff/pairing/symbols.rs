@@ -79,3 +79,39 @@ impl<'a> Fingerprints<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::{btree_map, vec};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Few leaves and names, so that equal and nearly equal values are common.
+    fn values() -> impl Strategy<Value = Vec<Value<'static>>> {
+        let leaves = vec![Value::Null, Value::Int(1), Value::String("1".into())];
+        let value = prop::sample::select(leaves).prop_recursive(3, 6, 2, |inner| {
+            let members = btree_map("[ab]".prop_map(Into::into), inner.clone(), 0..3);
+            prop_oneof![
+                vec(inner, 0..3).prop_map(Value::Array),
+                members.prop_map(|members| Value::object(members.into_iter().collect())),
+            ]
+        });
+        vec(value, 0..12)
+    }
+
+    proptest! {
+        #[test]
+        fn symbols_are_equal_exactly_when_values_are(before in values(), after in values()) {
+            let mut fingerprints = Fingerprints::default();
+            let [old, new] = [&before, &after].map(|side| fingerprints.of_all(side).into_iter());
+            let (old, new) = symbols(old, new);
+            let all: Vec<_> = before.iter().chain(&after).zip(old.into_iter().chain(new)).collect();
+            for (value, symbol) in &all {
+                for (other, other_symbol) in &all {
+                    prop_assert_eq!(value == other, symbol == other_symbol);
+                }
+            }
+        }
+    }
+}
