@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::forcing::Forcing;
 use super::notation::{Notation, is_empty, step};
 use super::{Edit, EditKind};
 use crate::provider::guide::Guide;
@@ -18,8 +19,7 @@ pub const KNOWN_AFTER_APPLY: &str = "known after apply";
 #[derive(Clone)]
 pub struct Place<'p> {
     pub guide: Guide<'p>,
-    /// What is left of the paths that force replacement. An empty one covers everything here.
-    pub forcing: Vec<&'p [Value<'p>]>,
+    pub forcing: Forcing<'p>,
     pub context: Option<usize>,
     /// How many strings this is inside.
     pub depth: usize,
@@ -35,7 +35,7 @@ impl<'p> Place<'p> {
     pub fn new(guide: Guide<'p>, context: Option<usize>) -> Self {
         Self {
             guide,
-            forcing: Vec::new(),
+            forcing: Forcing::default(),
             context,
             depth: 0,
             is_legacy: false,
@@ -45,25 +45,13 @@ impl<'p> Place<'p> {
     }
 
     pub fn is_forced(&self) -> bool {
-        self.forcing.iter().any(|path| path.is_empty())
+        self.forcing.is_whole
     }
 
     pub fn notation(&self) -> Notation {
         Notation {
             is_whole: self.context.is_none(),
             depth: self.depth,
-        }
-    }
-
-    pub fn step_in(&self, guide: Guide<'p>, leads_here: impl Fn(&Value) -> bool) -> Self {
-        let forcing = self.forcing.iter().filter_map(|path| {
-            path.split_first()
-                .map_or(Some(*path), |(step, rest)| leads_here(step).then_some(rest))
-        });
-        Self {
-            guide,
-            forcing: forcing.collect(),
-            ..*self
         }
     }
 
@@ -153,11 +141,7 @@ impl<'p> Place<'p> {
             .map(|(name, _)| &**name)
             .collect();
         // A write-only attribute can force replacement and be in neither.
-        names.extend(
-            self.forcing
-                .iter()
-                .filter_map(|path| path.first()?.as_str()),
-        );
+        names.extend(self.forcing.names());
         names.sort_unstable();
         names.dedup();
         let is_map = !self.guide.declares_names();
@@ -167,10 +151,12 @@ impl<'p> Place<'p> {
             if old == new && self.forcing.is_empty() && self.context.is_some() {
                 continue;
             }
-            let mut place = self.step_in(self.guide.member(name).0, |step| {
-                step.as_str() == Some(name)
-            });
-            place.is_renewed |= self.guide.computes(name);
+            let place = Self {
+                guide: self.guide.member(name).0,
+                forcing: self.forcing.member(name),
+                is_renewed: self.is_renewed || self.guide.computes(name),
+                ..*self
+            };
             let mut inner = match (old, new) {
                 // A map's key counts even if its value is empty.
                 (None, Some(new)) if is_map => vec![Edit {

@@ -31,12 +31,12 @@ impl Place<'_> {
         self.is_policy || self.guide.is_set()
     }
 
-    /// A step into a set is the element itself, which redaction may have changed, so any such step counts.
     fn element(&self, old: usize, new: usize) -> Self {
-        self.step_in(
-            self.guide.element(new),
-            |step| !matches!(step, Value::Int(index) if ![old, new].contains(&(*index as usize))),
-        )
+        Self {
+            guide: self.guide.element(new),
+            forcing: self.forcing.element(old, new),
+            ..*self
+        }
     }
 
     fn scalars(&self, before: &[Value], after: &[Value]) -> Vec<Edit> {

@@ -4,6 +4,7 @@ mod causes;
 mod drift;
 mod edits;
 mod elements;
+mod forcing;
 mod grouping;
 mod identity;
 mod notation;

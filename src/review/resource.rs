@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::edits::{self, KNOWN_AFTER_APPLY, Place};
+use super::forcing::Forcing;
 use super::notation::{Notation, is_empty, step};
 use super::{Edit, EditKind, Facet, Item, Order, Subject, wording};
 use crate::diff::rules_out_legacy_sdk;
@@ -162,10 +163,9 @@ impl<'r> Reviewer<'r> {
             .replace_paths
             .iter()
             .map(Vec::as_slice)
-            .filter(|_| facet == Facet::Replace)
-            .collect();
+            .filter(|_| facet == Facet::Replace);
         let place = Place {
-            forcing,
+            forcing: Forcing::new(forcing),
             is_renewed: facet == Facet::Replace,
             ..self.place(schema)
         };

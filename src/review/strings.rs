@@ -56,14 +56,9 @@ impl Place<'_> {
 
     /// `None` unless both are of one form that can be looked into.
     fn decoded(&self, before: &str, after: &str) -> Option<Vec<Edit>> {
-        let forcing = if self.forcing.is_empty() {
-            vec![]
-        } else {
-            vec![&[][..]]
-        };
         let inside = Self {
             guide: Guide::Free,
-            forcing,
+            forcing: self.forcing.inside_string(),
             depth: self.depth + 1,
             is_policy: false,
             ..*self
