@@ -9,6 +9,7 @@ use foldhash::HashSet;
 use sha2::Digest;
 
 use super::escapes;
+use super::pieces::Pieces;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
 
@@ -26,7 +27,7 @@ const COMMON_WORDS: &[&str] = &[
 pub struct Copies {
     plain: Option<AhoCorasick>,
     /// Pieces of base64 and of digests.
-    encoded: Option<AhoCorasick>,
+    encoded: Option<Pieces>,
 }
 
 /// A place in a text, and the number of the pattern that matched there.
@@ -48,7 +49,7 @@ impl Copies {
         }
         Ok(Self {
             plain: automaton(&plain)?,
-            encoded: automaton(&encoded)?,
+            encoded: (!encoded.is_empty()).then(|| Pieces::new(encoded)),
         })
     }
 
@@ -62,11 +63,16 @@ impl Copies {
 
     /// In order, with overlapping ones merged.
     pub fn find(&self, text: &str) -> Vec<Hit> {
-        merged(
-            self.plain
-                .as_ref()
-                .map_or_else(Vec::new, |plain| through_escapes(plain, text.as_bytes(), 0)),
-        )
+        let Some(plain) = &self.plain else {
+            return Vec::new();
+        };
+        let search = |text: &[u8]| {
+            let found = plain.find_overlapping_iter(text);
+            found
+                .map(|found| (found.range(), found.pattern().as_usize()))
+                .collect()
+        };
+        merged(through_escapes(&search, text.as_bytes(), 0))
     }
 
     /// The whole run of base64 or hex around each piece.
@@ -76,7 +82,7 @@ impl Copies {
         };
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/-_=".contains(byte);
         let (bytes, mut reached) = (text.as_bytes(), 0);
-        let runs = merged(through_escapes(encoded, bytes, 0))
+        let runs = merged(through_escapes(&|text| encoded.find(text), bytes, 0))
             .into_iter()
             .filter_map(|(piece, number)| {
                 if piece.end <= reached {
@@ -178,24 +184,20 @@ fn digests(secret: &str) -> Vec<String> {
     ]
 }
 
-fn through_escapes(automaton: &AhoCorasick, text: &[u8], depth: usize) -> Vec<Hit> {
+fn through_escapes(search: &impl Fn(&[u8]) -> Vec<Hit>, text: &[u8], depth: usize) -> Vec<Hit> {
     let is_word = |at: Option<usize>| {
         at.and_then(|at| text.get(at))
             .is_some_and(u8::is_ascii_alphanumeric)
     };
-    let counts = |found: &aho_corasick::Match| {
+    let mut hits = search(text);
+    hits.retain(|(found, _)| {
         found.len() >= SHORTEST_INSIDE_WORDS
-            || !is_word(found.start().checked_sub(1)) && !is_word(Some(found.end()))
-    };
-    let mut hits: Vec<Hit> = automaton
-        .find_overlapping_iter(text)
-        .filter(counts)
-        .map(|found| (found.range(), found.pattern().as_usize()))
-        .collect();
+            || !is_word(found.start.checked_sub(1)) && !is_word(Some(found.end))
+    });
     if depth < 4
         && let Some(undone) = escapes::undo(text)
     {
-        let inner = through_escapes(automaton, &undone.bytes, depth + 1);
+        let inner = through_escapes(search, &undone.bytes, depth + 1);
         hits.extend(
             inner
                 .into_iter()

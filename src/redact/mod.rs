@@ -10,6 +10,7 @@ mod document;
 mod escapes;
 mod labels;
 mod names;
+mod pieces;
 mod strings;
 mod trace;
 mod walk;

@@ -1,0 +1,77 @@
+//! Finds many short pieces of text at once.
+//!
+//! An automaton would do, but it has a state for each byte of each piece, and building one that
+//! outgrows the processor's caches takes longer than all the searching.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+/// Bytes at the start of a piece that choose its slot. No piece is shorter.
+const START: usize = 4;
+
+/// Pieces of at least [`START`] and fewer than 128 bytes.
+pub struct Pieces {
+    numbers: HashMap<Box<[u8]>, usize>,
+    /// For each slot, a bit for each length that a piece in it has.
+    lengths: Vec<u128>,
+}
+
+impl Pieces {
+    pub fn new(pieces: Vec<String>) -> Self {
+        let mut numbers = HashMap::default();
+        numbers.reserve(pieces.len());
+        let mut lengths = vec![0; 4 * pieces.len() + 1024];
+        for (number, piece) in pieces.into_iter().map(String::into_bytes).enumerate() {
+            assert!((START..128).contains(&piece.len()));
+            let slot = slot(&piece, lengths.len());
+            lengths[slot] |= 1 << piece.len();
+            numbers.entry(piece.into()).or_insert(number);
+        }
+        Self { numbers, lengths }
+    }
+
+    /// Every place where a piece is, overlapping ones too, with the piece's number.
+    pub fn find(&self, text: &[u8]) -> Vec<(Range<usize>, usize)> {
+        let mut found = Vec::new();
+        for (start, window) in text.windows(START).enumerate() {
+            let mut lengths = self.lengths[slot(window, self.lengths.len())];
+            while lengths != 0 {
+                let range = start..start + lengths.trailing_zeros() as usize;
+                let number = text
+                    .get(range.clone())
+                    .and_then(|part| self.numbers.get(part));
+                found.extend(number.map(|&number| (range, number)));
+                lengths &= lengths - 1;
+            }
+        }
+        found
+    }
+}
+
+fn slot(piece: &[u8], slots: usize) -> usize {
+    let start = u32::from_le_bytes([piece[0], piece[1], piece[2], piece[3]]);
+    ((u64::from(start.wrapping_mul(0x9e37_79b1)) * slots as u64) >> 32) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn agrees_with_trying_every_place(pieces in vec("[ab]{4,8}", 0..12), text in "[abc]{0,5}[ab]{0,40}") {
+            let mut expected = Vec::new();
+            for start in 0..text.len() {
+                for end in start..=text.len() {
+                    let number = pieces.iter().position(|piece| *piece == text[start..end]);
+                    expected.extend(number.map(|number| (start..end, number)));
+                }
+            }
+            prop_assert_eq!(Pieces::new(pieces).find(text.as_bytes()), expected);
+        }
+    }
+}
