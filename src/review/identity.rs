@@ -48,14 +48,18 @@ impl Pairs {
 
     /// Pairs equal elements, then those of one name, then those that are alike.
     pub fn new(before: &[Value], after: &[Value], naming: &Naming) -> Self {
+        // Lone elements are one whatever they hold, so lists inside lists aren't read at each level.
+        if before.len() == 1 && after.len() == 1 && !naming.is_identity {
+            return Self {
+                old_of: vec![Some(0)],
+                is_kept: vec![true],
+            };
+        }
         let mut pairs = Self::equal(before, after);
         if naming.is_identity {
             pairs.by_key(|old| naming.of(&before[old]), |new| naming.of(&after[new]));
         }
         pairs.by_likeness(before, after, if naming.is_identity { 0.75 } else { 0.5 });
-        if let ([None], [false], false) = (&*pairs.old_of, &*pairs.is_kept, naming.is_identity) {
-            pairs.join(0, 0);
-        }
         pairs
     }
 
