@@ -9,7 +9,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use axes::AXES;
-use measure::{Cost, Inputs, STAGES};
+use measure::{Cost, Inputs, STAGES, measure};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -81,7 +81,8 @@ fn stages(filters: &[&str]) -> Result<()> {
         println!("CPU time and peak memory for {FLEET} resources");
         let inputs = Inputs::new("resources", FLEET)?;
         for (name, line) in rows {
-            println!("{name:38}{}", columns(&inputs.measure(line)?));
+            let [cost] = measure(line, [&inputs], &[0, 0, 0])?;
+            println!("{name:38}{}", columns(&cost));
         }
     }
     Ok(())
@@ -101,7 +102,7 @@ fn growth(filters: &[&str]) -> Result<()> {
         let [small, large] = sizes.map(|size| Inputs::new(axis.name, size));
         let (small, large) = (small?, large?);
         for (name, line) in rows {
-            let (small, large) = (small.measure(line)?, large.measure(line)?);
+            let [small, large] = measure(line, [&small, &large], &[0, 0, 1, 0, 0])?;
             let time = large.cpu.div_duration_f64(small.cpu);
             let memory = large.peak_bytes as f64 / small.peak_bytes as f64;
             let output = large.output_bytes as f64 / small.output_bytes.max(1) as f64;

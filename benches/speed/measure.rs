@@ -31,9 +31,9 @@ pub const STAGES: &[(&str, &str)] = &[
     ("state-text", "show state.json"),
 ];
 
-/// A stage runs this often, or until it has had its share of CPU time.
-const RUNS: usize = 5;
-const SHARE: Duration = Duration::from_millis(300);
+/// Measuring stops after this many rounds, or once a stage has had its share of CPU time.
+const ROUNDS: usize = 5;
+const SHARE: Duration = Duration::from_millis(600);
 
 pub struct Cost {
     /// User and system time, over all threads.
@@ -64,21 +64,6 @@ impl Inputs {
         Ok(Self(directory))
     }
 
-    /// The run that took the least CPU time.
-    pub fn measure(&self, line: &str) -> Result<Cost> {
-        let mut best = self.run(line)?;
-        let mut spent = best.cpu;
-        for _ in 1..RUNS {
-            if spent > SHARE {
-                break;
-            }
-            let cost = self.run(line)?;
-            spent += cost.cpu;
-            best = std::cmp::min_by_key(best, cost, |cost| cost.cpu);
-        }
-        Ok(best)
-    }
-
     fn run(&self, line: &str) -> Result<Cost> {
         let directory = self.0.path();
         let mut command = tfjson(directory, line);
@@ -103,4 +88,27 @@ impl Inputs {
             output_bytes,
         })
     }
+}
+
+/// The mean time and the highest peak of a stage on each of `inputs`. A round runs them in the
+/// order of `turns`, so that a busy spell on the machine slows them all alike.
+pub fn measure<const N: usize>(
+    line: &str,
+    inputs: [&Inputs; N],
+    turns: &[usize],
+) -> Result<[Cost; N]> {
+    let mut runs: [Vec<Cost>; N] = std::array::from_fn(|_| Vec::new());
+    for _ in 0..ROUNDS {
+        for &turn in turns {
+            runs[turn].push(inputs[turn].run(line)?);
+        }
+        if runs.iter().flatten().map(|run| run.cpu).sum::<Duration>() > SHARE {
+            break;
+        }
+    }
+    Ok(runs.map(|runs| Cost {
+        cpu: runs.iter().map(|run| run.cpu).sum::<Duration>() / runs.len() as u32,
+        peak_bytes: runs.iter().map(|run| run.peak_bytes).max().unwrap_or(0),
+        output_bytes: runs[0].output_bytes,
+    }))
 }
