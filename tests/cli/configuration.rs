@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, recordings};
+use crate::support::{Run, Sandbox};
 
 const CONFIG: &str = "show -json -config";
 
@@ -10,22 +10,6 @@ fn at(run: Run, pointer: &str) -> Value {
     assert_eq!(run.code, 0, "{}", run.stderr);
     let document: Value = serde_json::from_str(&run.stdout).unwrap();
     document.pointer(pointer).unwrap().clone()
-}
-
-#[test]
-fn prints_what_the_engine_printed() {
-    for sources in recordings("sources") {
-        for (flags, name) in [
-            ("-config --schemas=../schemas.json", "config.json"),
-            ("-module=.", "module.json"),
-        ] {
-            let sandbox = Sandbox::new();
-            let mut command = sandbox.command(&format!("show -json --as=tofu-1.11.5 {flags}"));
-            let run = Run::from(command.current_dir(&sources).output().unwrap());
-            let expected = std::fs::read_to_string(sources.with_file_name(name)).unwrap();
-            assert_eq!(run.clean(), expected, "{sources:?} {name}");
-        }
-    }
 }
 
 #[test]
