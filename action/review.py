@@ -1,0 +1,168 @@
+"""Runs `tfjson review` and publishes the result. action.yml passes its inputs in the environment."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from comments import ApiError, Comments
+
+# GitHub counts a comment's characters, which are never more than its bytes.
+COMMENT_BYTES = 65_536
+SUMMARY_BYTES = 1_000_000
+
+FAILED = "## No review\n\ntfjson failed, so the changes are not known. The run's log has the cause.\n"
+
+
+class Failure(Exception):
+    """Ends the step with its message."""
+
+
+def setting(name: str) -> str:
+    return os.environ[f"INPUT_{name}"].strip()
+
+
+def log(level: str, message: str) -> None:
+    """Prints one line, so that no part of `message` is taken for a workflow command."""
+    escaped = message.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    sys.stdout.buffer.write(f"::{level}::{escaped}\n".encode())
+
+
+def append(variable: str, text: str) -> None:
+    with open(os.environ[variable], "ab") as file:
+        file.write(text.encode())
+
+
+def output(name: str, value: object) -> None:
+    append("GITHUB_OUTPUT", f"{name}={value if isinstance(value, str) else json.dumps(value)}\n")
+
+
+def tfjson(*options: str) -> subprocess.CompletedProcess[str]:
+    plans = [line.strip() for line in setting("PLANS").split("\n") if line.strip()]
+    if not plans:
+        raise Failure("The plans input is empty.")
+    try:
+        arguments = shlex.split(setting("ARGS"))
+    except ValueError as error:
+        raise Failure(f"The args input can't be read: {error}.") from error
+    try:
+        return subprocess.run(
+            ["tfjson", f"--chdir={setting('WORKING_DIRECTORY') or '.'}", "review", *options, *arguments, "--", *plans],
+            # Provider plugins inherit the environment.
+            env={name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise Failure(f"tfjson could not be started: {error}") from error
+
+
+def failure(run: subprocess.CompletedProcess[str]) -> Failure:
+    return Failure(f"tfjson failed with status {run.returncode}.\n{run.stderr.strip()}")
+
+
+def markdown(max_bytes: int) -> str:
+    run = tfjson("--format=markdown", f"--max-bytes={max_bytes}")
+    if run.returncode != 0:
+        raise failure(run)
+    return run.stdout
+
+
+def review(room: int) -> tuple[str, str, bool]:
+    """Sets the outputs. Returns the summary, a comment of `room` bytes, and whether a plan is errored."""
+    run = tfjson("--format=json", "--detailed-exitcode")
+    try:
+        report = json.loads(run.stdout)
+    except ValueError:
+        raise failure(run) from None
+    totals = report["totals"]
+    is_errored = "error" in totals
+    if run.returncode not in ((1,) if is_errored else (0, 2)):
+        raise failure(run)
+    summary = markdown(SUMMARY_BYTES)
+    comment = summary if len(summary.encode()) <= room else markdown(room)
+
+    for warning in dict.fromkeys(warning for plan in report["plans"] for warning in plan["warnings"]):
+        log("warning", warning)
+    path = Path(tempfile.mkdtemp(dir=os.environ["RUNNER_TEMP"]), "review.json")
+    path.write_bytes(run.stdout.encode())
+    output("report", str(path))
+    output("totals", totals)
+    output("has-changes", run.returncode != 0)
+    output("has-destroys", "destroy" in totals or "replace" in totals)
+    return summary, comment, is_errored
+
+
+def marker() -> str:
+    key = json.dumps([setting("KEY"), setting("WORKING_DIRECTORY")])
+    return f"<!-- tfjson review {hashlib.sha256(key.encode()).hexdigest()[:16]} -->"
+
+
+def footer(pull: dict[str, Any]) -> str:
+    """Names the commit, so that a comment which a later run never reached shows its age."""
+    run = "{GITHUB_SERVER_URL}/{GITHUB_REPOSITORY}/actions/runs/{GITHUB_RUN_ID}".format_map(os.environ)
+    commit = f" for {pull['head']['sha']}" if pull else ""
+    return f"\n<sub>From [this run]({run}){commit}.</sub>\n"
+
+
+def post(body: str, pull: dict[str, Any], *, only_update: bool = False) -> None:
+    if setting("COMMENT") == "false":
+        return
+    number = setting("PULL_REQUEST") or pull.get("number")
+    if not number:
+        log("notice", "This run has no pull request, so the review is only in the job summary.")
+        return
+    comments = Comments(setting("TOKEN"), int(number))
+    try:
+        earlier = comments.find(marker())
+        if earlier is not None or not only_update:
+            output("comment-url", comments.write(earlier, body))
+    except ApiError as error:
+        message = f"No comment was written; see the job summary. {error}"
+        if error.status not in (403, 404) or "rate limit" in str(error):
+            raise Failure(message) from error
+        # No setting of the workflow can help a fork, so that is no failure.
+        if pull and (pull["head"]["repo"] or {}).get("full_name") != os.environ["GITHUB_REPOSITORY"]:
+            log("warning", f"A pull request from a fork gets a token that can't write. {message}")
+        else:
+            raise Failure(f"The token needs the permission `pull-requests: write`. {message}") from error
+
+
+def main() -> None:
+    if setting("COMMENT") not in ("true", "false"):
+        raise Failure("The comment input takes true or false.")
+    if setting("PULL_REQUEST") and not setting("PULL_REQUEST").isdecimal():
+        raise Failure("The pull-request input takes a number.")
+    pull = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes()).get("pull_request") or {}
+    title = f"# {setting('TITLE')}\n\n" if setting("TITLE") else ""
+    head, foot = f"{marker()}\n{title}", footer(pull)
+
+    try:
+        summary, comment, is_errored = review(COMMENT_BYTES - len((head + foot).encode()))
+    except Failure as error:
+        log("error", str(error))
+        append("GITHUB_STEP_SUMMARY", title + FAILED)
+        # An earlier review would pass for this commit's.
+        post(head + FAILED + foot, pull, only_update=True)
+        sys.exit(1)
+    append("GITHUB_STEP_SUMMARY", title + summary)
+    post(head + comment + foot, pull)
+    if is_errored:
+        raise Failure("Planning failed, so a plan is incomplete and can't be applied.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as error:
+        log("error", str(error))
+        sys.exit(1)
