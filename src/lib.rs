@@ -36,10 +36,28 @@
 //! The library prints nothing by itself. It starts no program but an installed provider plugin,
 //! to ask for a schema; [`Options::schema_sources`] turns that off. `examples/golden_test.rs`
 //! checks a plan against a golden file.
+//!
+//! # Features
+//!
+//! All are on by default. Most programs want `default-features = false, features = ["bundle"]`.
+//!
+//! | Feature | Adds | Without it |
+//! |---|---|---|
+//! | `bundle` | The schemas of public providers, about 1 MB | They come from the plan, the cache or [`Options::schema_files`] |
+//! | `plugin` | The client that asks installed providers for their schemas | No program is ever started |
+//! | `decrypt` | OpenTofu's encrypted plans and states | They are refused |
+//! | `cli` | The `tfjson` command | |
+//! | `mimalloc` | A faster allocator for the command; it needs a C compiler | The system's allocator |
 
 #![warn(missing_docs)]
+// The shared stages have helpers that only an optional part calls.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "plugin")),
+    allow(dead_code, unused_imports)
+)]
 
 mod address;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod compare;
@@ -59,6 +77,7 @@ mod plan;
 mod provider;
 mod redact;
 mod render;
+#[cfg(feature = "cli")]
 mod review;
 mod state;
 mod text;

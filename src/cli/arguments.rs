@@ -7,9 +7,40 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use super::reading::Reading;
 
-/// Reads Terraform and OpenTofu plans without the engine.
+/// What the command does, then examples, then the reference.
+const HELP: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}";
+
+pub const EXAMPLES: &str = "\
+Examples:
+  tfjson show plan.bin                        The engine's human diff
+  tfjson show -json plan.bin                  The engine's JSON, for conftest or Checkov
+  tfjson show -json --redact plan.bin         The same, without secrets
+  tfjson review --format markdown plan.bin    A pull-request comment that fits
+  tfjson diff approved.bin fresh.bin          Exit 2 if they would do different things";
+
+const SHOW_EXAMPLES: &str = "\
+Examples:
+  tfjson show plan.bin                             The human diff
+  tfjson show -json --redact plan.bin              JSON without secrets
+  tfjson show -json --stable --pretty plan.bin     A golden file
+  terraform state pull | tfjson show -             A remote state
+  tfjson show -json -config                        The configuration, with no init";
+
+const REVIEW_EXAMPLES: &str = "\
+Examples:
+  tfjson review plan.bin                           In the terminal
+  tfjson review --format markdown plan.bin         For a pull request
+  tfjson review --only destroy,replace plans/      What many plans would destroy";
+
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  tfjson diff approved.bin fresh.bin
+  tfjson diff --format json approved.json fresh.bin";
+
+/// Reads Terraform and OpenTofu plans, state and configuration without the engine
 #[derive(Parser)]
 #[command(name = "tfjson", bin_name = "tfjson", version)]
+#[command(help_template = HELP, before_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -27,10 +58,13 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print a plan or a state as the engine's `show` does
+    #[command(help_template = HELP, before_help = SHOW_EXAMPLES)]
     Show(Show),
     /// Summarise plans for a reviewer, most dangerous change first
+    #[command(help_template = HELP, before_help = REVIEW_EXAMPLES)]
     Review(super::review::Review),
     /// Tell whether two plans would do the same thing; exit 2 if not
+    #[command(help_template = HELP, before_help = DIFF_EXAMPLES)]
     Diff(super::diff::Diff),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
@@ -41,6 +75,10 @@ pub enum Command {
     #[cfg(feature = "plugin")]
     #[command(subcommand)]
     Providers(super::providers::ProvidersCommand),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod cache;
 mod diff;
+mod manual;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
@@ -64,6 +65,8 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Cache(command) => cache::run(command, terminal)?,
         #[cfg(feature = "plugin")]
         Command::Providers(command) => providers::run(command, terminal)?,
+        Command::Completions { shell } => manual::completions(*shell, terminal)?,
+        Command::Man => manual::man(terminal)?,
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Review(review) => return review::run(review, terminal),
         Command::Show(show) => return show::run(show, terminal),

@@ -56,17 +56,21 @@ impl Reading {
             plain_names: self.not_secret.clone(),
             variables: self.variables.0.clone(),
             progress: terminal::progress,
+            wants_state: true,
             ..Options::default()
         }
     }
 
     pub fn open(&self, file: &Path) -> Result<Document> {
-        let options = self.options();
-        if file != Path::new("-") {
-            return Document::open(file, &options);
-        }
-        Document::from_bytes(STDIN, stdin(&options)?, &options)
+        open(file, &self.options())
     }
+}
+
+pub fn open(file: &Path, options: &Options) -> Result<Document> {
+    if file != Path::new("-") {
+        return Document::open(file, options);
+    }
+    Document::from_bytes(STDIN, stdin(options)?, options)
 }
 
 pub fn stdin(options: &Options) -> Result<Vec<u8>> {

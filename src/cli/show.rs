@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::Terminal;
 use super::arguments::Show;
-use crate::{Document, Error, JsonOptions, Result, TextOptions};
+use crate::{Document, Error, JsonOptions, Options, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
     let document = open(show)?;
@@ -61,7 +61,11 @@ fn open(show: &Show) -> Result<Document> {
     let Some(file) = show.file.as_ref().or(show.plan.as_ref()) else {
         return Document::open_workspace(&show.reading.options());
     };
-    let document = show.reading.open(file)?;
+    let options = Options {
+        wants_state: show.json || show.redact,
+        ..show.reading.options()
+    };
+    let document = super::reading::open(file, &options)?;
     if show.plan.is_some() && !document.is_plan() {
         return Err(
             Error::invalid("this is a state, and -plan takes a plan").in_file(file.display())

@@ -6,10 +6,10 @@ use super::{Content, Document};
 use crate::compare::{self, Comparison, Saved, Side, is_idle};
 use crate::error::{Error, Result};
 use crate::json::{Context, Extent, Outline, PlanMode, PlanView};
-use crate::parallel;
 use crate::provider::Schemas;
 use crate::render::engine;
 use crate::warnings::Warnings;
+use crate::{parallel, redact};
 
 /// What `--detailed-exitcode` tells of a plan.
 pub(crate) struct Outcome {
@@ -81,6 +81,12 @@ impl Document {
     }
 
     fn side<'a>(&'a self, printed: &'a Printed) -> Result<Side<'a>> {
+        if matches!(self.content, Content::Json(_)) && redact::has_label(&printed.text) {
+            self.setting.warnings.add(format!(
+                "{} looks redacted, so a changed secret can go unnoticed; compare the plans as they were before --redact",
+                self.name
+            ));
+        }
         let saved = match &self.content {
             Content::Plan(saved) => Some(Saved {
                 mode: PlanMode::of(&saved.plan),

@@ -8,8 +8,10 @@ mod options;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;
 mod redaction;
+#[cfg(feature = "cli")]
 mod review;
 mod saved_plan;
+#[cfg(feature = "cli")]
 mod search;
 mod setting;
 mod state_file;
@@ -24,12 +26,12 @@ use saved_plan::SavedPlan;
 use setting::{Gap, Setting};
 use state_file::StateFile;
 
-use crate::dialect::{Dialect, Evidence, Product};
+use crate::dialect::{Dialect, Evidence};
 use crate::error::{Error, Result};
 use crate::input::{self, Input, Json};
 use crate::json::Extent;
 use crate::warnings::Warnings;
-use crate::{file, provider, text};
+use crate::{file, provider};
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
 pub struct Document {
@@ -126,7 +128,7 @@ impl Document {
         };
         let (writer, content) = match input {
             Input::Plan(archive) => {
-                let saved = SavedPlan::read(archive, &warnings)?;
+                let saved = SavedPlan::read(archive, options.wants_state, &warnings)?;
                 (saved.plan.writer, Content::Plan(Box::new(saved)))
             }
             Input::State(Json { text, evidence }) => {
@@ -230,12 +232,5 @@ impl Document {
 }
 
 fn writer(evidence: Evidence, options: &Options) -> Dialect {
-    evidence.writer(|| {
-        let lock_file = file::read(
-            &options.directory.join(provider::lock::FILE_NAME),
-            options.max_size,
-        )
-        .ok()?;
-        Some(Product::of_lock_file(&text::decode(&lock_file)))
-    })
+    evidence.writer(|| provider::lock::writer(&options.directory, options.max_size).ok()?)
 }

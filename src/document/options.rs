@@ -35,6 +35,8 @@ pub struct Options {
     pub max_size: u64,
     /// Is told what a slow step is doing, and `""` when that is over.
     pub progress: fn(&str),
+    /// A hint that a plan's prior state will be read, so that it can be inflated meanwhile.
+    pub(crate) wants_state: bool,
 }
 
 impl Default for Options {
@@ -52,6 +54,7 @@ impl Default for Options {
             variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,
             progress: |_| {},
+            wants_state: false,
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Documents with their secrets taken out.
 
+use std::io::Write;
+
 use super::setting::Gap;
 use super::variants::Printed;
 use super::{Content, Document, TextOptions};
 use crate::error::Result;
 use crate::json::extended::KEY as EXTENSION_KEY;
-use crate::json::{Extent, Outline, PlanMode, PlanView, StateView};
+use crate::json::{self, Extent, Outline, PlanView, StateView};
 use crate::provider::Schemas;
 use crate::redact::{Names, Redactor};
 use crate::render::engine;
@@ -52,15 +54,21 @@ impl Document {
         !self.setting.options.trust_marks && !has_whole_masks
     }
 
-    pub(super) fn redact(&self, printed: &Printed) -> Result<String> {
+    pub(super) fn write_redacted(&self, out: impl Write, printed: &Printed) -> Result<()> {
         let (mut outline, was_extended) = self.outline_to_trace(printed)?;
         let redactor = self.redact_root(printed, &mut outline)?;
         if was_extended {
             outline.root.remove(EXTENSION_KEY);
         }
-        outline.to_text(self.setting.dialect, |section, resource| {
+        outline.write(out, self.setting.dialect, |section, resource| {
             redactor.resource(section, resource)
         })
+    }
+
+    pub(super) fn redact(&self, printed: &Printed) -> Result<String> {
+        let mut bytes = Vec::with_capacity(printed.text.len());
+        self.write_redacted(&mut bytes, printed)?;
+        Ok(json::write::into_text(bytes))
     }
 
     /// The redactor is still to be applied to each resource.
@@ -84,12 +92,7 @@ impl Document {
         })?;
         view.complete_masks(&printed.schemas);
         match &self.content {
-            Content::Plan(saved) => {
-                view.mode = Some(PlanMode::of(&saved.plan));
-                view.errored = saved.plan.wire.errored;
-                view.applyable =
-                    PlanView::new(&saved.plan, self.setting.context(&printed.schemas))?.applyable;
-            }
+            Content::Plan(saved) => view.take_facts(&saved.plan)?,
             _ => super::json_file::settle_mode(&mut view, &self.setting)?,
         }
         read(&view, &outline.root, &printed.schemas)

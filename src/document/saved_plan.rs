@@ -1,5 +1,6 @@
 //! Prints a saved plan, inflating only the entries that each form needs.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::sync::OnceLock;
 
@@ -19,12 +20,21 @@ pub struct SavedPlan {
     archive: Archive,
     pub plan: Plan,
     config: OnceLock<Config>,
+    /// The prior state, if it was inflated ahead.
+    state: Option<Vec<u8>>,
 }
 
 impl SavedPlan {
-    pub fn read(archive: Archive, warnings: &Warnings) -> Result<Self> {
+    pub fn read(archive: Archive, wants_state: bool, warnings: &Warnings) -> Result<Self> {
+        let is_ahead = wants_state && archive.size("tfstate") > 1 << 18;
+        let (plan, state) = parallel::join(
+            is_ahead,
+            || Plan::read(&archive, warnings),
+            || is_ahead.then(|| archive.read("tfstate")),
+        );
         Ok(Self {
-            plan: Plan::read(&archive, warnings)?,
+            plan: plan?,
+            state: state.transpose()?.flatten(),
             archive,
             config: OnceLock::new(),
         })
@@ -76,17 +86,22 @@ impl SavedPlan {
         setting: &Setting,
         work: impl FnOnce(&State, &Config, &Needs) -> Result<T>,
     ) -> Result<T> {
-        let mut needs = Needs::default();
-        let (state, listed) = parallel::join(
+        let state = match &self.state {
+            Some(state) => Some(Cow::from(state)),
+            None => self.archive.read("tfstate")?.map(Cow::from),
+        };
+        let state = state.ok_or_else(|| Error::invalid("the plan lacks its state"))?;
+        let (state, mut needs) = (text::decode(&state), Needs::default());
+        let (state, config) = parallel::join(
             parallel::is_worth_it(self.plan.wire.resource_changes.len()),
-            || self.archive.read("tfstate"),
-            || self.plan.schema_needs(&mut needs),
+            || State::parse(&state),
+            || {
+                self.plan
+                    .schema_needs(&mut needs)
+                    .and_then(|()| self.config(setting))
+            },
         );
-        let state = state?.ok_or_else(|| Error::invalid("the plan lacks its state"))?;
-        let state = text::decode(&state);
-        let state = State::parse(&state)?;
-        let config = self.config(setting)?;
-        listed?;
+        let (state, config) = (state?, config?);
         state.schema_needs(&mut needs)?;
         config.schema_needs(&mut needs);
         work(&state, config, &needs)

@@ -51,6 +51,9 @@ impl Document {
             },
             Extent::Whole,
         )?;
+        if options.redact && !(options.extended || options.stable || options.pretty) {
+            return self.write_redacted(out, &printed);
+        }
         if options.extended {
             printed.text = self.extended(&printed.text, &printed.schemas)?.into();
         }

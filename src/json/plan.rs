@@ -205,12 +205,9 @@ fn variables<'a>(
         .collect())
 }
 
-/// The changes that the engines list: dropping a data source from the state is not one.
 pub(super) fn listed_changes<'a>(plan: &'a Plan, context: Context) -> Result<Vec<Instance<'a>>> {
     let mut instances = Instance::sorted(&plan.wire.resource_changes, plan, context.dialect)?;
-    instances.retain(|instance| {
-        instance.address.mode != Mode::Data || instance.action != Action::Delete
-    });
+    instances.retain(Instance::is_listed);
     Ok(instances)
 }
 

@@ -50,17 +50,31 @@ impl<'a> PlanView<'a> {
             };
             drifted.into_iter().map(whole).collect()
         };
-        Ok(Self {
+        let mut view = Self {
             dialect: context.dialect,
-            mode: Some(PlanMode::of(plan)),
-            errored: plan.wire.errored,
-            applyable: Some(is_applyable(plan, &changes, &drift)),
+            mode: None,
+            errored: false,
+            applyable: None,
             changes: lazy(changes, plan, context),
             drift,
             outputs: outputs.collect(),
             relevant_attributes,
             action_invocations: invocations.collect::<Result<_>>()?,
-        })
+        };
+        view.take_facts(plan)?;
+        Ok(view)
+    }
+
+    /// Sets what a saved plan says and its JSON may not.
+    pub fn take_facts(&mut self, plan: &Plan) -> Result<()> {
+        self.mode = Some(PlanMode::of(plan));
+        self.errored = plan.wire.errored;
+        self.applyable = Some(if plan.writer.stores_applyable() {
+            plan.wire.applyable
+        } else {
+            !self.errored && (has_changes(plan)? || plan.is_refresh_only() && self.drift.len() > 0)
+        });
+        Ok(())
     }
 }
 
@@ -87,18 +101,13 @@ fn lazy<'a>(instances: Vec<Instance<'a>>, plan: &'a Plan, context: Context<'a>) 
     )
 }
 
-fn is_applyable(plan: &Plan, changes: &[Instance], drift: &Changes) -> bool {
-    if plan.writer.stores_applyable() {
-        return plan.wire.applyable;
+fn has_changes(plan: &Plan) -> Result<bool> {
+    for change in &plan.wire.resource_changes {
+        let instance = Instance::new(change, plan)?;
+        if instance.is_listed() && !instance.is_quiet() && instance.action != Action::Open {
+            return Ok(true);
+        }
     }
-    let changes_resources = changes
-        .iter()
-        .any(|instance| !instance.is_quiet() && instance.action != Action::Open);
-    let changes_outputs = plan
-        .wire
-        .output_changes
-        .iter()
-        .any(|output| plan.action(&output.change) != Action::NoOp);
-    !plan.wire.errored
-        && (changes_resources || changes_outputs || plan.is_refresh_only() && drift.len() > 0)
+    let mut outputs = plan.wire.output_changes.iter();
+    Ok(outputs.any(|output| plan.action(&output.change) != Action::NoOp))
 }

@@ -68,6 +68,10 @@ impl Archive {
         if same { Ok(()) } else { Err(damaged(())) }
     }
 
+    pub fn size(&self, name: &str) -> u64 {
+        self.find(name).map_or(0, |entry| entry.size)
+    }
+
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.find(name).map(|entry| self.inflate(entry)).transpose()
     }

@@ -1,7 +1,7 @@
 //! One stored change: whose it is, and which of its values is which side.
 
 use super::{Action, Plan, decode, wire};
-use crate::address::{ResourceAddress, split_provider_config};
+use crate::address::{Mode, ResourceAddress, split_provider_config};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
 use crate::value::{Marks, Text, Value, msgpack};
@@ -52,6 +52,11 @@ impl<'a> Instance<'a> {
 
     pub fn is_moved(&self) -> bool {
         !self.wire.previous_address.is_empty() && self.wire.previous_address != self.wire.address
+    }
+
+    /// Dropping a data source from the state is not a change that the engines list.
+    pub fn is_listed(&self) -> bool {
+        self.address.mode != Mode::Data || self.action != Action::Delete
     }
 
     /// A no-op that is neither moved nor imported.

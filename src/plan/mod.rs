@@ -99,18 +99,7 @@ impl Plan {
         let version =
             version.ok_or_else(|| Error::invalid("the plan doesn't say which release wrote it"))?;
         // Both products store a bare version, but the lock file's first line names the command.
-        let by_tofu = lock_file
-            .lines()
-            .next()
-            .is_some_and(|line| line.contains("tofu init"));
-        let writer = Dialect::new(
-            if by_tofu {
-                Product::Tofu
-            } else {
-                Product::Terraform
-            },
-            version,
-        );
+        let writer = Dialect::new(Product::of_lock_file(&lock_file), version);
 
         if let Some(warning) = writer.newer_than_known() {
             warnings.add(warning);

@@ -47,6 +47,13 @@ pub fn is_label(text: &str) -> bool {
     })
 }
 
+/// Whether a text looks like the result of an earlier redaction.
+pub fn has_label(text: &str) -> bool {
+    [SENSITIVE, WITHHELD].iter().any(|words| {
+        memchr::memmem::find(text.as_bytes(), format!("({words}").as_bytes()).is_some()
+    })
+}
+
 /// A label without its number, for where it stands alone.
 pub fn unnumbered(label: &str) -> String {
     format!(

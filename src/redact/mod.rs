@@ -20,7 +20,7 @@ use std::borrow::Cow;
 use copies::Copies;
 use foldhash::{HashMap, HashSet};
 use labels::Labels;
-pub use labels::{is_label, unnumbered};
+pub use labels::{has_label, is_label, unnumbered};
 pub use names::Names;
 use trace::Symbol;
 use walk::{Cover, Found, Walk};

@@ -103,7 +103,7 @@ impl<'r> Walk<'r> {
     }
 
     pub fn value(&mut self, value: &mut Value, mut at: Position) {
-        if is_blank(value) {
+        if value.is_blank() {
             return;
         }
         at.guide = at.guide.checked(value);
@@ -167,7 +167,7 @@ impl<'r> Walk<'r> {
             .find(|named| *named != Named::Plain);
         let mut renamed = false;
         for (name, member) in members.iter_mut() {
-            if !is_blank(member) {
+            if !member.is_blank() {
                 if at.is_top {
                     self.labels.enter(name);
                 }
@@ -281,17 +281,6 @@ impl<'r> Walk<'r> {
             self.scrub(text);
         }
         self.labels.get(words(cover), text)
-    }
-}
-
-/// Most attributes are, and hold nothing to hide.
-fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(elements) => elements.is_empty(),
-        Value::Object(members) => members.is_empty(),
-        _ => false,
     }
 }
 

@@ -1,4 +1,5 @@
 //! Diff trees become text.
 
 pub(crate) mod engine;
+#[cfg(feature = "cli")]
 pub(crate) mod review;

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::forcing::Forcing;
-use super::notation::{Notation, is_empty, step};
+use super::notation::{Notation, step};
 use super::{Edit, EditKind};
 use crate::provider::guide::Guide;
 use crate::redact::is_label;
@@ -82,7 +82,7 @@ impl<'p> Place<'p> {
                 .is_some_and(is_label)
         };
         match (before, after) {
-            (_, Value::Unknown(_)) if self.is_renewed || is_empty(before) => {
+            (_, Value::Unknown(_)) if self.is_renewed || before.is_blank() => {
                 vec![self.fold(KNOWN_AFTER_APPLY, before, after)]
             }
             (_, Value::Unknown(_)) => vec![self.becomes_unknown(before, after)],
@@ -125,10 +125,10 @@ impl<'p> Place<'p> {
     fn is_unset(&self, value: &Value) -> bool {
         match value {
             _ if self.depth > 0 => false,
-            Value::Array(_) | Value::Object(_) => is_empty(value),
+            Value::Array(_) | Value::Object(_) => value.is_blank(),
             _ => {
                 self.is_legacy
-                    && (is_empty(value) || matches!(value, Value::Bool(false) | Value::Int(0)))
+                    && (value.is_blank() || matches!(value, Value::Bool(false) | Value::Int(0)))
             }
         }
     }
@@ -170,7 +170,8 @@ impl<'p> Place<'p> {
                 _ => place.diff(before.at(name), after.at(name)),
             };
             let is_cause = !place.forcing.is_empty() && !self.is_forced();
-            if inner.is_empty() && (is_cause || self.context.is_none() && !is_empty(after.at(name)))
+            if inner.is_empty()
+                && (is_cause || self.context.is_none() && !after.at(name).is_blank())
             {
                 let unchanged = Edit {
                     after: Some(place.notation().show(after.at(name))),

@@ -6,7 +6,6 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use super::notation::is_empty;
 use crate::value::Value;
 
 /// Members that say which object this is. Two objects that differ in one are seldom the same.
@@ -195,7 +194,7 @@ impl Naming {
     pub fn of(&self, element: &Value) -> Option<String> {
         let part =
             |path: &Vec<String>| match path.iter().fold(element, |value, name| value.at(name)) {
-                value if is_empty(value) => None,
+                value if value.is_blank() => None,
                 Value::String(text) if text.len() <= 80 && !text.contains('\n') => {
                     Some(text.to_string())
                 }

@@ -20,16 +20,6 @@ pub struct Notation {
     pub depth: usize,
 }
 
-pub fn is_empty(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(elements) => elements.is_empty(),
-        Value::Object(members) => members.is_empty(),
-        _ => false,
-    }
-}
-
 /// `.name`, or `["any key"]`.
 pub fn step(name: &str) -> String {
     if address::is_name(name) {
@@ -100,7 +90,7 @@ impl Notation {
         let shown = object
             .members()
             .iter()
-            .filter(|(_, member)| self.depth > 0 || self.is_whole || !is_empty(member));
+            .filter(|(_, member)| self.depth > 0 || self.is_whole || !member.is_blank());
         let unknown = shown
             .clone()
             .filter(|(_, member)| member.is_unknown())

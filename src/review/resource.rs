@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::edits::{self, KNOWN_AFTER_APPLY, Place};
 use super::forcing::Forcing;
-use super::notation::{Notation, is_empty, step};
+use super::notation::{Notation, step};
 use super::{Edit, EditKind, Facet, Item, Order, Subject, wording};
 use crate::diff::rules_out_legacy_sdk;
 use crate::json::mask::any_true;
@@ -177,7 +177,7 @@ impl<'r> Reviewer<'r> {
                     .before
                     .members()
                     .iter()
-                    .filter(|(_, value)| !is_empty(value));
+                    .filter(|(_, value)| !value.is_blank());
                 edits::finish(
                     set.map(|(name, value)| Edit {
                         paths: vec![step(name)],
@@ -227,7 +227,7 @@ impl<'r> Reviewer<'r> {
         let mut edits = match action {
             Facet::Create => vec![place.added(&change.after)],
             Facet::Destroy => vec![place.removed(&change.before)],
-            _ if change.after.is_unknown() && is_empty(&change.before) => {
+            _ if change.after.is_unknown() && change.before.is_blank() => {
                 vec![place.changed(&change.before, &change.after)]
             }
             _ => place.diff(&change.before, &change.after),
@@ -292,7 +292,7 @@ fn new_object(place: &Place, object: &Value) -> Vec<Edit> {
     let set = object
         .members()
         .iter()
-        .filter(|(_, value)| !is_empty(value) || place.context.is_none() && !value.is_null());
+        .filter(|(_, value)| !value.is_blank() || place.context.is_none() && !value.is_null());
     let mut edits: Vec<_> = set
         .map(|(name, value)| {
             let edit = if value.is_unknown() && place.context.is_some() {

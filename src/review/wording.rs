@@ -1,6 +1,6 @@
 //! Reasons and facts in words.
 
-use super::notation::{Notation, is_empty};
+use super::notation::Notation;
 use crate::redact::is_label;
 use crate::value::Value;
 
@@ -45,7 +45,7 @@ pub fn facts(object: &Value) -> Vec<String> {
     };
     let is_telling = |value: &Value| match value {
         Value::String(text) => {
-            !is_empty(value) && text.len() <= 48 && !text.contains('\n') && !is_label(text)
+            !value.is_blank() && text.len() <= 48 && !text.contains('\n') && !is_label(text)
         }
         value => matches!(value, Value::Int(1..)),
     };

@@ -160,6 +160,17 @@ impl<'a> Value<'a> {
         matches!(self, Self::Null)
     }
 
+    /// Null, or an empty string or collection.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::String(text) => text.is_empty(),
+            Self::Array(elements) => elements.is_empty(),
+            Self::Object(members) => members.is_empty(),
+            _ => false,
+        }
+    }
+
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true))
     }

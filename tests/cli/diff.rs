@@ -253,3 +253,16 @@ fn a_closed_pipe_keeps_the_verdict() {
         );
     }
 }
+
+#[test]
+fn a_redacted_input_gets_a_warning() {
+    let sandbox = Sandbox::with_case("terraform-1.15.5/sensitive-changes");
+    let redacted = sandbox.run("show -json --redact plan.bin").clean();
+    sandbox.write("redacted.json", redacted);
+    let warns = |file| {
+        let run = sandbox.run(&format!("diff {file} {file}"));
+        assert_eq!(run.code, 0);
+        run.stderr.contains(&format!("{file} looks redacted"))
+    };
+    assert!(warns("redacted.json") && !warns("plan.json"));
+}

@@ -18,3 +18,24 @@ fn show() {
 fn a_usage_error_exits_with_one() {
     assert_cmd_snapshot!(Sandbox::new().command("show --as=terraform plan.bin"));
 }
+
+#[test]
+fn completions_and_the_man_page_have_every_flag() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = sandbox.run(&format!("completions {shell}")).clean();
+        assert!(
+            script.contains("max-bytes") && script.contains("schema-sources"),
+            "{shell}"
+        );
+    }
+    let page = sandbox.run("man").clean();
+    for part in [
+        ".SH EXAMPLES",
+        ".SH \"TFJSON CACHE EXPORT\"",
+        r"\-\-max\-bytes",
+        r"\-\-chdir",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+}

@@ -16,7 +16,8 @@ use crate::warnings::Warnings;
 use crate::{file, text};
 
 /// A place that provider schemas may come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum SchemaSource {
     /// The saved plan itself, as OpenTofu 1.13 writes it.

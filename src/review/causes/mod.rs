@@ -5,6 +5,7 @@
 
 mod graph;
 mod index;
+mod question;
 mod references;
 #[cfg(test)]
 mod tests;
@@ -12,8 +13,8 @@ mod tests;
 use foldhash::HashMap;
 
 use crate::value::Value;
-use graph::{Join, Node, Step};
 use index::Index;
+use question::{Join, Node, Step};
 
 /// What the tracing needs to know of one change. Attributes are top-level names.
 #[derive(Clone, Debug, Default)]

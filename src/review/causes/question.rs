@@ -1,0 +1,98 @@
+//! The questions that the tracing asks, and how the answers to several make one.
+
+use super::index::Name;
+use super::references::split_key;
+
+/// "Which change is behind this?" Numbers are of scopes, but for `Reason`, `Attribute` and `Source`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Node<'a> {
+    /// Why a change happens at all.
+    Reason(usize),
+    /// The expressions of one attribute of a change.
+    Attribute(usize, &'a str, Sort),
+    /// A change that is referred to, and the attribute if the reference names one.
+    Source(usize, Option<&'a str>, Want<'a>),
+    /// Some instance of a resource.
+    Resource(usize, Name<'a>, Option<&'a str>, Want<'a>),
+    /// Some instance of a module call.
+    Call(usize, &'a str, Option<&'a str>, Want<'a>),
+    /// One output, or some output.
+    Output(usize, Option<&'a str>, Want<'a>),
+    Variable(usize, &'a str, Want<'a>),
+    Local(usize, &'a str, Want<'a>),
+    /// `each.value` of a resource's change.
+    ResourceEach(usize, Want<'a>),
+    /// `each.value` of a module instance.
+    CallEach(usize, Want<'a>),
+}
+
+/// The sort of change that can explain a value. An unknown one comes from an unknown one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Unknown,
+    Known,
+    /// For `replace_triggered_by` and `depends_on`.
+    Any,
+}
+
+/// What is known of how a value is used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Want<'a> {
+    pub sort: Sort,
+    /// The attribute that it ends up in.
+    pub target: &'a str,
+    /// The instance key that probably selects from it.
+    pub key: Option<&'a str>,
+    /// The member that is taken from it; empty if a part without a name is.
+    pub part: Option<&'a str>,
+    /// Whether to take an instance with another key.
+    pub is_loose: bool,
+}
+
+impl<'a> Want<'a> {
+    pub fn new(sort: Sort, target: &'a str) -> Self {
+        Self {
+            sort,
+            target,
+            key: None,
+            part: None,
+            is_loose: false,
+        }
+    }
+
+    /// For the value from which `path` leads to this one.
+    pub fn under(self, path: &[&'a str]) -> Self {
+        let (key, rest) = split_key(path);
+        let name = rest.iter().rfind(|step| !step.starts_with('[')).copied();
+        let unnamed = (!path.is_empty()).then_some("");
+        Self {
+            key: key.or(self.key),
+            part: name.or(self.part).or(unnamed),
+            ..self
+        }
+    }
+
+    /// An expression's references all count, unless only a part of its value is used.
+    pub fn join(self) -> Join {
+        if self.key.is_some() || self.part.is_some() {
+            Join::Agreed
+        } else {
+            Join::Any
+        }
+    }
+}
+
+/// How the answers of a node's inputs make its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Join {
+    /// Each is a cause, so the first will do.
+    Any,
+    /// Only one is the cause, so they must have the same root.
+    Agreed,
+    /// This change is the predecessor, and the root too unless its input has one.
+    Through(usize),
+    /// This change is the predecessor, if its input has a root.
+    Past(usize),
+}
+
+pub struct Step<'a>(pub Join, pub Vec<Node<'a>>);
