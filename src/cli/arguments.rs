@@ -45,13 +45,19 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Work in this directory
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, help_heading = "Global", value_name = "DIR")]
     pub chdir: Option<PathBuf>,
     /// When to use colour; `auto` follows the terminal and NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "Global",
+        value_name = "WHEN",
+        default_value = "auto"
+    )]
     pub color: clap::ColorChoice,
     /// The same as --color=never
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = "Global")]
     pub no_color: bool,
 }
 

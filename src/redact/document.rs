@@ -304,9 +304,14 @@ fn drop_repeats(change: &mut Value) {
     let Some(mut after) = change.get_mut("after").map(take) else {
         return;
     };
+    let pairs = change.at("before").pairs(&after);
+    let repeats: Vec<_> = pairs
+        .filter(|(_, _, new)| new.is_some())
+        .map(|(name, old, new)| old == new && !is_in_pair(name))
+        .collect();
     if let Value::Object(members) = &mut after {
-        let before = change.at("before");
-        members.retain(|(name, member)| is_in_pair(name) || member != before.at(name));
+        let mut repeats = repeats.into_iter();
+        members.retain(|_| repeats.next() != Some(true));
     }
     change.insert("after", after);
 }

@@ -11,6 +11,7 @@ mod escapes;
 mod labels;
 mod names;
 mod pieces;
+mod repeats;
 mod strings;
 mod trace;
 mod walk;
@@ -22,6 +23,7 @@ use foldhash::{HashMap, HashSet};
 use labels::Labels;
 pub use labels::{has_label, is_label, unnumbered};
 pub use names::Names;
+use repeats::Repeats;
 use trace::Symbol;
 use walk::{Cover, Found, Walk};
 
@@ -29,7 +31,7 @@ use crate::error::Result;
 use crate::json::{Outline, Section};
 use crate::parallel;
 use crate::provider::Schemas;
-use crate::value::{Text, Value, json};
+use crate::value::{Text, Value};
 
 #[derive(Default)]
 pub struct Redactor {
@@ -55,8 +57,9 @@ impl Redactor {
         let (mut found, mut changes) = (Vec::new(), HashMap::default());
         for outline in outlines {
             found.push(self.gather_root(outline));
+            let repeats = Repeats::new(&outline.resources)?;
             for batch in parallel::batches(outline.resources.len(), |range| {
-                self.gather(&outline.resources[range])
+                self.gather(&outline.resources[range], &repeats)
             })? {
                 found.push(batch.0);
                 changes.extend(batch.1);
@@ -85,13 +88,14 @@ impl Redactor {
     }
 
     #[expect(clippy::type_complexity, reason = "the pairs are entries of `changes`")]
-    fn gather(
+    fn gather<'a>(
         &self,
-        resources: &[(Section, &str)],
+        resources: &[(Section, &'a str)],
+        repeats: &Repeats<'a>,
     ) -> Result<(Found, Vec<(String, (Labels, Value<'static>))>)> {
         let (mut walk, mut changes) = (Walk::gathering(self), Vec::new());
         for &(section, text) in resources {
-            let mut resource = json::parse(text)?;
+            let mut resource = repeats.parse(section, text)?;
             walk.resource(section, &mut resource);
             if let (Section::Changes, Some(address), None) = (
                 section,

@@ -15,6 +15,8 @@ pub struct Pieces {
     numbers: HashMap<Box<[u8]>, usize>,
     /// For each slot, a bit for each length that a piece in it has.
     lengths: Vec<u128>,
+    /// Sixteen bits for each slot, so that few places get as far as a slot.
+    starts: Vec<u16>,
 }
 
 impl Pieces {
@@ -22,20 +24,30 @@ impl Pieces {
         let mut numbers = HashMap::default();
         numbers.reserve(pieces.len());
         let mut lengths = vec![0; 4 * pieces.len() + 1024];
+        let mut starts = vec![0; lengths.len()];
         for (number, piece) in pieces.into_iter().map(String::into_bytes).enumerate() {
             assert!((START..128).contains(&piece.len()));
-            let slot = slot(&piece, lengths.len());
+            let (slot, bit) = slot(&piece, lengths.len());
+            starts[slot] |= bit;
             lengths[slot] |= 1 << piece.len();
             numbers.entry(piece.into()).or_insert(number);
         }
-        Self { numbers, lengths }
+        Self {
+            numbers,
+            lengths,
+            starts,
+        }
     }
 
     /// Every place where a piece is, overlapping ones too, with the piece's number.
     pub fn find(&self, text: &[u8]) -> Vec<(Range<usize>, usize)> {
         let mut found = Vec::new();
         for (start, window) in text.windows(START).enumerate() {
-            let mut lengths = self.lengths[slot(window, self.lengths.len())];
+            let (slot, bit) = slot(window, self.lengths.len());
+            if self.starts[slot] & bit == 0 {
+                continue;
+            }
+            let mut lengths = self.lengths[slot];
             while lengths != 0 {
                 let range = start..start + lengths.trailing_zeros() as usize;
                 let number = text
@@ -49,9 +61,11 @@ impl Pieces {
     }
 }
 
-fn slot(piece: &[u8], slots: usize) -> usize {
+/// A slot, and a bit in it.
+fn slot(piece: &[u8], slots: usize) -> (usize, u16) {
     let start = u32::from_le_bytes([piece[0], piece[1], piece[2], piece[3]]);
-    ((u64::from(start.wrapping_mul(0x9e37_79b1)) * slots as u64) >> 32) as usize
+    let place = (u64::from(start.wrapping_mul(0x9e37_79b1)) * slots as u64) >> 28;
+    ((place / 16) as usize, 1 << (place % 16))
 }
 
 #[cfg(test)]

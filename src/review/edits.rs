@@ -134,12 +134,11 @@ impl<'p> Place<'p> {
     }
 
     pub fn members(&self, before: &Value, after: &Value) -> Vec<Edit> {
-        let mut names: Vec<&str> = before
-            .members()
-            .iter()
-            .chain(after.members())
-            .map(|(name, _)| &**name)
-            .collect();
+        let skips_equal = self.forcing.is_empty() && self.context.is_some();
+        let pairs = before
+            .pairs(after)
+            .filter(|(_, old, new)| !skips_equal || old != new);
+        let mut names: Vec<&str> = pairs.map(|(name, ..)| name).collect();
         // A write-only attribute can force replacement and be in neither.
         names.extend(self.forcing.names());
         names.sort_unstable();
@@ -148,9 +147,6 @@ impl<'p> Place<'p> {
         let mut edits = Vec::new();
         for name in names {
             let (old, new) = (before.get(name), after.get(name));
-            if old == new && self.forcing.is_empty() && self.context.is_some() {
-                continue;
-            }
             let place = Self {
                 guide: self.guide.member(name).0,
                 forcing: self.forcing.member(name),
@@ -167,7 +163,7 @@ impl<'p> Place<'p> {
                     forces_replacement: place.is_forced(),
                     ..place.removed(old)
                 }],
-                _ => place.diff(before.at(name), after.at(name)),
+                _ => place.diff(old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null)),
             };
             let is_cause = !place.forcing.is_empty() && !self.is_forced();
             if inner.is_empty()

@@ -212,20 +212,21 @@ impl Trail {
         forcing.retain(|_| item.facet == Facet::Replace);
         forcing.sort();
         forcing.dedup();
-        let changed = change
-            .after
-            .members()
-            .iter()
-            .filter(|(name, value)| change.before.at(name) != value);
+        let pairs = change.before.pairs(&change.after);
+        let changed: Vec<_> = pairs
+            .filter_map(|(name, old, new)| {
+                Some((name, new?)).filter(|(_, new)| old.unwrap_or(&Value::Null) != *new)
+            })
+            .collect();
         Self {
             by_trigger: resource.action_reason == "replace_by_triggers",
             forcing,
             unknown: changed
-                .clone()
+                .iter()
                 .filter(|(_, value)| !value.is_wholly_known())
                 .map(|(name, _)| name.to_string())
                 .collect(),
-            changed: changed.map(|(name, _)| name.to_string()).collect(),
+            changed: changed.iter().map(|(name, _)| name.to_string()).collect(),
         }
     }
 }

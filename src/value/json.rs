@@ -245,7 +245,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The text up to the next quote, backslash or control character.
-    #[inline]
+    #[inline(always)]
     fn plain_run(&mut self) -> &'a str {
         let run = &self.text[self.at..self.at + scan::unescaped_length(self.rest())];
         self.at += run.len();

@@ -141,6 +141,24 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Each name that either object has, in order, with the two members of that name.
+    pub fn pairs<'v>(
+        &'v self,
+        other: &'v Self,
+    ) -> impl Iterator<Item = (&'v str, Option<&'v Self>, Option<&'v Self>)> + Clone {
+        let (mut ours, mut theirs) = (self.members(), other.members());
+        std::iter::from_fn(move || {
+            let next = match (ours.first(), theirs.first()) {
+                (Some(a), Some(b)) => order(&a.0, &b.0),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let a = next.is_le().then(|| ours.split_off_first()).flatten();
+            let b = next.is_ge().then(|| theirs.split_off_first()).flatten();
+            Some((&*a.or(b)?.0, a.map(|a| &a.1), b.map(|b| &b.1)))
+        })
+    }
+
     /// An array's elements; none for any other value.
     pub fn elements(&self) -> &[Value<'a>] {
         match self {
