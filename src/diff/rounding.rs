@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::dialect::Dialect;
-use crate::value::Value;
+use crate::value::{Number, Value};
 
 /// A value with the numbers that the release would compare and print.
 pub(crate) fn as_drawn<'a, 'v>(value: &'a Value<'v>, dialect: Dialect) -> Cow<'a, Value<'v>> {
@@ -26,9 +26,11 @@ pub(super) fn round_numbers(value: &mut Value) -> bool {
     }
 }
 
-fn replace_with(number: f64, value: &mut Value) -> bool {
-    if number.is_finite() {
-        *value = Value::from_digits(number.to_string().into());
+/// Prints as the engines' big floats do, which differs from Rust's `f64` at some powers of two.
+fn replace_with(float: f64, value: &mut Value) -> bool {
+    let number = Number::from_f64(float);
+    if let Some(number) = &number {
+        *value = Value::from_number(number);
     }
-    number.is_finite()
+    number.is_some()
 }
