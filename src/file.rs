@@ -1,7 +1,7 @@
 //! Reads files and streams, up to a limit.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::Result;
@@ -20,7 +20,10 @@ pub fn read(path: &Path, max_size: u64) -> Result<Vec<u8>> {
 
 /// Reads no more of a stream than shows that it is past the limit.
 pub fn read_stream(reader: impl Read, expected_size: u64, max_size: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected_size as usize);
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(expected_size as usize)
+        .map_err(io::Error::from)?;
     reader
         .take(max_size.saturating_add(1))
         .read_to_end(&mut bytes)?;

@@ -68,12 +68,15 @@ mod document;
 mod embedded;
 mod error;
 mod file;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod hcl;
 mod input;
 mod json;
 mod limits;
 mod parallel;
 mod plan;
+mod protobuf;
 mod provider;
 mod redact;
 mod render;

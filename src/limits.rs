@@ -1,4 +1,6 @@
-//! How much input is accepted. Each limit is far above real use.
+//! How much input is accepted. Each limit is far above real use; `docs/limits.md` lists them.
+
+use bytesize::ByteSize;
 
 use crate::error::{Error, Result};
 
@@ -52,7 +54,7 @@ pub const FOLDING_WORK: usize = 5_000_000;
 pub const NUMBER_EXPONENT: i64 = 16_384;
 
 /// Bytes of an input file, and of all its entries once inflated, unless the user allows more.
-pub const DEFAULT_SIZE: u64 = 512 << 20;
+pub const DEFAULT_SIZE: u64 = 1 << 30;
 
 /// Files in a plan's archive.
 pub const ARCHIVE_ENTRIES: usize = 200_000;
@@ -63,17 +65,121 @@ pub const PATH_LENGTH: usize = 4096;
 
 pub fn check_size(size: u64, max_size: u64) -> Result<()> {
     if size > max_size {
-        let limit = max_size >> 20;
+        let limit = ByteSize(max_size);
         return Err(Error::limit(format!(
-            "the contents are larger than the limit of {limit} MiB; --max-size raises it"
+            "the contents are larger than the limit of {limit}; --max-size raises it"
         )));
     }
     Ok(())
 }
 
-/// Bytes that gzip inside a string may inflate to. The ratio keeps many small bombs from adding up.
-pub fn unpacked_size(packed_size: usize) -> usize {
-    (4096 + 100 * packed_size).min(16 << 20)
+/// How many times its own size an archive may inflate to. Real plans reach about 50, and only a
+/// short pattern that repeats gets past this.
+const INFLATION: u64 = 250;
+
+/// Refuses a zip bomb. Up to a sixteenth of `max_size`, any ratio will do.
+pub fn check_inflation(packed_size: u64, size: u64, max_size: u64) -> Result<()> {
+    check_size(size, max_size)?;
+    let free = max_size / 16;
+    if size > free && size / INFLATION > packed_size {
+        let free = ByteSize(free);
+        return Err(Error::limit(format!(
+            "the archive inflates to more than {INFLATION} times its size, and past the limit of {free} for such archives; --max-size raises it"
+        )));
+    }
+    Ok(())
+}
+
+/// A limit on things that take far more memory than the bytes that spell them.
+pub struct Limit {
+    pub most: usize,
+    what: &'static str,
+}
+
+/// In one side of a change, or in one YAML string. A name counts too.
+pub const VALUES: Limit = Limit {
+    most: 2_000_000,
+    what: "elements in one value",
+};
+
+/// In one resource, or in all of a document outside its resources. A change has two sides and
+/// three masks.
+pub const JSON_VALUES: Limit = Limit {
+    most: 8_000_000,
+    what: "elements in one JSON value",
+};
+
+/// Changes, drifted objects, outputs, variables and the like: the top level of a plan's protobuf.
+pub const PLAN_RECORDS: Limit = Limit {
+    most: 500_000,
+    what: "records in a plan",
+};
+
+/// At all levels of a plan's protobuf. A change has about ten, and each of its marks three.
+pub const PLAN_FIELDS: Limit = Limit {
+    most: 10_000_000,
+    what: "fields in a plan",
+};
+
+/// Each repeats its resource's address, and counts again for every KiB of that.
+pub const STATE_OBJECTS: Limit = Limit {
+    most: 500_000,
+    what: "objects in a state",
+};
+
+/// A plan's JSON lists one object up to four times.
+pub const JSON_RESOURCES: Limit = Limit {
+    most: 4 * STATE_OBJECTS.most,
+    what: "resources in one document",
+};
+
+/// Expressions, blocks and steps in one HCL file.
+pub const SYNTAX_NODES: usize = 2_000_000;
+
+impl Limit {
+    pub fn count(&'static self) -> Count {
+        Count {
+            left: self.most,
+            limit: self,
+        }
+    }
+
+    #[cold]
+    fn passed(&self) -> Error {
+        let Self { most, what } = self;
+        Error::limit(format!("there are more {what} than the limit of {most}"))
+    }
+}
+
+/// What is left of a [`Limit`].
+pub struct Count {
+    left: usize,
+    limit: &'static Limit,
+}
+
+impl Count {
+    #[inline]
+    pub fn add(&mut self, more: usize) -> Result<()> {
+        let left = self.left.checked_sub(more);
+        self.left = left.ok_or_else(|| self.limit.passed())?;
+        Ok(())
+    }
+
+    /// A few bytes can ask for thousands of digits, whose time grows with their square.
+    pub fn add_digits(&mut self, digits: &str) -> Result<()> {
+        self.add((digits.len() / 32).saturating_pow(2))
+    }
+}
+
+/// Bytes that gzip inside a string may inflate to. The ratio keeps many small bombs from adding up,
+/// and shrinks inside other gzip, where the ratios would multiply.
+pub fn unpacked_size(packed_size: usize, outer_gzips: usize) -> usize {
+    let size = match outer_gzips {
+        0 => 4096 + 100 * packed_size,
+        1 => 20 * packed_size,
+        _ => 0,
+    };
+    size.min(16 << 20)
 }
 
 /// Layers of JSON, YAML and base64 inside one another in a string.

@@ -16,6 +16,7 @@ mod variables;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use arguments::{Arguments, Command, SchemaName};
 use terminal::Terminal;
@@ -25,11 +26,20 @@ use crate::{Error, Result};
 
 /// Runs the command with this process's arguments.
 pub fn run() -> ExitCode {
+    // When memory runs out, Rust says so and aborts. A core dump would hold the plan's secrets.
+    let (signal, always) = (signal_hook::consts::SIGABRT, Arc::new(true.into()));
+    _ = signal_hook::flag::register_conditional_shutdown(signal, 1, always);
+
     let arguments = match Arguments::from_words(std::env::args_os()) {
         Ok(arguments) => arguments,
         Err(error) => {
+            if let Err(failure) = error.print()
+                && failure.kind() != io::ErrorKind::BrokenPipe
+            {
+                Terminal::new(clap::ColorChoice::Auto).fail(&Error::in_output(failure).to_string());
+                return ExitCode::FAILURE;
+            }
             // clap would exit with 2, which here means "changes".
-            _ = error.print();
             return if error.use_stderr() {
                 ExitCode::FAILURE
             } else {

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use bytesize::ByteSize;
 use clap::Args;
 
 use super::terminal;
 use super::variables::Variables;
+use crate::limits::DEFAULT_SIZE;
 use crate::{Dialect, Document, Options, Result, SchemaSource};
 
 pub const STDIN: &str = "standard input";
@@ -40,6 +42,9 @@ pub struct Reading {
     /// When redacting, don't take this name for a secret's; a glob, and may be repeated
     #[arg(long, value_name = "NAME")]
     not_secret: Vec<String>,
+    /// The most that a file may hold or inflate to, such as 4GiB or 800M
+    #[arg(long, value_name = "SIZE", default_value_t = ByteSize(DEFAULT_SIZE))]
+    max_size: ByteSize,
     #[command(flatten)]
     variables: Variables,
 }
@@ -55,6 +60,7 @@ impl Reading {
             secret_names: self.secret.clone(),
             plain_names: self.not_secret.clone(),
             variables: self.variables.0.clone(),
+            max_size: self.max_size.as_u64(),
             progress: terminal::progress,
             wants_state: true,
             ..Options::default()

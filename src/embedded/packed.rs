@@ -8,6 +8,7 @@ use base64::engine::general_purpose::{
     STANDARD, STANDARD_PAD_INDIFFERENT, URL_SAFE, URL_SAFE_PAD_INDIFFERENT,
 };
 
+use super::Layer;
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub enum Unpacked {
 }
 
 /// Line breaks in the base64 are skipped.
-pub fn unpack(encoded: &str) -> Unpacked {
+pub fn unpack(encoded: &str, layer: Layer) -> Unpacked {
     let mut joined = Cow::from(encoded.as_bytes());
     if memchr::memchr2(b'\n', b'\r', &joined).is_some() {
         joined
@@ -43,7 +44,7 @@ pub fn unpack(encoded: &str) -> Unpacked {
     };
     let is_gzipped = bytes.starts_with(b"\x1f\x8b");
     if is_gzipped {
-        let (limit, mut inflated) = (limits::unpacked_size(bytes.len()), Vec::new());
+        let (limit, mut inflated) = (limits::unpacked_size(bytes.len(), layer.gzips), Vec::new());
         let outcome = flate2::bufread::MultiGzDecoder::new(&*bytes)
             .take(limit as u64 + 1)
             .read_to_end(&mut inflated);
@@ -70,6 +71,12 @@ pub fn unpack(encoded: &str) -> Unpacked {
 }
 
 impl Packing {
+    /// The layer of the text, given that of its base64.
+    pub fn inside(self, mut layer: Layer) -> Layer {
+        layer.gzips += usize::from(self.is_gzipped);
+        layer.inside()
+    }
+
     pub fn pack(self, text: &str) -> String {
         let engine = if self.is_url_safe { URL_SAFE } else { STANDARD };
         if !self.is_gzipped {

@@ -2,13 +2,14 @@
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::limits::VALUE_DEPTH;
+use crate::limits::{VALUE_DEPTH, VALUES};
 use crate::value::{Text, Value, json};
 
 /// A mapping or a sequence; several documents make an array. `None` for any other text, and for
 /// YAML with aliases, tags, repeated keys or keys that are collections.
 pub fn parse(text: &str) -> Option<Value<'_>> {
-    let mut events = Parser::new_from_str(text).map(|event| event.ok().map(|(event, _)| event));
+    let events = Parser::new_from_str(text).take(VALUES.most);
+    let mut events = events.map(|event| event.ok().map(|(event, _)| event));
     let mut documents = Vec::new();
     loop {
         match events.next()?? {

@@ -6,11 +6,15 @@ use super::body::Attribute;
 use super::constant::Constant;
 use super::source::{Fault, Place, Source, Span};
 use super::syntax::{Expression, Kind};
-use crate::limits::SYNTAX_DEPTH;
+use crate::limits::{SYNTAX_DEPTH, SYNTAX_NODES};
 use crate::value::Number;
 
 pub(super) fn file(source: &Arc<Source>) -> Result<Expression, Fault> {
-    let mut reader = Reader { source, offset: 0 };
+    let mut reader = Reader {
+        source,
+        offset: 0,
+        nodes: 0,
+    };
     let root = reader.value(0)?;
     if !reader.rest().is_empty() {
         return Err(reader.fault("unexpected text after the JSON value"));
@@ -27,6 +31,7 @@ pub(super) fn file(source: &Arc<Source>) -> Result<Expression, Fault> {
 struct Reader<'a> {
     source: &'a Arc<Source>,
     offset: usize,
+    nodes: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -54,6 +59,10 @@ impl<'a> Reader<'a> {
     fn value(&mut self, depth: usize) -> Result<Expression, Fault> {
         if depth > SYNTAX_DEPTH {
             return Err(self.fault(super::TOO_DEEP));
+        }
+        self.nodes += 1;
+        if self.nodes > SYNTAX_NODES {
+            return Err(self.fault(super::TOO_MANY));
         }
         self.rest();
         let start = self.offset;

@@ -24,5 +24,6 @@ pub(crate) use source::{Diagnostic, Place};
 pub(crate) use syntax::{Expression, Kind, Step};
 
 const TOO_DEEP: &str = "the nesting is deeper than the limit";
+const TOO_MANY: &str = "the file has more expressions and blocks than the limit";
 const TOO_LARGE: &str = "evaluating this is past the limit on work or size";
 const BAD_NUMBER: &str = "this number is malformed or past the limit on size";

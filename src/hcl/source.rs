@@ -113,7 +113,7 @@ impl Diagnostic {
             self.file = format!("{directory}/{}", self.file);
         }
         match self.message.as_str() {
-            super::TOO_DEEP | super::TOO_LARGE => Error::limit(self.to_string()),
+            super::TOO_DEEP | super::TOO_MANY | super::TOO_LARGE => Error::limit(self.to_string()),
             _ => Error::invalid(self.to_string()),
         }
     }

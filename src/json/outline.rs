@@ -10,7 +10,7 @@ use super::layout::{self, Layout};
 use super::{Rendered, write};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
-use crate::limits::check_depth;
+use crate::limits::{JSON_RESOURCES, check_depth};
 use crate::parallel;
 use crate::value::Value;
 use crate::value::json::{self, Reader};
@@ -63,9 +63,11 @@ impl<'a> Outline<'a> {
         depth: usize,
     ) -> Result<Value<'a>> {
         check_depth(depth)?;
+        reader.count.add(2)?;
         match (layout, reader.peek()) {
             (Layout::Resource, _) => {
                 self.resources.push((section, reader.skip()?));
+                JSON_RESOURCES.count().add(self.resources.len())?;
                 Ok(Value::Int(self.resources.len() as i64 - 1))
             }
             (Layout::Record(..) | Layout::Each(_), Some(b'{')) => {

@@ -5,7 +5,7 @@ use std::io::Read;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use crate::error::{Error, Result};
-use crate::limits::ARCHIVE_ENTRIES;
+use crate::limits::{ARCHIVE_ENTRIES, check_inflation};
 
 pub struct Archive {
     zip: ZipSliceArchive<Vec<u8>>,
@@ -27,6 +27,7 @@ fn damaged<E>(_: E) -> Error {
 impl Archive {
     /// Refuses an archive whose entries would inflate to more than `max_size` bytes in all.
     pub fn new(bytes: Vec<u8>, max_size: u64) -> Result<Self> {
+        let packed_size = bytes.len() as u64;
         let zip = ZipArchive::from_slice(bytes).map_err(damaged)?;
         let mut entries = Vec::new();
         let mut records = zip.entries();
@@ -47,7 +48,8 @@ impl Archive {
         if entries.len() as u64 != zip.entries_hint() {
             return Err(damaged(()));
         }
-        crate::limits::check_size(
+        check_inflation(
+            packed_size,
             entries
                 .iter()
                 .fold(0, |sum, entry| entry.size.saturating_add(sum)),

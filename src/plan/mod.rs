@@ -84,6 +84,7 @@ impl Plan {
                 "this is a zip archive but not a saved plan; if a plan is inside it, unzip it first",
             ));
         };
+        crate::protobuf::check_counts(&bytes)?;
         let mut wire: wire::Plan = decode(&bytes)?;
         if wire.format_version != FORMAT_VERSION {
             let found = wire.format_version;

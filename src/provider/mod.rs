@@ -7,7 +7,7 @@ mod document;
 mod export;
 pub mod guide;
 pub mod lock;
-mod pack;
+pub mod pack;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 mod record;

@@ -56,6 +56,12 @@ fn checksum(bytes: &[u8]) -> u32 {
     crc.sum()
 }
 
+pub fn frame(header: &[u8], chunks: &[u8]) -> Vec<u8> {
+    let (length, checksum) = (header.len() as u32, checksum(header));
+    let numbers = [length, checksum].map(u32::to_be_bytes);
+    [MAGIC, numbers.as_flattened(), header, chunks].concat()
+}
+
 impl Pack {
     /// Takes one pack off the front of `bytes`.
     pub fn take(bytes: &mut Bytes) -> Option<Self> {
@@ -106,15 +112,7 @@ impl Pack {
                 .expect("a Vec takes any write");
             header.chunk_ends.push(chunks.len() as u32);
         }
-        let header = header.encode_to_vec();
-        [
-            MAGIC,
-            &(header.len() as u32).to_be_bytes(),
-            &checksum(&header).to_be_bytes(),
-            &header,
-            &chunks,
-        ]
-        .concat()
+        frame(&header.encode_to_vec(), &chunks)
     }
 
     pub fn provider(&self) -> &str {

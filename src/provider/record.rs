@@ -116,6 +116,7 @@ fn damaged<E>(_: E) -> Error {
 impl Schemas {
     /// Adds the needed schemas from a plan's `tfschemas` entry: all that it has, or none.
     pub fn add_embedded(&mut self, bytes: Vec<u8>, needs: &Needs) -> Result<()> {
+        crate::protobuf::check_counts(&bytes)?;
         let mut found = Vec::new();
         for (address, provider) in Embedded::decode(Bytes::from(bytes))
             .map_err(damaged)?

@@ -10,6 +10,7 @@ use sha2::Digest;
 
 use super::escapes;
 use super::pieces::Pieces;
+use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
 
@@ -133,7 +134,7 @@ fn spellings(secret: &str) -> Vec<String> {
         secret.replace('\'', "''"),
         secret.replace("${", "$${"),
     ];
-    if let Unpacked::Text(decoded, _) = unpack(secret) {
+    if let Unpacked::Text(decoded, _) = unpack(secret, Layer::default()) {
         forms.push(decoded.trim().into());
     }
     // A key's lines are often indented anew.

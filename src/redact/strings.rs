@@ -8,7 +8,6 @@ use super::walk::{Position, Walk};
 use super::{assignments, copies};
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::embedded::{self};
-use crate::limits::EMBEDDING_DEPTH;
 
 impl Walk<'_> {
     /// The text without the secrets in it, if it has any.
@@ -35,15 +34,18 @@ impl Walk<'_> {
 
     /// Decodes, scrubs and encodes again, so that the rest of a script can still be read.
     fn scrub_base64(&mut self, text: &str) -> Option<String> {
-        splice(text, base64_runs(text), |run| match unpack(run) {
-            Unpacked::Text(inner, packing) if self.depth < EMBEDDING_DEPTH => {
-                self.depth += 1;
-                let scrubbed = self.scrub(&inner);
-                self.depth -= 1;
-                scrubbed.map(|inner| packing.pack(&inner))
+        splice(text, base64_runs(text), |run| {
+            match unpack(run, self.layer) {
+                Unpacked::Text(inner, packing) if self.layer.has_room() => {
+                    let outer = self.layer;
+                    self.layer = packing.inside(outer);
+                    let scrubbed = self.scrub(&inner);
+                    self.layer = outer;
+                    scrubbed.map(|inner| packing.pack(&inner))
+                }
+                Unpacked::Text(..) | Unpacked::TooLarge => Some(self.labels.get(SENSITIVE, run)),
+                Unpacked::Other => None,
             }
-            Unpacked::Text(..) | Unpacked::TooLarge => Some(self.labels.get(SENSITIVE, run)),
-            Unpacked::Other => None,
         })
     }
 
@@ -68,7 +70,7 @@ impl Walk<'_> {
 
     fn named_in(&self, text: &str) -> Vec<String> {
         let names = &self.redactor.names;
-        if self.depth >= EMBEDDING_DEPTH || !text.contains([':', '=']) || !names.may_be_in(text) {
+        if !self.layer.has_room() || !text.contains([':', '=']) || !names.may_be_in(text) {
             return Vec::new();
         }
         let (mut named, mut document) = (Vec::new(), embedded::json(text));
@@ -78,7 +80,7 @@ impl Walk<'_> {
         }
         if let Some(mut document) = document {
             let mut inner = Walk {
-                depth: self.depth + 1,
+                layer: self.layer.inside(),
                 ..Walk::gathering(self.redactor)
             };
             inner.value(&mut document, Position::FREE);

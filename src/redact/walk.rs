@@ -6,6 +6,7 @@ use super::Redactor;
 use super::labels::{Labels, SENSITIVE, WITHHELD};
 use super::names::{self, Named};
 use super::trace::Trace;
+use crate::embedded::Layer;
 use crate::json::mask::any_true;
 use crate::provider::guide::{Flag, Guide};
 use crate::value::{Members, Value};
@@ -64,8 +65,7 @@ pub struct Walk<'r> {
     pub found: Option<Found>,
     /// Whether a key was changed, so that masks and types no longer match.
     pub reshaped: bool,
-    /// How many strings this walk is inside.
-    pub depth: usize,
+    pub layer: Layer,
 }
 
 /// The members that name, and those that hold, the value of a name/value pair.
@@ -91,7 +91,7 @@ impl<'r> Walk<'r> {
             labels: Labels::default(),
             found: None,
             reshaped: false,
-            depth: 0,
+            layer: Layer::default(),
         }
     }
 

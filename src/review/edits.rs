@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::forcing::Forcing;
 use super::notation::{Notation, step};
 use super::{Edit, EditKind};
+use crate::embedded::Layer;
 use crate::provider::guide::Guide;
 use crate::redact::is_label;
 use crate::value::{Type, Value};
@@ -21,8 +22,7 @@ pub struct Place<'p> {
     pub guide: Guide<'p>,
     pub forcing: Forcing<'p>,
     pub context: Option<usize>,
-    /// How many strings this is inside.
-    pub depth: usize,
+    pub layer: Layer,
     /// The provider may use the old SDK, which can't tell null from `""`, `false` or 0.
     pub is_legacy: bool,
     /// The provider computes this anew, so it is no news that it becomes unknown.
@@ -37,7 +37,7 @@ impl<'p> Place<'p> {
             guide,
             forcing: Forcing::default(),
             context,
-            depth: 0,
+            layer: Layer::default(),
             is_legacy: false,
             is_renewed: false,
             is_policy: false,
@@ -51,7 +51,7 @@ impl<'p> Place<'p> {
     pub fn notation(&self) -> Notation {
         Notation {
             is_whole: self.context.is_none(),
-            depth: self.depth,
+            layer: self.layer,
         }
     }
 
@@ -124,7 +124,7 @@ impl<'p> Place<'p> {
     /// Whether a value means the same as null here.
     fn is_unset(&self, value: &Value) -> bool {
         match value {
-            _ if self.depth > 0 => false,
+            _ if self.layer.is_inner() => false,
             Value::Array(_) | Value::Object(_) => value.is_blank(),
             _ => {
                 self.is_legacy
@@ -151,6 +151,7 @@ impl<'p> Place<'p> {
                 guide: self.guide.member(name).0,
                 forcing: self.forcing.member(name),
                 is_renewed: self.is_renewed || self.guide.computes(name),
+                layer: self.layer.deeper(),
                 ..*self
             };
             let mut inner = match (old, new) {

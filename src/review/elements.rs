@@ -35,6 +35,7 @@ impl Place<'_> {
         Self {
             guide: self.guide.element(new),
             forcing: self.forcing.element(old, new),
+            layer: self.layer.deeper(),
             ..*self
         }
     }

@@ -1,10 +1,11 @@
 //! Values in HCL's notation, on as few lines as can be read.
 
+use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::redact::is_label;
 use crate::text::count;
 use crate::value::{Value, quote};
-use crate::{address, embedded, limits};
+use crate::{address, embedded};
 
 const WIDTH: usize = 100;
 /// Unless everything is asked for, a value is cut after this many lines, and a string after this many bytes.
@@ -16,8 +17,8 @@ pub const UNKNOWN: &str = "(known after apply)";
 #[derive(Clone, Copy)]
 pub struct Notation {
     pub is_whole: bool,
-    /// How many strings the value is inside. There, a null or empty member was written on purpose.
-    pub depth: usize,
+    /// Inside a string, a null or empty member was written on purpose.
+    pub layer: Layer,
 }
 
 /// `.name`, or `["any key"]`.
@@ -33,9 +34,9 @@ fn quoted(text: &str) -> String {
     quote::to_string(quote::go, text)
 }
 
-/// The text in base64, and the function that would have packed it.
-pub fn unpacked(text: &str) -> Option<(String, &'static str)> {
-    match (text.len() >= 16).then(|| unpack(text))? {
+/// The text in base64, the function that would have packed it, and the text's own layer.
+pub fn unpacked(text: &str, layer: Layer) -> Option<(String, &'static str, Layer)> {
+    match (text.len() >= 16).then(|| unpack(text, layer))? {
         Unpacked::Text(inner, packing) => Some((
             inner,
             if packing.is_gzipped {
@@ -43,6 +44,7 @@ pub fn unpacked(text: &str) -> Option<(String, &'static str)> {
             } else {
                 "base64"
             },
+            packing.inside(layer),
         )),
         _ => None,
     }
@@ -66,7 +68,8 @@ impl Notation {
         lines.join("\n")
     }
 
-    fn lines(self, value: &Value) -> Vec<String> {
+    fn lines(mut self, value: &Value) -> Vec<String> {
+        self.layer = self.layer.deeper();
         match value {
             Value::Null => vec!["null".into()],
             Value::Unknown(_) => vec![UNKNOWN.into()],
@@ -90,7 +93,7 @@ impl Notation {
         let shown = object
             .members()
             .iter()
-            .filter(|(_, member)| self.depth > 0 || self.is_whole || !member.is_blank());
+            .filter(|(_, member)| self.layer.is_inner() || self.is_whole || !member.is_blank());
         let unknown = shown
             .clone()
             .filter(|(_, member)| member.is_unknown())
@@ -122,7 +125,7 @@ impl Notation {
 
     fn string(self, text: &str) -> Vec<String> {
         let inside = Self {
-            depth: self.depth + 1,
+            layer: self.layer.inside(),
             ..self
         };
         let call = |function: &str, mut lines: Vec<String>| {
@@ -130,12 +133,14 @@ impl Notation {
             lines.last_mut().into_iter().for_each(|last| last.push(')'));
             lines
         };
-        if self.depth < limits::EMBEDDING_DEPTH {
-            if let Some(document) = embedded::json(text) {
+        if self.layer.has_room() {
+            if let Some(document) = embedded::json(text)
+                && self.layer.admits(&document)
+            {
                 return call("jsonencode", inside.lines(&document));
             }
-            if let Some((inner, function)) = unpacked(text) {
-                return call(function, inside.string(&inner));
+            if let Some((inner, function, layer)) = unpacked(text, self.layer) {
+                return call(function, Self { layer, ..self }.string(&inner));
             }
         }
         if is_label(text) {

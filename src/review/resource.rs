@@ -7,6 +7,7 @@ use super::forcing::Forcing;
 use super::notation::{Notation, step};
 use super::{Edit, EditKind, Facet, Item, Order, Subject, wording};
 use crate::diff::rules_out_legacy_sdk;
+use crate::embedded::Layer;
 use crate::json::mask::any_true;
 use crate::json::{ActionInvocation, Change, ResourceChange};
 use crate::provider::guide::Guide;
@@ -80,7 +81,7 @@ impl<'r> Reviewer<'r> {
             .filter(|from| !from.is_empty() && *from != resource.address);
         let notation = Notation {
             is_whole: false,
-            depth: 0,
+            layer: Layer::default(),
         };
         let imported_from = change
             .importing

@@ -5,13 +5,15 @@ use wildmatch::WildMatch;
 use super::edits::Place;
 use super::notation::unpacked;
 use super::{Edit, EditKind, policy, prose};
+use crate::embedded;
 use crate::provider::guide::Guide;
 use crate::value::Value;
-use crate::{embedded, limits};
 
 impl Place<'_> {
     pub fn strings(&self, before: &str, after: &str) -> Vec<Edit> {
-        if let Some(edits) = (self.depth < limits::EMBEDDING_DEPTH)
+        if let Some(edits) = self
+            .layer
+            .has_room()
             .then(|| self.decoded(before, after))
             .flatten()
         {
@@ -59,7 +61,7 @@ impl Place<'_> {
         let inside = Self {
             guide: Guide::Free,
             forcing: self.forcing.inside_string(),
-            depth: self.depth + 1,
+            layer: self.layer.inside(),
             is_policy: false,
             ..*self
         };
@@ -77,10 +79,10 @@ impl Place<'_> {
             ]
         };
         let differs = |edits: &Vec<Edit>| edits.iter().any(|edit| edit.kind != EditKind::Context);
+        let is_shallow = |document: &Value| self.layer.admits(document);
 
-        if let Some((mut old, mut new)) =
-            embedded::json(before).and_then(|old| Some((old, embedded::json(after)?)))
-        {
+        let json = |text| embedded::json(text).filter(is_shallow);
+        if let Some((mut old, mut new)) = json(before).and_then(|old| Some((old, json(after)?))) {
             let is_policy = old != new && policy::is_policy(&old) && policy::is_policy(&new);
             if is_policy {
                 policy::normalize(&mut old);
@@ -102,13 +104,14 @@ impl Place<'_> {
                 })
             }));
         }
-        if let Some(((old, _), (new, function))) =
-            unpacked(before).and_then(|old| Some((old, unpacked(after)?)))
+        if let Some((old, _, old_layer)) = unpacked(before, self.layer)
+            && let Some((new, function, new_layer)) = unpacked(after, self.layer)
         {
+            let layer = old_layer.max(new_layer);
             let mut edits = if old == new {
                 same("the same text, packed anew")
             } else {
-                inside.strings(&old, &new)
+                Self { layer, ..inside }.strings(&old, &new)
             };
             edits
                 .iter_mut()
@@ -117,7 +120,8 @@ impl Place<'_> {
             return Some(edits);
         }
         // A line such as `Note: read this` is YAML too, but is meant as text.
-        let yaml = |text| embedded::yaml(text).filter(|_| text.contains('\n'));
+        let yaml =
+            |text| embedded::yaml(text).filter(|found| text.contains('\n') && is_shallow(found));
         let (old, new) = yaml(before).and_then(|old| Some((old, yaml(after)?)))?;
         let mut edits = inside.diff(&old, &new);
         // Some readers act on comments, such as `#cloud-config`.

@@ -1,6 +1,7 @@
 //! Reasons and facts in words.
 
 use super::notation::Notation;
+use crate::embedded::Layer;
 use crate::redact::is_label;
 use crate::value::Value;
 
@@ -41,7 +42,7 @@ const TELLING: [&[&str]; 3] = [
 pub fn facts(object: &Value) -> Vec<String> {
     let notation = Notation {
         is_whole: false,
-        depth: 0,
+        layer: Layer::default(),
     };
     let is_telling = |value: &Value| match value {
         Value::String(text) => {

@@ -1,7 +1,7 @@
 //! Attributes as old SDK providers stored them: strings under dotted keys, with `#` and `%` counts.
 
 use crate::error::{Error, Result};
-use crate::limits::check_depth;
+use crate::limits::{Count, VALUES, check_depth};
 use crate::value::{Text, Type, Value};
 
 /// What is left of a key below some value, and its string. Sorted.
@@ -14,7 +14,7 @@ pub fn expand<'a>(flat: &Value<'a>, ty: Option<&Type>) -> Result<Value<'a>> {
         .iter()
         .map(|(key, value)| (&**key, value))
         .collect();
-    object(&entries, ty, 0)
+    object(&entries, ty, 0, &mut VALUES.count())
 }
 
 /// The entries by the first part of their keys: the string stored right there, and those below.
@@ -39,7 +39,12 @@ fn owned(name: &str) -> Text<'static> {
     name.to_owned().into()
 }
 
-fn object<'a>(entries: &Entries<'_, 'a>, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
+fn object<'a>(
+    entries: &Entries<'_, 'a>,
+    ty: Option<&Type>,
+    depth: usize,
+    made: &mut Count,
+) -> Result<Value<'a>> {
     // An object is never null, even if nothing in it is set.
     let attributes = if let Some(Type::Object(attributes)) = ty {
         attributes.as_slice()
@@ -52,14 +57,20 @@ fn object<'a>(entries: &Entries<'_, 'a>, ty: Option<&Type>, depth: usize) -> Res
     let members = declared.chain(children(entries)).map(|(name, child)| {
         Ok((
             owned(name),
-            value(&child, ty.and_then(|ty| ty.member(name)), depth + 1)?,
+            value(&child, ty.and_then(|ty| ty.member(name)), depth + 1, made)?,
         ))
     });
     Ok(Value::object(members.collect::<Result<_>>()?))
 }
 
-fn value<'a>(child: &Child<'_, 'a>, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
+fn value<'a>(
+    child: &Child<'_, 'a>,
+    ty: Option<&Type>,
+    depth: usize,
+    made: &mut Count,
+) -> Result<Value<'a>> {
     check_depth(depth)?;
+    made.add(1)?;
     let entries = &child.below;
     let count = |sign| {
         entries
@@ -68,7 +79,7 @@ fn value<'a>(child: &Child<'_, 'a>, ty: Option<&Type>, depth: usize) -> Result<V
             .map(|(_, count)| count.as_str().and_then(|count| count.parse().ok()))
     };
     match (ty, count("#"), count("%")) {
-        (Some(Type::Object(_)), ..) if child.own.is_none() => object(entries, ty, depth),
+        (Some(Type::Object(_)), ..) if child.own.is_none() => object(entries, ty, depth, made),
         _ if entries.is_empty() => Ok(child.own.cloned().unwrap_or_default()),
         // A map holds only primitives, so a dot is part of its key.
         (Some(Type::Map(_)), ..) | (_, _, Some(_)) => {
@@ -79,8 +90,8 @@ fn value<'a>(child: &Child<'_, 'a>, ty: Option<&Type>, depth: usize) -> Result<V
                     .collect(),
             ))
         }
-        (_, Some(count), _) => elements(entries, count, ty, depth),
-        _ => object(entries, ty, depth),
+        (_, Some(count), _) => elements(entries, count, ty, depth, made),
+        _ => object(entries, ty, depth, made),
     }
 }
 
@@ -89,6 +100,7 @@ fn elements<'a>(
     count: Option<usize>,
     ty: Option<&Type>,
     depth: usize,
+    made: &mut Count,
 ) -> Result<Value<'a>> {
     // A list's keys are positions, and a set's are hashes.
     let mut found = children(entries);
@@ -119,6 +131,6 @@ fn elements<'a>(
     let values = ordered
         .iter()
         .enumerate()
-        .map(|(index, child)| value(child, ty.and_then(|ty| ty.element(index)), depth + 1));
+        .map(|(index, child)| value(child, ty.and_then(|ty| ty.element(index)), depth + 1, made));
     Ok(Value::Array(values.collect::<Result<_>>()?))
 }

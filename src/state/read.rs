@@ -2,12 +2,14 @@
 
 use super::{Instance, Output, Resource, State};
 use crate::error::{Error, Result};
+use crate::limits::{Count, STATE_OBJECTS};
 use crate::value::json::Reader;
 use crate::value::{Text, Value};
 
 impl<'a> State<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let (mut state, mut reader) = (Self::default(), Reader::new(text));
+        let mut objects = STATE_OBJECTS.count();
         fields(&mut reader, |reader, name| {
             match name {
                 "terraform_version" => state.terraform_version = reader.string()?,
@@ -15,7 +17,9 @@ impl<'a> State<'a> {
                     state.outputs.insert(name.into(), output(reader)?);
                     Ok(())
                 })?,
-                "resources" => state.resources = list(reader, resource)?,
+                "resources" => {
+                    state.resources = list(reader, |reader| resource(reader, &mut objects))?
+                }
                 "check_results" => {
                     state.check_results = serde_json::from_str(reader.skip()?)
                         .map_err(|error| Error::from(error).within("in `check_results`"))?
@@ -42,7 +46,7 @@ fn fields<'a>(
 
 fn list<'a, T>(
     reader: &mut Reader<'a>,
-    read: impl Fn(&mut Reader<'a>) -> Result<T>,
+    mut read: impl FnMut(&mut Reader<'a>) -> Result<T>,
 ) -> Result<Vec<T>> {
     // Most resources have one instance.
     let mut list = Vec::with_capacity(1);
@@ -75,7 +79,7 @@ fn output<'a>(reader: &mut Reader<'a>) -> Result<Output<'a>> {
     })
 }
 
-fn resource<'a>(reader: &mut Reader<'a>) -> Result<Resource<'a>> {
+fn resource<'a>(reader: &mut Reader<'a>, objects: &mut Count) -> Result<Resource<'a>> {
     let mut resource = Resource::default();
     fields(reader, |reader, name| {
         match name {
@@ -84,7 +88,11 @@ fn resource<'a>(reader: &mut Reader<'a>) -> Result<Resource<'a>> {
             "type" => resource.type_name = reader.string()?,
             "name" => resource.name = reader.string()?,
             "provider" => resource.provider = reader.string()?,
-            "instances" => resource.instances = list(reader, instance)?,
+            "instances" => {
+                resource.instances = list(reader, |reader| {
+                    objects.add(1).and_then(|()| instance(reader))
+                })?
+            }
             _ => _ = reader.skip()?,
         }
         Ok(())
@@ -92,6 +100,14 @@ fn resource<'a>(reader: &mut Reader<'a>) -> Result<Resource<'a>> {
     if resource.mode.is_empty() || resource.type_name.is_empty() || resource.name.is_empty() {
         return Err(Error::invalid("a resource lacks its mode, type or name"));
     }
+    let names = [
+        &resource.module,
+        &resource.type_name,
+        &resource.name,
+        &resource.provider,
+    ];
+    let kibibytes = names.iter().map(|name| name.len()).sum::<usize>() / 1024;
+    objects.add(kibibytes.saturating_mul(resource.instances.len()))?;
     Ok(resource)
 }
 

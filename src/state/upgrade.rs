@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
+use crate::limits::STATE_OBJECTS;
 
 /// Go writes an empty list or map as `null`.
 fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(
@@ -60,6 +61,9 @@ struct Object {
 }
 
 pub fn upgrade(text: &str) -> Result<String> {
+    // serde knows nothing of our limits.
+    crate::value::json::parse(text)?;
+    let mut objects = STATE_OBJECTS.count();
     let old: OldState = serde_json::from_str(text)?;
     let (mut outputs, mut resources) = (json!({}), Vec::new());
     for module in old.modules {
@@ -75,8 +79,10 @@ pub fn upgrade(text: &str) -> Result<String> {
             outputs[name] =
                 json!({"type": implied_type(&value), "value": value, "sensitive": sensitive});
         }
+        let path = calls.join(".");
         for (key, old) in module.resources {
-            resources.push(resource(&calls.join("."), &key, old)?);
+            objects.add(1 + old.deposed.len() + path.len() / 1024)?;
+            resources.push(resource(&path, &key, old)?);
         }
     }
     let version = old

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Members, Text, Value, scan};
 use crate::error::{Error, Result};
-use crate::limits::check_depth;
+use crate::limits::{Count, JSON_VALUES, check_depth};
 
 /// Parses text that holds one value and nothing else.
 pub fn parse(text: &str) -> Result<Value<'_>> {
@@ -25,6 +25,8 @@ pub struct Reader<'a> {
     at: usize,
     /// The members of the objects that are open. Each then gets one allocation, of the right size.
     pending: Members<'a>,
+    /// The elements and members kept so far.
+    pub count: Count,
 }
 
 impl<'a> Reader<'a> {
@@ -33,6 +35,7 @@ impl<'a> Reader<'a> {
             text,
             at: 0,
             pending: Vec::new(),
+            count: JSON_VALUES.count(),
         }
     }
 
@@ -52,6 +55,7 @@ impl<'a> Reader<'a> {
                 let start = self.pending.len();
                 self.pending.reserve(64);
                 self.members(|reader, name| {
+                    reader.count.add(2)?;
                     let member = reader.value(depth + 1)?;
                     reader.pending.push((name, member));
                     Ok(())
@@ -62,6 +66,7 @@ impl<'a> Reader<'a> {
                 check_depth(depth)?;
                 let mut elements = Vec::new();
                 self.elements(|reader| {
+                    reader.count.add(1)?;
                     elements.push(reader.value(depth + 1)?);
                     Ok(())
                 })?;
@@ -238,6 +243,10 @@ impl<'a> Reader<'a> {
             text.push_str(self.plain_run());
         }
         if self.skip_one_of(b"\"") {
+            // The spare room would dwarf a short one.
+            if text.len() < 16 {
+                text.shrink_to_fit();
+            }
             Ok(text)
         } else {
             Err(self.expected("the end of the string"))

@@ -5,7 +5,7 @@ use rmp::Marker;
 use super::fit::member_type;
 use super::{Misfits, Number, Shape, Text, Type, Value, scalar};
 use crate::error::{Error, Result};
-use crate::limits::check_depth;
+use crate::limits::{Count, VALUES, check_depth};
 
 pub fn decode<'a>(bytes: &'a [u8], ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
     Decoder::new(bytes, misfits).whole(ty)
@@ -38,6 +38,7 @@ struct Decoder<'a, 'm> {
     rest: &'a [u8],
     misfits: &'m mut Misfits,
     drops_unknown_elements: bool,
+    count: Count,
 }
 
 #[cold]
@@ -51,6 +52,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
             rest,
             misfits,
             drops_unknown_elements: false,
+            count: VALUES.count(),
         }
     }
 
@@ -100,7 +102,8 @@ impl<'a, 'm> Decoder<'a, 'm> {
             }
             _ => {
                 self.expect(ty, |ty| matches!(ty, Type::Number));
-                self.number(marker)
+                let number = self.number(marker)?;
+                self.weighed(number)
             }
         }
     }
@@ -130,7 +133,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
         if matches!(ty, Some(Type::Number))
             && let Ok(number) = scalar::number(text.clone())
         {
-            return Ok(number);
+            return self.weighed(number);
         }
         self.expect(ty, |ty| matches!(ty, Type::String));
         Ok(Value::String(text))
@@ -146,9 +149,28 @@ impl<'a, 'm> Decoder<'a, 'm> {
         Ok(text)
     }
 
-    fn elements(&mut self, marker: Marker, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
+    /// A collection's length. Each of its entries is `parts` values.
+    #[inline]
+    fn open(&mut self, marker: Marker, parts: usize, depth: usize) -> Result<usize> {
         check_depth(depth)?;
         let length = self.length(marker)?;
+        if length > self.rest.len() / parts {
+            return Err(damaged());
+        }
+        self.count.add(length * parts)?;
+        Ok(length)
+    }
+
+    #[inline]
+    fn weighed(&mut self, number: Value<'a>) -> Result<Value<'a>> {
+        if let Value::Decimal(digits) = &number {
+            self.count.add_digits(digits)?;
+        }
+        Ok(number)
+    }
+
+    fn elements(&mut self, marker: Marker, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
+        let length = self.open(marker, 1, depth)?;
         let mut elements = Vec::with_capacity(length.min(RESERVED));
         for index in 0..length {
             elements.push(self.value(ty.and_then(|ty| ty.element(index)), depth + 1)?);
@@ -161,8 +183,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
     }
 
     fn members(&mut self, marker: Marker, ty: Option<&Type>, depth: usize) -> Result<Value<'a>> {
-        check_depth(depth)?;
-        let length = self.length(marker)?;
+        let length = self.open(marker, 2, depth)?;
         let mut members = Vec::with_capacity(length.min(RESERVED));
         for position in 0..length {
             let marker = Marker::from_u8(self.array::<1>()?[0]);

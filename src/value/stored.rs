@@ -5,27 +5,41 @@ use std::mem::take;
 use super::fit::member_type;
 use super::{Misfits, Shape, Type, Value, scalar, set};
 use crate::error::Result;
+use crate::limits::{Count, VALUES};
 
 /// Unwraps dynamic values, converts primitives, fills in absent attributes and sorts sets.
 /// What the type doesn't describe is kept.
 pub fn refine(value: &mut Value, ty: Option<&Type>, misfits: &mut Misfits) -> Result<()> {
+    refine_within(value, ty, misfits, &mut VALUES.count())
+}
+
+/// `added` counts what the text didn't spell out: absent attributes, and the digits of exponents.
+fn refine_within(
+    value: &mut Value,
+    ty: Option<&Type>,
+    misfits: &mut Misfits,
+    added: &mut Count,
+) -> Result<()> {
     if matches!(ty, None | Some(Type::Dynamic))
         && let Some(stored) = unwrap_dynamic(value)
     {
-        return refine(value, Some(&stored), misfits);
+        return refine_within(value, Some(&stored), misfits, added);
     }
     match value {
         Value::Null | Value::Unknown(_) => return Ok(()),
         Value::Array(elements) => {
             for (index, element) in elements.iter_mut().enumerate() {
-                refine(element, ty.and_then(|ty| ty.element(index)), misfits)?;
+                refine_within(element, ty.and_then(|ty| ty.element(index)), misfits, added)?;
             }
             if let Some(Type::Set(element)) = ty {
                 set::sort(elements, element);
             }
         }
-        Value::Object(_) => refine_members(value, ty, misfits)?,
+        Value::Object(_) => refine_members(value, ty, misfits, added)?,
         _ => convert_primitive(value, ty)?,
+    }
+    if let Value::Decimal(digits) = value {
+        added.add_digits(digits)?;
     }
     if ty.is_some_and(|ty| !has_kind(value, ty)) {
         misfits.wrong_kind();
@@ -33,7 +47,12 @@ pub fn refine(value: &mut Value, ty: Option<&Type>, misfits: &mut Misfits) -> Re
     Ok(())
 }
 
-fn refine_members(object: &mut Value, ty: Option<&Type>, misfits: &mut Misfits) -> Result<()> {
+fn refine_members(
+    object: &mut Value,
+    ty: Option<&Type>,
+    misfits: &mut Misfits,
+    added: &mut Count,
+) -> Result<()> {
     let Value::Object(members) = object else {
         return Ok(());
     };
@@ -42,13 +61,14 @@ fn refine_members(object: &mut Value, ty: Option<&Type>, misfits: &mut Misfits) 
         renamed |= !name.is_ascii();
         scalar::normalize(name);
         let member_type = member_type(ty, position, name);
-        refine(member, member_type, misfits)?;
+        refine_within(member, member_type, misfits, added)?;
         misfits.after_member(ty, name, member_type.is_some());
         described += usize::from(member_type.is_some());
     }
     if let Some(Type::Object(attributes)) = ty
         && described < attributes.len()
     {
+        added.add(2 * (attributes.len() - described))?;
         let absent = attributes
             .iter()
             .map(|(name, _)| (name.clone().into(), Value::Null));

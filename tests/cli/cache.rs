@@ -106,6 +106,29 @@ fn a_cache_that_cannot_be_written_is_only_a_warning() {
 }
 
 #[test]
+fn a_write_that_fails_leaves_nothing_in_the_cache() {
+    let plugin = plugin();
+    let sandbox = directory(&plugin.script());
+    let mut command = sandbox.command_after("trap '' XFSZ && ulimit -f 0", SHOW);
+    let warnings = assert_described(command.output().unwrap().into());
+    assert!(warnings.contains("could not be cached"), "{warnings}");
+    assert_eq!(sandbox.path("cache").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_missing_cache_directory_is_made_with_its_parents() {
+    let plugin = plugin();
+    let sandbox = directory(&plugin.script());
+    let run = |words| {
+        let mut command = sandbox.command(words);
+        Run::from(command.env("TFJSON_CACHE_DIR", "a/b/c").output().unwrap())
+    };
+    assert_eq!(run("cache list").clean(), "");
+    assert_described(run(SHOW));
+    assert!(run("cache list").clean().contains(SHAPES));
+}
+
+#[test]
 fn a_failing_plugin_is_reported_and_values_are_withheld() {
     let sandbox = directory("echo out of luck >&2; exit 3");
     let run = sandbox.run(SHOW);

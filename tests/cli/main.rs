@@ -4,14 +4,19 @@ mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
 mod configuration;
+mod damage;
 mod diff;
 #[cfg(feature = "decrypt")]
 mod encryption;
 mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod help;
 mod json_input;
+#[cfg(unix)]
+mod limits;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
 mod redact;

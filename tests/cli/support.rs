@@ -72,7 +72,19 @@ impl Sandbox {
 
     /// The command with these words, which are split at spaces.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tfjson"));
+        self.confined(Command::new(env!("CARGO_BIN_EXE_tfjson")), words)
+    }
+
+    /// The same, started by a shell that first runs `setup`, such as a `ulimit`.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, words: &str) -> Command {
+        let mut shell = Command::new("/bin/sh");
+        let script = format!("{setup} && exec \"$0\" \"$@\"");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_tfjson")]);
+        self.confined(shell, words)
+    }
+
+    fn confined(&self, mut command: Command, words: &str) -> Command {
         command
             .args(words.split_whitespace())
             .current_dir(self.0.path());
@@ -124,8 +136,17 @@ impl Run {
 
 /// A saved plan with each of its entries passed through `edit`.
 pub fn repack(plan: &Path, edit: impl Fn(&str, Vec<u8>) -> Vec<u8>) -> Vec<u8> {
-    let archive = rawzip::ZipArchive::from_slice(std::fs::read(plan).unwrap()).unwrap();
-    let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
+    let mut entries = entries(&std::fs::read(plan).unwrap());
+    for (name, bytes) in &mut entries {
+        *bytes = edit(name, std::mem::take(bytes));
+    }
+    zip(&entries)
+}
+
+/// The names and contents of a saved plan's entries.
+pub fn entries(plan: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let archive = rawzip::ZipArchive::from_slice(plan).unwrap();
+    let mut entries = Vec::new();
     for record in archive.entries().map(Result::unwrap) {
         let name = String::from_utf8(record.file_path().as_ref().to_vec()).unwrap();
         let mut bytes = Vec::new();
@@ -133,9 +154,18 @@ pub fn repack(plan: &Path, edit: impl Fn(&str, Vec<u8>) -> Vec<u8>) -> Vec<u8> {
         flate2::read::DeflateDecoder::new(stored.data())
             .read_to_end(&mut bytes)
             .unwrap();
-        let (mut entry, config) = writer.new_file(&*name).start().unwrap();
+        entries.push((name, bytes));
+    }
+    entries
+}
+
+/// An archive whose entries are stored as they are.
+pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
+    for (name, bytes) in entries {
+        let (mut entry, config) = writer.new_file(name.as_ref()).start().unwrap();
         let mut data = config.wrap(&mut entry);
-        data.write_all(&edit(&name, bytes)).unwrap();
+        data.write_all(bytes.as_ref()).unwrap();
         let descriptor = data.finish().unwrap().1;
         entry.finish(descriptor).unwrap();
     }

@@ -303,6 +303,7 @@ impl Parser<'_> {
     }
 
     fn dotted_step(&mut self) -> Parsed<Step> {
+        self.count_node()?;
         if !matches!(self.peek(), Some(b'0'..=b'9')) {
             return Ok(Step::Attribute(
                 self.name("expected an attribute name")?.into(),

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use super::body::{Attribute, Block, Body};
 use super::source::{Fault, Place, Source, Span};
 use super::syntax::{Expression, Kind};
-use crate::limits::SYNTAX_DEPTH;
+use crate::limits::{SYNTAX_DEPTH, SYNTAX_NODES};
 
 type Parsed<T> = Result<T, Fault>;
 
@@ -43,6 +43,7 @@ struct Parser<'a> {
     /// True in bodies and objects; false within brackets, where a line break is only space.
     lines_matter: bool,
     depth: usize,
+    nodes: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -53,6 +54,7 @@ impl<'a> Parser<'a> {
             token_end: 0,
             lines_matter,
             depth: 0,
+            nodes: 0,
         }
     }
 
@@ -167,6 +169,15 @@ impl<'a> Parser<'a> {
         if self.depth > SYNTAX_DEPTH {
             Err(self.fault(super::TOO_DEEP))
         } else {
+            self.count_node()
+        }
+    }
+
+    fn count_node(&mut self) -> Parsed<()> {
+        self.nodes += 1;
+        if self.nodes > SYNTAX_NODES {
+            Err(self.fault(super::TOO_MANY))
+        } else {
             Ok(())
         }
     }
@@ -227,6 +238,7 @@ impl<'a> Parser<'a> {
     fn labels(&mut self) -> Parsed<Vec<String>> {
         let mut labels = Vec::new();
         while !self.eat("{") {
+            self.count_node()?;
             labels.push(if self.eat("\"") {
                 let label = self.literal(template::Form::Quoted)?;
                 self.expect("\"", "a block label must be plain text")?;
