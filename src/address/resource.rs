@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
 use crate::limits::MODULE_DEPTH;
-use crate::value::{Text, Value, quote};
+use crate::value::{Text, Value, name, quote};
 
 /// An instance key. The derived order is the engines'.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -205,10 +205,7 @@ fn malformed() -> Error {
 }
 
 pub fn is_name(name: &str) -> bool {
-    !name.is_empty()
-        && name
-            .chars()
-            .all(|c| c == '-' || unicode_ident::is_xid_continue(c))
+    !name.is_empty() && name.chars().all(name::can_continue)
 }
 
 /// Reads `NAME` or `NAME[KEY]`, and returns what follows.

@@ -32,9 +32,14 @@ impl<'a> Reference<'a> {
             "action" | "list" => dialect.has_actions(),
             _ => false,
         };
+        let is_namespace = match root {
+            "count" | "each" | "local" | "path" | "terraform" | "var" => true,
+            "tofu" => dialect.has_tofu_references(),
+            _ => false,
+        };
         match (root, steps) {
             ("self", _) => whole(root.into(), steps),
-            ("count" | "each" | "local" | "path" | "terraform" | "var", _) => match steps {
+            _ if is_namespace => match steps {
                 [Attribute(name), rest @ ..] => whole(format!("{root}.{name}"), rest),
                 // Invalid, yet printed.
                 _ => whole(format!("{root}."), &[]),

@@ -22,6 +22,8 @@ behaviours! {
     parentheses_hide_provider_functions: terraform NEVER, tofu until(10, 7);
     /// An index that is neither string nor number prints as `[...]`, not as `[]`.
     references_elide_odd_keys: terraform NEVER, tofu since(9, 0);
+    /// `tofu.NAME` is a reference like `terraform.NAME`, and not to a resource.
+    has_tofu_references: terraform NEVER, tofu since(9, 0);
     /// `ephemeral.TYPE.NAME` is a reference to an ephemeral resource.
     has_ephemeral_references: terraform since(10, 0), tofu since(11, 0);
     /// `action.TYPE.NAME` and `list.TYPE.NAME` are references, and `actions` are listed.

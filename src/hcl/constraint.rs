@@ -166,6 +166,7 @@ impl Constraint {
         // Defaults within defaults can multiply.
         evaluator.spend(1)?;
         Ok(match (self, value) {
+            _ if !self.has_optional() => evaluator.weighed(value)?,
             (
                 Constraint::Collection(_, element),
                 Constant::Sequence(..) | Constant::Mapping(..),
@@ -202,11 +203,61 @@ impl Constraint {
                 }
                 Constant::object(completed)
             }
-            (Constraint::Simple(_), _) => evaluator.weighed(value)?,
-            // The type that a null already has may lack the optional attributes.
-            (_, Constant::Null(_)) => Constant::NULL,
+            (_, Constant::Null(shape)) => {
+                evaluator.weighed(&Constant::Null(self.complete_shape(shape)))?
+            }
             _ => value.clone(),
         })
+    }
+
+    /// The same for the type of a null, which must fit though it holds nothing.
+    fn complete_shape(&self, shape: &Shape) -> Shape {
+        match (self, shape) {
+            (Constraint::Collection(_, element), Shape::Collection(collection, inner)) => {
+                Shape::Collection(*collection, Arc::new(element.complete_shape(inner)))
+            }
+            (Constraint::Collection(_, element), Shape::Tuple(shapes)) => {
+                Shape::Tuple(shapes.iter().map(|it| element.complete_shape(it)).collect())
+            }
+            (Constraint::Collection(_, element), Shape::Object(shapes)) => {
+                let shapes = shapes
+                    .iter()
+                    .map(|(name, it)| (name.clone(), element.complete_shape(it)));
+                Shape::Object(Arc::new(shapes.collect()))
+            }
+            (Constraint::Tuple(elements), Shape::Tuple(shapes))
+                if elements.len() == shapes.len() =>
+            {
+                let pairs = elements.iter().zip(shapes.iter());
+                Shape::Tuple(pairs.map(|(own, it)| own.complete_shape(it)).collect())
+            }
+            (
+                Constraint::Object(members),
+                Shape::Object(_) | Shape::Collection(Collection::Map, _),
+            ) => {
+                let shapes = members.iter().filter_map(|(name, member)| {
+                    let given = match shape {
+                        Shape::Object(given) => given.get(name),
+                        _ => shape.children().next().filter(|_| !member.optional),
+                    };
+                    let given = given.or(member.optional.then_some(&Shape::Any))?;
+                    Some((name.clone(), member.constraint.complete_shape(given)))
+                });
+                Shape::Object(Arc::new(shapes.collect()))
+            }
+            _ => shape.clone(),
+        }
+    }
+
+    fn has_optional(&self) -> bool {
+        match self {
+            Constraint::Simple(_) => false,
+            Constraint::Collection(_, element) => element.has_optional(),
+            Constraint::Tuple(elements) => elements.iter().any(Self::has_optional),
+            Constraint::Object(members) => members
+                .values()
+                .any(|member| member.optional || member.constraint.has_optional()),
+        }
     }
 }
 

@@ -52,13 +52,22 @@ impl Constant {
         })
     }
 
+    /// Whether elements whose types differ are converted to one type, or simply refused.
+    fn reconciles_elements(&self, collection: Collection, element: &Shape) -> bool {
+        match collection {
+            Collection::List => matches!(self, Constant::Sequence(None, _)),
+            Collection::Set => false,
+            Collection::Map => matches!(element, Shape::Collection(..) | Shape::Object(_)),
+        }
+    }
+
     fn collect(&self, collection: Collection, element: &Shape) -> Option<Constant> {
         let mut element = self.shape().element_for(element)?;
         let coerce = |item: &Constant| item.coerce(&element);
         let mut items: Vec<Constant> = self.children().map(coerce).collect::<Option<_>>()?;
         // Where `any` is left inside the element type, the elements must now agree on it.
         if element.has_any() && !items.is_empty() {
-            if collection != Collection::Set {
+            if self.reconciles_elements(collection, &element) {
                 let shared = unify(items.iter().map(Constant::shape))?;
                 items = items
                     .iter()
@@ -210,18 +219,28 @@ pub(super) fn unify(shapes: impl IntoIterator<Item = Shape>) -> Option<Shape> {
     if shapes.len() <= 1 {
         return shapes.pop();
     }
-    let mut families = shapes
-        .iter()
-        .filter(|shape| **shape != Shape::Any)
-        .map(Shape::family);
-    if let Some(Some(family)) = families.next()
-        && families.all(|other| other == Some(family))
+    let known = || shapes.iter().filter(|shape| **shape != Shape::Any);
+    let has_any = seen.contains(&Shape::Any);
+    if let Some(family) = known().next().and_then(Shape::family)
+        && known().all(|shape| shape.family() == Some(family))
     {
-        return if seen.contains(&Shape::Any) {
-            Some(Shape::Any)
-        } else {
-            unify_family(&shapes, family)
-        };
+        let (uniform, loose): (Vec<_>, Vec<_>) = known()
+            .cloned()
+            .partition(|shape| matches!(shape, Shape::Collection(..)));
+        if uniform.is_empty() || loose.is_empty() {
+            return if has_any {
+                Some(Shape::Any)
+            } else {
+                unify_family(&shapes, family)
+            };
+        }
+        // Tuples among lists first become one list, and objects among maps one map.
+        if !has_any
+            && let Some(gathered) = unify_elements(&loose, family)
+            && let Some(shared) = unify(uniform.into_iter().chain([gathered]))
+        {
+            return Some(shared);
+        }
     }
     let has = |test: fn(&Shape) -> bool| shapes.iter().any(test);
     if has(|shape| matches!(shape, Shape::Object(_)))
@@ -265,6 +284,12 @@ fn unify_family(shapes: &[Shape], family: Collection) -> Option<Shape> {
             return Some(aligned);
         }
     }
+    unify_elements(shapes, family)
+}
+
+/// One collection that can hold the elements of any of these.
+fn unify_elements(shapes: &[Shape], family: Collection) -> Option<Shape> {
     let element = unify(shapes.iter().flat_map(Shape::children).cloned())?;
-    Some(Shape::Collection(family, Arc::new(element))).filter(fits)
+    Some(Shape::Collection(family, Arc::new(element)))
+        .filter(|target| shapes.iter().all(|shape| shape.converts_to(target)))
 }

@@ -22,7 +22,10 @@ pub(super) fn arrange(mut items: Vec<Constant>) -> Vec<Constant> {
     keyed.sort_by(
         |(left_text, left), (right_text, right)| match (left, right) {
             (Constant::String(left), Constant::String(right)) => left.cmp(right),
-            (Constant::Number(left), Constant::Number(right)) => left.compare(right),
+            // The text tells `-0` from `0`.
+            (Constant::Number(left), Constant::Number(right)) => {
+                left.compare(right).then_with(|| left_text.cmp(right_text))
+            }
             _ => by_absence(left, right).then_with(|| left_text.cmp(right_text)),
         },
     );

@@ -112,6 +112,7 @@ fn collections_loops_and_splats() {
         ("[{a = [1]}, {a = [2]}].*.a.0", "[1,2]"),
         ("[{a = [1]}, {a = [2]}].*.a[0]", "[1]"),
         ("[{a = [1]}, {a = [2]}][*].a[0]", "[1,2]"),
+        ("{\u{309b} = 1}.\u{309b}", "1"),
         ("null[*]", "[]"),
         ("1[*]", "[1]"),
         (r#"[1, 2]["1"]"#, "2"),
@@ -137,8 +138,19 @@ fn templates_and_heredocs() {
         ("<<-EOT\n    a\n \n      b\n  EOT", r#""a\n \n  b\n""#),
         ("<<-EOT\n  a\n${1}\nEOT", r#""  a\n1\n""#),
         ("<<EOT\n$ \n${~1}\nEOT", r#""$ 1\n""#),
+        ("<<EOT\n$$\r\n${~1}\nEOT", r#""$$1\n""#),
         ("<<EOT\n${1~} \n\nb\nEOT", r#""1\nb\n""#),
     ]);
+}
+
+#[test]
+fn a_lone_carriage_return_spoils_a_heredoc_and_ends_a_json_template() {
+    for heredoc in ["<<E\na\rb\nE", "<<E\na\n\rE"] {
+        assert!(argument(heredoc).is_err(), "{heredoc:?}");
+    }
+    let template = parse::template("${1}\r${2}").unwrap();
+    let value = Evaluator::new(RECENT).evaluate(&template, None).unwrap();
+    assert_eq!(value.as_str(), Some("1\r${2}"));
 }
 
 #[test]
@@ -184,6 +196,20 @@ fn constraints_convert_and_fill_defaults() {
         ),
         ("object({a = string})", "{}", None),
         ("number", r#""x""#, None),
+        ("set(number)", "[0, -0]", Some("[-0,0]")),
+        ("map(tuple([any]))", r#"{a = [1], b = ["x"]}"#, None),
+        ("list(string)", r#"true ? null : "x""#, None),
+        (
+            "object({a = optional(string)})",
+            "true ? null : {b = 1}",
+            Some("null"),
+        ),
+        ("object({a = optional(string)})", "true ? null : [1]", None),
+        (
+            "list(any)",
+            r#"[true ? ["a"] : [], [1], null]"#,
+            Some(r#"[["a"],["1"],null]"#),
+        ),
     ] {
         let evaluator = &mut Evaluator::new(RECENT);
         let constraint = Constraint::read(&argument(written).unwrap().value, evaluator).unwrap();

@@ -4,6 +4,7 @@ mod fit;
 pub mod json;
 mod marks;
 pub mod msgpack;
+pub(crate) mod name;
 mod number;
 pub mod quote;
 pub mod scalar;

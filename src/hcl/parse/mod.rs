@@ -12,6 +12,7 @@ use super::body::{Attribute, Block, Body};
 use super::source::{Fault, Place, Source, Span};
 use super::syntax::{Expression, Kind};
 use crate::limits::{SYNTAX_DEPTH, SYNTAX_NODES};
+use crate::value::name;
 
 type Parsed<T> = Result<T, Fault>;
 
@@ -122,11 +123,10 @@ impl<'a> Parser<'a> {
     /// The identifier at the cursor, or nothing.
     fn word(&self) -> &'a str {
         let rest = self.rest();
-        if !rest.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first)) {
+        if !rest.starts_with(name::can_start) {
             return "";
         }
-        let after =
-            rest.trim_start_matches(|next| next == '-' || unicode_ident::is_xid_continue(next));
+        let after = rest.trim_start_matches(name::can_continue);
         &rest[..rest.len() - after.len()]
     }
 

@@ -118,7 +118,8 @@ impl<'a> Parser<'a> {
             Form::Quoted => rest.starts_with('"').then_some(1),
             Form::Heredoc { marker, .. } if self.text[..self.offset].ends_with('\n') => {
                 let line = rest.split('\n').next().unwrap_or(rest);
-                (line.trim() == marker).then_some(line.len())
+                let is_whole = !line.strip_suffix('\r').unwrap_or(line).contains('\r');
+                (is_whole && line.trim() == marker).then_some(line.len())
             }
             Form::Heredoc { .. } => None,
         };
@@ -154,8 +155,8 @@ impl<'a> Parser<'a> {
         loop {
             let rest = self.rest();
             let plain = rest.bytes().position(|byte| {
-                matches!(byte, b'$' | b'%' | b'\n')
-                    || (quoted && matches!(byte, b'"' | b'\\' | b'\r'))
+                matches!(byte, b'$' | b'%' | b'\r' | b'\n')
+                    || (quoted && matches!(byte, b'"' | b'\\'))
             });
             let (plain, rest) = rest.split_at(plain.unwrap_or(rest.len()));
             text.push_str(plain);
@@ -166,14 +167,25 @@ impl<'a> Parser<'a> {
                 [b'\r' | b'\n', ..] if quoted => {
                     return Err(self.fault("a quoted string must end on its line"));
                 }
+                // The engines' scanner stops here. In JSON, it takes all that is left for text.
+                [b'\r', after @ ..] if !after.starts_with(b"\n") => {
+                    if form != Form::Bare {
+                        return Err(self.fault("a carriage return must end its line"));
+                    }
+                    self.advance(rest.len());
+                    return Ok(text + &rest.replace("$${", "${").replace("%%{", "%{"));
+                }
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => {
                     text.push_str(&rest[1..3]);
                     self.advance(3);
                 }
                 // The engines' scanner ends a piece here, so a `~` on the next line spares the space.
-                [b'$' | b'%', b' ' | b'\t' | b'\r', ..]
-                    if !quoted && line_break(&rest[2..]).is_some() =>
-                {
+                [
+                    b'$' | b'%',
+                    b' ' | b'\t' | b'\r' | b'$' | b'%',
+                    b'\r' | b'\n',
+                    ..,
+                ] if !quoted => {
                     text.push_str(&rest[..2]);
                     self.advance(2);
                     return Ok(text);

@@ -2,6 +2,7 @@
 
 use super::printer::{Printer, Style};
 use crate::diff::{Action, BlockGroup, Diff, Member, Node, Origin};
+use crate::value::name;
 
 /// Attributes that say which object this is, and so are shown even when unchanged.
 const IDENTIFYING: [&str; 3] = ["id", "name", "tags"];
@@ -252,8 +253,5 @@ impl Printer {
 /// Whether HCL would read the name without quotes.
 fn is_identifier(name: &str) -> bool {
     let mut characters = name.chars();
-    characters
-        .next()
-        .is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
-        && characters.all(|next| next == '-' || unicode_ident::is_xid_continue(next))
+    characters.next().is_some_and(name::can_start) && characters.all(name::can_continue)
 }
