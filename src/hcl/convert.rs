@@ -82,6 +82,12 @@ impl Constant {
             if shapes.any(|shape| shape != element) {
                 return None;
             }
+            // A bare null takes the type of the others.
+            for item in &mut items {
+                if let Constant::Null(shape) | Constant::Unknown(shape) = item {
+                    *shape = element.clone();
+                }
+            }
         }
         let shape = Some((collection, Arc::new(element)));
         Some(match self {

@@ -199,6 +199,7 @@ fn constraints_convert_and_fill_defaults() {
         ("set(number)", "[0, -0]", Some("[-0,0]")),
         ("map(tuple([any]))", r#"{a = [1], b = ["x"]}"#, None),
         ("list(string)", r#"true ? null : "x""#, None),
+        ("string", "(true ? {a = null, b = {}} : {}).a", None),
         (
             "object({a = optional(string)})",
             "true ? null : {b = 1}",
