@@ -169,6 +169,17 @@ impl Constraint {
             _ if !self.has_optional() => evaluator.weighed(value)?,
             (
                 Constraint::Collection(_, element),
+                Constant::Sequence(Some((collection, shape)), _)
+                | Constant::Mapping(Some((collection, shape)), _),
+            ) if value.children().next().is_none() => {
+                let uniform = Some((*collection, Arc::new(element.complete_shape(shape))));
+                evaluator.weighed(&match collection {
+                    Collection::Map => Constant::Mapping(uniform, Arc::default()),
+                    _ => Constant::Sequence(uniform, Arc::default()),
+                })?
+            }
+            (
+                Constraint::Collection(_, element),
                 Constant::Sequence(..) | Constant::Mapping(..),
             ) => {
                 let items = value
@@ -210,7 +221,7 @@ impl Constraint {
         })
     }
 
-    /// The same for the type of a null, which must fit though it holds nothing.
+    /// The same for the type of a null or an empty collection, which must fit all the same.
     fn complete_shape(&self, shape: &Shape) -> Shape {
         match (self, shape) {
             (Constraint::Collection(_, element), Shape::Collection(collection, inner)) => {

@@ -199,6 +199,12 @@ fn constraints_convert_and_fill_defaults() {
         ("set(number)", "[0, -0]", Some("[-0,0]")),
         ("map(tuple([any]))", r#"{a = [1], b = ["x"]}"#, None),
         ("list(string)", r#"true ? null : "x""#, None),
+        ("list(object({a = optional(any)}))", "true ? [] : [1]", None),
+        (
+            "list(object({a = optional(any)}))",
+            "true ? [] : [{}]",
+            Some("[]"),
+        ),
         ("string", "(true ? {a = null, b = {}} : {}).a", None),
         (
             "object({a = optional(string)})",
