@@ -79,6 +79,8 @@ fn errors_leave_what_does_not_depend_on_them() {
         (r#"(true ? ["a", null] : [])[*][*]"#, "!?"),
         (r#"{for v in [1, 2] : "k" => v}"#, r#"!{"k":1}"#),
         ("[for v in [] : v if var.x]", "!?"),
+        (r#"[for v in [] : v if "x${v}"[*].b]"#, "!?"),
+        ("false ? [1, [{a = 1}]][*][*].a : []", "!?"),
     ]);
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Evaluated, Run};
+use super::{Evaluated, Failure, Run};
 use crate::hcl::constant::{Collection, Constant, Shape, normalized};
 use crate::hcl::syntax::{Expression, Kind, Step};
 
@@ -45,53 +45,84 @@ impl Run<'_> {
         Ok(value)
     }
 
-    fn splat(
-        &mut self,
-        source: &Constant,
-        steps: &[Step],
-    ) -> Result<Option<Constant>, super::Failure> {
-        let (element, items) = match source {
+    fn splat(&mut self, source: &Constant, steps: &[Step]) -> Result<Option<Constant>, Failure> {
+        let (is_list, items) = match source {
             _ if self.error.is_some() => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Unknown(_) => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Null(
-                Shape::Tuple(_) | Shape::Collection(Collection::List | Collection::Set, _),
-            ) => {
-                return Ok(None);
+            Constant::Unknown(Shape::Any) => return Ok(Some(Constant::UNKNOWN)),
+            Constant::Unknown(shape) => {
+                let result = self.splat_shape(shape, steps)?;
+                // Anything else may be null, so the length of the result is unknown too.
+                let result = if is_sequence(shape) {
+                    result
+                } else {
+                    Shape::Any
+                };
+                return Ok(Some(Constant::Unknown(result)));
             }
-            Constant::Null(_) => (None, &[][..]),
-            Constant::Sequence(collection, items) => {
-                (collection.as_ref().map(|(_, shape)| shape), &**items)
-            }
-            single => (None, std::slice::from_ref(single)),
+            Constant::Null(shape) if is_sequence(shape) => return Ok(None),
+            Constant::Null(_) => (false, &[][..]),
+            Constant::Sequence(collection, items) => (collection.is_some(), &**items),
+            single => (false, std::slice::from_ref(single)),
         };
-        let mut results = Vec::with_capacity(items.len());
+        let results = self.follow_each(items.iter().cloned(), steps)?;
+        if self.error.is_some() {
+            let shape = self.evaluator.weighed(source)?.shape();
+            return Ok(Some(Constant::Unknown(self.splat_shape(&shape, steps)?)));
+        }
+        if !is_list {
+            return Ok(Some(Constant::tuple(results)));
+        }
+        let sample = match results.first() {
+            Some(first) => first.shape(),
+            None => {
+                let list = self.splat_shape(&source.shape(), steps)?;
+                list.children().next().cloned().unwrap_or(Shape::Any)
+            }
+        };
+        if results.iter().any(|result| result.shape() != sample) {
+            return Ok(None);
+        }
+        let uniform = Some((Collection::List, Arc::new(sample)));
+        Ok(Some(Constant::Sequence(uniform, results.into())))
+    }
+
+    /// The type of a splat's result, from its steps applied to unknown elements.
+    fn splat_shape(&mut self, source: &Shape, steps: &[Step]) -> Result<Shape, Failure> {
+        let elements = if is_sequence(source) {
+            source.children().cloned().collect()
+        } else {
+            vec![source.clone()]
+        };
+        let results = self.follow_each(elements.into_iter().map(Constant::Unknown), steps)?;
+        Ok(match (source, &results[..]) {
+            (Shape::Collection(Collection::List | Collection::Set, _), [element]) => {
+                Shape::Collection(Collection::List, Arc::new(element.shape()))
+            }
+            _ => Constant::tuple(results).shape(),
+        })
+    }
+
+    fn follow_each(
+        &mut self,
+        items: impl Iterator<Item = Constant>,
+        steps: &[Step],
+    ) -> Result<Vec<Constant>, Failure> {
+        let mut results = Vec::new();
         for item in items {
             self.evaluator.spend(1)?;
             let earlier = self.error.take();
-            results.push(self.follow(item.clone(), steps)?);
+            results.push(self.follow(item, steps)?);
             self.error = earlier.or(self.error);
         }
-        let result = match element {
-            None => Constant::tuple(results),
-            Some(element) => {
-                let sample = match results.first() {
-                    Some(first) => first.shape(),
-                    None => self
-                        .follow(Constant::Unknown(Shape::clone(element)), steps)?
-                        .shape(),
-                };
-                if results.iter().any(|result| result.shape() != sample) {
-                    return Ok(None);
-                }
-                Constant::Sequence(Some((Collection::List, Arc::new(sample))), results.into())
-            }
-        };
-        Ok(Some(if self.error.is_some() {
-            Constant::Unknown(result.shape())
-        } else {
-            result
-        }))
+        Ok(results)
     }
+}
+
+fn is_sequence(shape: &Shape) -> bool {
+    matches!(
+        shape,
+        Shape::Tuple(_) | Shape::Collection(Collection::List | Collection::Set, _)
+    )
 }
 
 fn attribute(value: &Constant, name: &str) -> Option<Constant> {
