@@ -8,7 +8,8 @@ use crate::limits::{Count, PLAN_FIELDS, PLAN_RECORDS};
 const DEPTH: usize = 100;
 
 pub fn check_counts(message: &[u8]) -> Result<()> {
-    PLAN_RECORDS.count().add(bodies(message).count())?;
+    let mut records = PLAN_RECORDS.count();
+    bodies(message).try_for_each(|_| records.add(1))?;
     // A field takes two bytes or more, so most plans need no closer look.
     if message.len() / 2 > PLAN_FIELDS.most {
         count_nested(message, 0, &mut PLAN_FIELDS.count())?;

@@ -128,7 +128,8 @@ fn outline(line: &str) -> String {
     let mut outline = String::from(name);
     let mut quoted = false;
     let mut escaped = false;
-    for character in rest.chars() {
+    // A line may be megabytes long, and only its start is shown.
+    for character in rest.chars().take(10_000) {
         let is_quote = character == '"' && !escaped;
         escaped = character == '\\' && !escaped;
         quoted ^= is_quote;
