@@ -61,7 +61,7 @@ pub fn values(data: &[u8]) {
 
 fn written(value: &Value) -> String {
     let mut text = Vec::new();
-    write::value(&mut text, value).unwrap();
+    write::append(&mut text, value);
     String::from_utf8(text).unwrap()
 }
 

@@ -61,6 +61,14 @@ fn open(show: &Show) -> Result<Document> {
     let Some(file) = show.file.as_ref().or(show.plan.as_ref()) else {
         return Document::open_workspace(&show.reading.options());
     };
+    // The allocator asks for 2 MB pages. They speed up a large file, and only bloat a small one.
+    #[cfg(target_os = "linux")]
+    if file
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() < 1 << 16)
+    {
+        _ = rustix::thread::disable_transparent_huge_pages(true);
+    }
     let options = Options {
         wants_state: show.json || show.redact,
         ..show.reading.options()

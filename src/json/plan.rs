@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::parallel;
 use crate::plan::{Action, Instance, Plan, names};
 use crate::state::{Object, State};
-use crate::value::{Text, Type, Value};
+use crate::value::{self, Text, Type, Value};
 
 type RenderedChange = Rendered<ResourceChange<'static>>;
 
@@ -234,6 +234,9 @@ fn changes_and_planned_values<'a>(
         // The masks still count the elements that go here.
         if !context.dialect.keeps_unknown_set_elements() {
             change.change.after = decode::after_without_unknown_elements(instance, context)?;
+        }
+        if extent == Extent::Whole {
+            value::write::ahead(&mut change.change.after, scratch);
         }
         let rendered = Rendered::new(&change, context.dialect, scratch);
         let planned =

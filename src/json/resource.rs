@@ -88,8 +88,9 @@ pub struct StateOutput<'a> {
 }
 
 fn has_no_members(value: &Value) -> bool {
-    value
-        .members()
-        .iter()
-        .all(|(_, member)| member.is_unknown())
+    !matches!(value, Value::Written(_))
+        && value
+            .members()
+            .iter()
+            .all(|(_, member)| member.is_unknown())
 }

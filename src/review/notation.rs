@@ -72,7 +72,7 @@ impl Notation {
         self.layer = self.layer.deeper();
         match value {
             Value::Null => vec!["null".into()],
-            Value::Unknown(_) => vec![UNKNOWN.into()],
+            Value::Unknown(_) | Value::Written(_) => vec![UNKNOWN.into()],
             Value::Bool(flag) => vec![flag.to_string()],
             Value::Int(number) => vec![number.to_string()],
             Value::Decimal(digits) => vec![digits.to_string()],

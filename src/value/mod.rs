@@ -44,6 +44,8 @@ pub enum Value<'a> {
     Object(Members<'a>),
     /// Not known until apply. Only a plan's msgpack holds these; `show -json` has a mask instead.
     Unknown(Shape),
+    /// An object with members, as JSON text. It is made only to be serialized more than once.
+    Written(std::sync::Arc<[u8]>),
 }
 
 /// What an unknown value will be, as far as the masks tell kinds apart.
@@ -240,6 +242,7 @@ impl<'a> Value<'a> {
                     .collect(),
             ),
             Self::Unknown(shape) => Value::Unknown(shape),
+            Self::Written(json) => Value::Written(json),
         }
     }
 }

@@ -61,7 +61,7 @@ impl Type {
 
     pub fn to_json(&self) -> Vec<u8> {
         let mut json = Vec::new();
-        super::write::value(&mut json, &self.to_value()).expect("a Vec takes any write");
+        super::write::append(&mut json, &self.to_value());
         json
     }
 

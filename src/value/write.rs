@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use super::{Value, scan};
 
 /// Unknown members are left out and unknown elements are null, as in the engines' JSON.
-pub fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
+fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
     match value {
         Value::Null | Value::Unknown(_) => out.write_all(b"null"),
         Value::Bool(true) => out.write_all(b"true"),
         Value::Bool(false) => out.write_all(b"false"),
         Value::Int(int) => out.write_all(itoa::Buffer::new().format(*int).as_bytes()),
         Value::Decimal(digits) => out.write_all(digits.as_bytes()),
+        Value::Written(json) => out.write_all(json),
         Value::String(text) => {
             out.write_all(b"\"")?;
             escaped(out, text)?;
@@ -41,6 +42,23 @@ pub fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
             }
             out.write_all(b"}")
         }
+    }
+}
+
+pub fn append(out: &mut Vec<u8>, written: &Value) {
+    value(out, written).expect("a Vec takes any write");
+}
+
+/// Turns an object into its text, so that serializing it twice costs little more than once.
+pub fn ahead(object: &mut Value, scratch: &mut Vec<u8>) {
+    if object
+        .members()
+        .iter()
+        .any(|(_, member)| !member.is_unknown())
+    {
+        scratch.clear();
+        append(scratch, object);
+        *object = Value::Written(scratch.as_slice().into());
     }
 }
 
@@ -78,12 +96,15 @@ fn character<W: Write + ?Sized>(out: &mut W, character: char) -> io::Result<()> 
 impl serde::Serialize for Value<'_> {
     /// Only for our own formatter, which takes bytes as JSON text. So exact digits get through serde.
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.is_null() {
-            return serializer.serialize_unit();
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Written(json) => serializer.serialize_bytes(json),
+            _ => {
+                // Room for most resources' values.
+                let mut json = Vec::with_capacity(1024);
+                append(&mut json, self);
+                serializer.serialize_bytes(&json)
+            }
         }
-        // Room for most resources' values.
-        let mut text = Vec::with_capacity(1024);
-        value(&mut text, self).map_err(serde::ser::Error::custom)?;
-        serializer.serialize_bytes(&text)
     }
 }
