@@ -64,7 +64,7 @@ pub fn unequal<'a>(sides: [&Side<'a>; 2]) -> Result<Vec<Pair<'a>>> {
 }
 
 fn key(entry: &Value) -> [String; 2] {
-    ["address", "deposed"].map(|name| entry.at(name).as_str().unwrap_or_default().into())
+    ["address", "deposed"].map(|name| entry.text_at(name).into())
 }
 
 /// `counts` says for each side whether its list is something that the apply would do.
@@ -303,7 +303,7 @@ impl<'a> Pair<'a> {
 /// Reads the numbers of a saved plan's undescribed attributes as the other side does.
 fn adopt_undescribed<'a>(effect: &mut Value<'a>, other: &Value<'a>, entry: &Value, side: &Side) {
     let Some(saved) = &side.saved else { return };
-    let text = |name| entry.at(name).as_str().unwrap_or_default();
+    let text = |name| entry.text_at(name);
     let schema = saved
         .schemas
         .block(text("provider_name"), text("mode"), text("type"));

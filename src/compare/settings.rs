@@ -96,10 +96,6 @@ pub fn describe(pairs: &[Pair], sides: [&Side; 2], redactor: &Redactor) -> Vec<I
     pairs.iter().map(item).collect()
 }
 
-fn text<'v>(value: &'v Value, name: &str) -> &'v str {
-    value.at(name).as_str().unwrap_or_default()
-}
-
 fn key(kind: Kind, address: &str) -> Key {
     (kind, address.into(), String::new())
 }
@@ -138,8 +134,8 @@ fn gather<'a>(root: &Value<'a>) -> Settings<'a> {
 }
 
 fn add_invocation<'a>(kind: Kind, mut invocation: Value<'a>, settings: &mut Settings<'a>) {
-    let address = text(&invocation, "address").to_string();
-    let source = without_registry(text(&invocation, "provider_name")).to_string();
+    let address = invocation.text_at("address").to_string();
+    let source = without_registry(invocation.text_at("provider_name")).to_string();
     invocation.insert("provider_name", Value::String(source.into()));
     let unknown = invocation.remove("config_unknown").unwrap_or_default();
     let mut values = invocation
@@ -152,7 +148,7 @@ fn add_invocation<'a>(kind: Kind, mut invocation: Value<'a>, settings: &mut Sett
     }
     // Releases that print no `on_failure` halt.
     if let Some(trigger) = invocation.get_mut("lifecycle_action_trigger")
-        && text(trigger, "on_failure") == "ActionOnFailureHalt"
+        && trigger.text_at("on_failure") == "ActionOnFailureHalt"
     {
         trigger.remove("on_failure");
     }
@@ -177,7 +173,7 @@ fn add_module<'a>(module: &Value<'a>, prefix: &str, settings: &mut Settings<'a>)
         .iter()
         .chain(module.at("actions").elements())
     {
-        let address = format!("{prefix}{}", text(block, "address"));
+        let address = format!("{prefix}{}", block.text_at("address"));
         let provider = block.at("provider_config_key").clone();
         settings.insert(
             key(Kind::ProviderChoice, &address),
@@ -189,7 +185,7 @@ fn add_module<'a>(module: &Value<'a>, prefix: &str, settings: &mut Settings<'a>)
             .iter()
             .map(|provisioner| {
                 Value::object(vec![(
-                    text(provisioner, "type").to_string().into(),
+                    provisioner.text_at("type").to_string().into(),
                     arguments(provisioner.at("expressions")),
                 )])
             });
@@ -244,24 +240,23 @@ struct Used {
 impl Used {
     fn by(side: &Side, settings: &Settings) -> Result<Self> {
         let (root, resources) = (&side.outline.root, &side.outline.resources);
-        let active =
-            parallel::map(resources.len(), |index| {
-                let (Section::Changes, entry) = resources[index] else {
-                    return Ok(None);
-                };
-                let entry = json::parse(entry).map_err(|error| error.in_file(side.name))?;
-                let provisions = actions(&entry)
-                    .iter()
-                    .any(|action| matches!(*action, "create" | "delete"));
-                let source = text(&entry, "provider_name").to_string();
-                Ok((!is_quiet(&entry))
-                    .then(|| (block_of(text(&entry, "address")), source, provisions)))
-            })?;
+        let active = parallel::map(resources.len(), |index| {
+            let (Section::Changes, entry) = resources[index] else {
+                return Ok(None);
+            };
+            let entry = json::parse(entry).map_err(|error| error.in_file(side.name))?;
+            let provisions = actions(&entry)
+                .iter()
+                .any(|action| matches!(*action, "create" | "delete"));
+            let source = entry.text_at("provider_name").to_string();
+            Ok((!is_quiet(&entry))
+                .then(|| (block_of(entry.text_at("address")), source, provisions)))
+        })?;
         let invoked = root.at("action_invocations").elements().iter();
         let invoked = invoked.map(|action| {
             (
-                block_of(text(action, "address")),
-                text(action, "provider_name").into(),
+                block_of(action.text_at("address")),
+                action.text_at("provider_name").into(),
                 false,
             )
         });

@@ -86,7 +86,7 @@ impl Outline<'_> {
                     .map(|(_, call)| call.at("module")),
             );
             for resource in module.at("resources").elements() {
-                let text = |name| resource.at(name).as_str().unwrap_or_default();
+                let text = |name| resource.text_at(name);
                 add(
                     text("provider_config_key"),
                     Mode::parse(text("mode")).map_or(Kind::Managed, Kind::from),

@@ -41,11 +41,7 @@ impl<'r> Walk<'r> {
             .into_iter()
             .flat_map(Value::children_mut)
         {
-            let module = provider
-                .at("module_address")
-                .as_str()
-                .unwrap_or_default()
-                .to_owned();
+            let module = provider.text_at("module_address").to_owned();
             let guide = Guide::of(self.schema(&providers, key, Kind::Provider, ""));
             let body = Body {
                 scope: Scope {
@@ -180,7 +176,7 @@ impl<'r> Walk<'r> {
         providers: &Value,
         extension: &mut Value,
     ) {
-        let text = |name| resource.at(name).as_str().unwrap_or_default();
+        let text = |name| resource.text_at(name);
         let kind = Mode::parse(text("mode")).map_or(Kind::Managed, Kind::from);
         let guide =
             Guide::of(self.schema(providers, text("provider_config_key"), kind, text("type")));

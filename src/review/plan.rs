@@ -139,10 +139,6 @@ fn plain_item(facet: Facet, address: &str) -> Item {
     )
 }
 
-fn text<'v>(value: &'v Value) -> &'v str {
-    value.as_str().unwrap_or_default()
-}
-
 fn deferred(root: &Value) -> impl Iterator<Item = Item> {
     let sections = [
         ("deferred_changes", "resource_change"),
@@ -150,13 +146,10 @@ fn deferred(root: &Value) -> impl Iterator<Item = Item> {
     ];
     sections.into_iter().flat_map(|(section, member)| {
         root.at(section).elements().iter().map(move |deferred| {
-            let notes = vec![format!(
-                "put off because of {}",
-                text(deferred.at("reason"))
-            )];
+            let notes = vec![format!("put off because of {}", deferred.text_at("reason"))];
             Item {
                 notes,
-                ..plain_item(Facet::Defer, text(deferred.at(member).at("address")))
+                ..plain_item(Facet::Defer, deferred.at(member).text_at("address"))
             }
         })
     })
@@ -171,23 +164,23 @@ fn failed_checks(root: &Value) -> impl Iterator<Item = Item> {
         }
     });
     instances
-        .filter(|instance| matches!(text(instance.at("status")), "fail" | "error"))
+        .filter(|instance| matches!(instance.text_at("status"), "fail" | "error"))
         .map(|instance| {
             let mut notes: Vec<String> = instance
                 .at("problems")
                 .elements()
                 .iter()
-                .map(|problem| text(problem.at("message")).into())
+                .map(|problem| problem.text_at("message").into())
                 .collect();
             notes.extend(
-                (text(instance.at("status")) == "error")
+                (instance.text_at("status") == "error")
                     .then(|| "its condition could not be evaluated".into()),
             );
             Item {
                 notes,
                 ..plain_item(
                     Facet::FailedCheck,
-                    text(instance.at("address").at("to_display")),
+                    instance.at("address").text_at("to_display"),
                 )
             }
         })

@@ -98,6 +98,11 @@ impl<'a> Value<'a> {
         self.get(name).unwrap_or(&Value::Null)
     }
 
+    /// A member's text, or "" if it is absent or not a string.
+    pub fn text_at(&self, name: &str) -> &str {
+        self.at(name).as_str().unwrap_or_default()
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
         let Self::Object(members) = self else {
             return None;

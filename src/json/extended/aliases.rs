@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::json::{Outline, Section};
 use crate::plan::Plan;
 use crate::state::State;
-use crate::value::Value;
 use crate::value::json::Reader;
 
 pub(super) fn of_plan(plan: &Plan) -> Result<ByName<String>> {
@@ -51,10 +50,10 @@ pub(super) fn of_json(outline: &Outline) -> Result<Option<ByName<String>>> {
     let mut pending = vec![(Vec::new(), configuration.at("root_module"))];
     while let Some((calls, module)) = pending.pop() {
         for resource in module.at("resources").elements() {
-            let provider = providers.at(text(resource, "provider_config_key"));
+            let provider = providers.at(resource.text_at("provider_config_key"));
             if let Some(alias) = provider.at("alias").as_str() {
                 let [mode, type_name, name] =
-                    ["mode", "type", "name"].map(|key| text(resource, key));
+                    ["mode", "type", "name"].map(|key| resource.text_at(key));
                 declared.insert((calls.clone(), mode, type_name, name), alias);
             }
         }
@@ -68,7 +67,7 @@ pub(super) fn of_json(outline: &Outline) -> Result<Option<ByName<String>>> {
             continue;
         }
         let resource = Reader::new(resource).pick(&["address"])?;
-        let address = text(&resource, "address");
+        let address = resource.text_at("address");
         let parts = ResourceAddress::parse(address)?;
         let calls = parts.module.calls.iter().map(|call| call.name).collect();
         if let Some(&alias) = declared.get(&(calls, parts.mode.name(), parts.type_name, parts.name))
@@ -77,10 +76,6 @@ pub(super) fn of_json(outline: &Outline) -> Result<Option<ByName<String>>> {
         }
     }
     Ok(Some(aliases))
-}
-
-fn text<'v>(object: &'v Value, name: &str) -> &'v str {
-    object.at(name).as_str().unwrap_or_default()
 }
 
 /// Without the instance key of OpenTofu's `for_each`, which only a state stores.

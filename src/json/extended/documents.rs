@@ -78,7 +78,7 @@ fn of_resource(text: &str) -> Result<Option<(String, Documents<'static>)>> {
     if documents.before.is_empty() && documents.after.is_empty() && documents.values.is_empty() {
         return Ok(None);
     }
-    let address = resource.at("address").as_str().unwrap_or_default();
+    let address = resource.text_at("address");
     let deposed = resource.get("deposed").or(resource.get("deposed_key"));
     let key = match deposed.and_then(Value::as_str) {
         Some(key) => format!("{address} (deposed {key})"),
