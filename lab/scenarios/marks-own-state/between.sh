@@ -1,0 +1,1 @@
+"$TF" taint shapes_sensitive.tainted
