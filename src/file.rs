@@ -1,8 +1,8 @@
-//! Reads files and streams, up to a limit.
+//! Reads files and streams, up to a limit, and tidies paths.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::error::Result;
 use crate::limits::check_size;
@@ -29,4 +29,21 @@ pub fn read_stream(reader: impl Read, expected_size: u64, max_size: u64) -> Resu
         .read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64, max_size)?;
     Ok(bytes)
+}
+
+/// Takes out `.` and `..` without asking the file system, as the engines do.
+pub fn cleaned(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
+            other => clean.push(other),
+        }
+    }
+    if clean.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        clean
+    }
 }

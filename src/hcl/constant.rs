@@ -152,7 +152,7 @@ impl Constant {
                 .all(|(left, right)| left.has_same_content(right))
     }
 
-    fn is_wholly_known(&self) -> bool {
+    pub(super) fn is_wholly_known(&self) -> bool {
         !self.is_unknown() && self.children().all(Constant::is_wholly_known)
     }
 

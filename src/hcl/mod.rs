@@ -1,4 +1,4 @@
-//! HCL: its native and JSON syntax, constant folding, type constraints and references.
+//! HCL: its native and JSON syntax, constant folding, functions, type constraints and references.
 //! Nothing here knows what the blocks mean.
 
 mod body;
@@ -6,6 +6,7 @@ mod constant;
 mod constraint;
 mod convert;
 mod evaluate;
+mod functions;
 mod json;
 mod parse;
 mod references;
@@ -18,7 +19,7 @@ mod tests;
 pub(crate) use body::{Attribute, Block, Body};
 pub(crate) use constant::{Constant, Shape};
 pub(crate) use constraint::{Constraint, Defaults};
-pub(crate) use evaluate::{Evaluator, Outcome, Scope, Semantics};
+pub(crate) use evaluate::{Evaluator, Gap, Outcome, Scope, Semantics};
 pub(crate) use references::Mention;
 pub(crate) use source::{Diagnostic, Place};
 pub(crate) use syntax::{Expression, Kind, Step};

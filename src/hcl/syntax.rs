@@ -54,6 +54,8 @@ pub(crate) struct Call {
     /// With its namespaces: `provider::time::rfc3339_parse`.
     pub(crate) name: String,
     pub(crate) arguments: Vec<Expression>,
+    /// `...`: the last argument is a list of arguments.
+    pub(crate) expands: bool,
 }
 
 /// `for KEY, VALUE in COLLECTION`.

@@ -1,14 +1,18 @@
-//! Evaluation without functions: constant folding, and expressions over known variables.
+//! Evaluation. Constant folding has no functions, as in the engines; [`Evaluator::compute`] has.
 //!
 //! As in HCL, an error does not stop evaluation. It leaves an unknown value behind, which the rest
 //! of the expression may discard: `[var.x, 1][1]` has an error and also the value 1.
 
 mod access;
+mod calls;
 mod loops;
 mod operators;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use calls::Calls;
+pub(crate) use calls::Gap;
 
 use super::body::Attribute;
 use super::constant::{Constant, Shape};
@@ -53,9 +57,24 @@ impl Failure {
 }
 
 /// What evaluation left: a value, perhaps unknown in parts, and the first error on the way.
-pub(crate) struct Outcome {
+pub(crate) struct Outcome<Error = &'static str> {
     pub(crate) value: Constant,
-    pub(crate) error: Option<&'static str>,
+    pub(crate) error: Option<Error>,
+}
+
+/// An error that evaluation went past.
+#[derive(Clone, Copy, Debug)]
+struct Cause {
+    /// The function that the message is about.
+    function: Option<&'static str>,
+    message: &'static str,
+}
+
+impl From<&'static str> for Cause {
+    fn from(message: &'static str) -> Self {
+        let function = None;
+        Self { function, message }
+    }
 }
 
 /// Evaluates expressions, all on one budget of work.
@@ -90,21 +109,26 @@ impl Evaluator {
         expression: &Expression,
         scope: Option<&Scope>,
     ) -> Result<Outcome, Failure> {
+        let mut run = self.start(expression, scope);
+        let value = run.value(expression)?;
+        Ok(Outcome {
+            value,
+            error: run.error.map(|cause| cause.message),
+        })
+    }
+
+    fn start<'a>(&'a mut self, expression: &Expression, scope: Option<&'a Scope>) -> Run<'a> {
         let length = expression.span.end.saturating_sub(expression.span.start);
         self.budget = self
             .budget
             .saturating_add(length.saturating_mul(WORK_PER_BYTE));
-        let mut run = Run {
+        Run {
             evaluator: self,
             scope,
             bindings: Vec::new(),
             error: None,
-        };
-        let value = run.value(expression)?;
-        Ok(Outcome {
-            value,
-            error: run.error,
-        })
+            calls: None,
+        }
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
@@ -161,20 +185,22 @@ struct Run<'a> {
     scope: Option<&'a Scope>,
     /// The names of the enclosing loops, innermost last.
     bindings: Vec<(String, Constant)>,
-    error: Option<&'static str>,
+    error: Option<Cause>,
+    /// `None` where functions can't be called.
+    calls: Option<Calls<'a>>,
 }
 
 type Evaluated = Result<Constant, Failure>;
 
 impl Run<'_> {
     /// Notes an error, and gives the unknown value that stands in for the result.
-    fn fail(&mut self, shape: Shape, message: &'static str) -> Constant {
-        self.error.get_or_insert(message);
+    fn fail(&mut self, shape: Shape, cause: impl Into<Cause>) -> Constant {
+        self.error.get_or_insert(cause.into());
         Constant::Unknown(shape)
     }
 
     /// Evaluates with the errors kept apart, for a caller that may not want them.
-    fn apart(&mut self, expression: &Expression) -> Result<Outcome, Failure> {
+    fn apart(&mut self, expression: &Expression) -> Result<Outcome<Cause>, Failure> {
         let outer = self.error.take();
         let value = self.value(expression)?;
         Ok(Outcome {
@@ -183,7 +209,7 @@ impl Run<'_> {
         })
     }
 
-    fn adopt(&mut self, outcome: Outcome) -> Constant {
+    fn adopt(&mut self, outcome: Outcome<Cause>) -> Constant {
         self.error = self.error.or(outcome.error);
         outcome.value
     }
@@ -195,7 +221,7 @@ impl Run<'_> {
             Kind::Variable(_) => self.access(expression, &[]),
             Kind::Wrapped(inner) => self.value(inner),
             Kind::Access(base, steps) => self.access(base, steps),
-            Kind::Call(_) => Ok(self.fail(Shape::Any, "functions cannot be called here")),
+            Kind::Call(call) => self.call(call),
             Kind::Tuple(elements) => self.tuple(elements),
             Kind::Object(members) => self.object(members),
             Kind::Negate(operand) => self.unary(operand, Shape::Number),
@@ -277,7 +303,7 @@ impl Run<'_> {
     }
 
     /// Both results decide the type, but only the errors of the chosen one count.
-    fn choose(&mut self, condition: &Constant, [then, otherwise]: [Outcome; 2]) -> Constant {
+    fn choose(&mut self, condition: &Constant, [then, otherwise]: [Outcome<Cause>; 2]) -> Constant {
         let shape = match (&then.value, &otherwise.value) {
             (Constant::Null(Shape::Any), other) | (other, Constant::Null(Shape::Any)) => {
                 Some(other.shape())

@@ -1,9 +1,11 @@
 //! Arithmetic, comparison and logic.
 
-use super::{Evaluated, Failure, Outcome, Run};
+use super::{Cause, Evaluated, Failure, Run};
 use crate::hcl::constant::{Constant, Shape};
 use crate::hcl::syntax::{Expression, Operator};
 use crate::value::{ArithmeticError, Number};
+
+type Outcome = super::Outcome<Cause>;
 
 const BAD_OPERAND: &str = "an operand has the wrong type";
 
@@ -19,7 +21,7 @@ impl Run<'_> {
             (None, Some(Constant::Number(number))) => Constant::Number(number.negated()),
             (None, Some(Constant::Bool(flag))) => Constant::Bool(!flag),
             (None, Some(Constant::Unknown(_))) => Constant::Unknown(shape),
-            (error, _) => self.fail(shape, error.unwrap_or(BAD_OPERAND)),
+            (error, _) => self.fail(shape, error.unwrap_or(BAD_OPERAND.into())),
         })
     }
 
@@ -55,7 +57,7 @@ impl Run<'_> {
         };
         let error = left.error.or(right.error);
         let (Some(left), Some(right)) = (convert(left), convert(right)) else {
-            return Ok(unknown(error.or(Some(BAD_OPERAND))));
+            return Ok(unknown(error.or(Some(BAD_OPERAND.into()))));
         };
         // Short text can convert to a long number.
         if operand == Shape::Number {
@@ -75,7 +77,7 @@ impl Run<'_> {
                 None => return Ok(unknown(None)),
             },
             (Constant::Null(_), _) | (_, Constant::Null(_)) => {
-                return Ok(unknown(Some(BAD_OPERAND)));
+                return Ok(unknown(Some(BAD_OPERAND.into())));
             }
             (Constant::Bool(left), Constant::Bool(right)) => {
                 Constant::Bool(if operator == Operator::Or {
@@ -88,7 +90,7 @@ impl Run<'_> {
                 match numeric(operator, left, right) {
                     Ok(value) => self.evaluator.weighed(&value)?,
                     Err(ArithmeticError::Undefined) => {
-                        return Ok(unknown(Some("the result is not a number")));
+                        return Ok(unknown(Some("the result is not a number".into())));
                     }
                     Err(ArithmeticError::OutOfRange) => return Err(Failure::TooLarge),
                 }

@@ -147,8 +147,12 @@ impl Parser<'_> {
             name.extend(["::", self.name("expected a function name")?]);
         }
         if self.peek() == Some(b'(') {
-            let arguments = self.bracketed(Self::arguments)?;
-            return Ok(Kind::Call(Box::new(Call { name, arguments })));
+            let (arguments, expands) = self.bracketed(Self::arguments)?;
+            return Ok(Kind::Call(Box::new(Call {
+                name,
+                arguments,
+                expands,
+            })));
         }
         Ok(match name.as_str() {
             "null" => Kind::Literal(Constant::NULL),
@@ -158,16 +162,18 @@ impl Parser<'_> {
         })
     }
 
-    fn arguments(&mut self) -> Parsed<Vec<Expression>> {
-        let mut arguments = Vec::new();
+    /// With whether the last is followed by `...`.
+    fn arguments(&mut self) -> Parsed<(Vec<Expression>, bool)> {
+        let (mut arguments, mut expands) = (Vec::new(), false);
         while !self.eat(")") {
             arguments.push(self.expression()?);
-            if self.eat("...") || !self.eat(",") {
+            expands = self.eat("...");
+            if expands || !self.eat(",") {
                 self.expect(")", "expected `,` or `)`")?;
                 break;
             }
         }
-        Ok(arguments)
+        Ok((arguments, expands))
     }
 
     fn tuple(&mut self) -> Parsed<Kind> {

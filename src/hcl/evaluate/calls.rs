@@ -1,0 +1,204 @@
+//! Calls of functions.
+//!
+//! What the engines can compute and we can't is unknown, and not an error. So `try` and `can` never
+//! take it for a failure, and it does no harm where it is not used.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::{Cause, Evaluated, Evaluator, Failure, Run, Scope};
+use crate::hcl::constant::{Constant, Shape};
+use crate::hcl::functions::{self, Answer, Arguments, Refusal, WRONG_COUNT};
+use crate::hcl::parse;
+use crate::hcl::syntax::{Call, Expression};
+
+/// The bytes that one unit of the budget pays for.
+const BYTES_PER_WORK: usize = 16;
+
+/// What an evaluation with functions has besides.
+pub(super) struct Calls<'a> {
+    directory: Option<&'a Path>,
+    is_in_template: bool,
+    /// About the first call that we lack.
+    lack: Option<String>,
+}
+
+/// Why an evaluation with functions has no value.
+pub(crate) enum Gap {
+    /// It uses an unknown value of its scope.
+    Unknown,
+    Fault(String),
+}
+
+impl Evaluator {
+    /// Evaluates with functions. They find files from `directory`, and without one read nothing.
+    pub(crate) fn compute(
+        &mut self,
+        expression: &Expression,
+        scope: &Scope,
+        directory: Option<&Path>,
+    ) -> Result<Constant, Gap> {
+        let mut run = self.start(expression, Some(scope));
+        run.calls = Some(Calls {
+            directory,
+            is_in_template: false,
+            lack: None,
+        });
+        let value = run.value(expression);
+        let value = value.map_err(|failure| Gap::Fault(failure.message().into()))?;
+        match (run.error, run.calls.and_then(|calls| calls.lack)) {
+            (None, _) if value.is_wholly_known() => Ok(value),
+            (Some(cause), _) => Err(Gap::Fault(match cause.function {
+                Some(name) => format!("`{name}` {}", cause.message),
+                None => cause.message.into(),
+            })),
+            (None, Some(lack)) => Err(Gap::Fault(lack)),
+            (None, None) => Err(Gap::Unknown),
+        }
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn call(&mut self, call: &Call) -> Evaluated {
+        if self.calls.is_none() {
+            return Ok(self.fail(Shape::Any, "functions cannot be called here"));
+        }
+        let name = call.name.strip_prefix("core::").unwrap_or(&call.name);
+        match (name, &call.arguments[..]) {
+            ("try" | "can", _) if call.expands => Ok(self.lack(name, "with `...`")),
+            ("try", _) => self.first_sound(&call.arguments),
+            ("can", [only]) => Ok(match self.apart(only)? {
+                outcome if outcome.error.is_some() => Constant::Bool(false),
+                outcome if outcome.value.is_wholly_known() => Constant::Bool(true),
+                _ => Constant::Unknown(Shape::Bool),
+            }),
+            ("can", _) => self.refuse("can", Refusal::Invalid(WRONG_COUNT)),
+            _ => match self.arguments(call)? {
+                Some(values) => self.apply(name, &values),
+                None => Ok(Constant::UNKNOWN),
+            },
+        }
+    }
+
+    fn first_sound(&mut self, choices: &[Expression]) -> Evaluated {
+        for choice in choices {
+            match self.apart(choice)? {
+                outcome if outcome.error.is_some() => {}
+                outcome if outcome.value.is_wholly_known() => return Ok(outcome.value),
+                _ => return Ok(Constant::UNKNOWN),
+            }
+        }
+        self.refuse("try", Refusal::Invalid("has no argument that succeeds"))
+    }
+
+    /// `None` unless all are known.
+    fn arguments(&mut self, call: &Call) -> Result<Option<Vec<Constant>>, Failure> {
+        let mut values = Vec::new();
+        for argument in &call.arguments {
+            values.push(self.value(argument)?);
+        }
+        if !values.iter().all(Constant::is_wholly_known) {
+            return Ok(None);
+        }
+        if call.expands {
+            let Some(Constant::Sequence(_, items)) = values.pop() else {
+                self.fail(Shape::Any, "`...` needs a list");
+                return Ok(None);
+            };
+            values.extend_from_slice(&items);
+        }
+        Ok(Some(values))
+    }
+
+    fn apply(&mut self, name: &str, values: &[Constant]) -> Evaluated {
+        if name == "templatefile" {
+            return self.template_file(values);
+        }
+        let Some((name, count, function)) = functions::find(name) else {
+            return Ok(self.lack(name, ""));
+        };
+        if !count.contains(&values.len()) {
+            return self.refuse(name, Refusal::Invalid(WRONG_COUNT));
+        }
+        match self.metered(values, function)? {
+            Ok(result) => self.evaluator.weighed(&result),
+            Err(refusal) => self.refuse(name, refusal),
+        }
+    }
+
+    /// Lets a function use what is left of the budget, and pays for what it used.
+    fn metered<T>(
+        &mut self,
+        values: &[Constant],
+        function: impl Fn(&Arguments) -> Answer<T>,
+    ) -> Result<Answer<T>, Failure> {
+        let room = self.evaluator.budget.saturating_mul(BYTES_PER_WORK);
+        let arguments = Arguments {
+            values,
+            directory: self.calls.as_ref().and_then(|calls| calls.directory),
+            room: Cell::new(room),
+        };
+        let answer = function(&arguments);
+        let used = room - arguments.room.get();
+        self.evaluator.spend(used / BYTES_PER_WORK)?;
+        Ok(answer)
+    }
+
+    fn template_file(&mut self, values: &[Constant]) -> Evaluated {
+        const NAME: &str = "templatefile";
+        let [_, Constant::Mapping(_, variables)] = values else {
+            return self.refuse(NAME, Refusal::Invalid("needs a path and a map"));
+        };
+        let outer = self.calls.as_ref().filter(|calls| !calls.is_in_template);
+        let Some(directory) = outer.map(|calls| calls.directory) else {
+            return Ok(self.lack(NAME, "inside a template"));
+        };
+        let text = match self.metered(values, functions::read_text)? {
+            Ok(text) => text,
+            Err(refusal) => return self.refuse(NAME, refusal),
+        };
+        let Ok(template) = parse::template(&text) else {
+            return self.refuse(NAME, Refusal::Invalid("found no valid template"));
+        };
+        let variables = variables.iter();
+        let scope = variables.map(|(name, value)| (name.to_string(), value.clone()));
+        let scope: Scope = scope.collect();
+        let mut inner = Run {
+            evaluator: self.evaluator,
+            scope: Some(&scope),
+            bindings: Vec::new(),
+            error: None,
+            calls: Some(Calls {
+                directory,
+                is_in_template: true,
+                lack: None,
+            }),
+        };
+        let value = inner.value(&template)?;
+        self.error = self.error.or(inner.error);
+        if let (Some(outer), Some(inner)) = (&mut self.calls, inner.calls) {
+            outer.lack = outer.lack.take().or(inner.lack);
+        }
+        Ok(value)
+    }
+
+    fn refuse(&mut self, name: &'static str, refusal: Refusal) -> Evaluated {
+        match refusal {
+            Refusal::Invalid(message) => {
+                let function = Some(name);
+                self.error.get_or_insert(Cause { function, message });
+                Ok(Constant::UNKNOWN)
+            }
+            Refusal::Lacking(how) => Ok(self.lack(name, how)),
+            Refusal::TooLarge => Err(Failure::TooLarge),
+        }
+    }
+
+    fn lack(&mut self, name: &str, how: &str) -> Constant {
+        if let Some(calls) = &mut self.calls {
+            let text = || format!("tfjson lacks the function `{name}` {how}");
+            calls.lack.get_or_insert_with(|| text().trim_end().into());
+        }
+        Constant::UNKNOWN
+    }
+}

@@ -1,0 +1,99 @@
+//! Functions on paths and files.
+
+use std::path::{Path, PathBuf};
+
+use md5::Md5;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha512};
+
+use super::arguments::Arguments;
+use super::encodings::{base64, hex};
+use super::{Answer, Function, Refusal, string};
+use crate::ErrorKind;
+use crate::file::{self, cleaned};
+use crate::hcl::constant::Constant;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    ("abspath", 1..=1, |call| {
+        let path = std::path::absolute(base(call)?.join(&*call.text(0)?));
+        let path = cleaned(&path.map_err(|_| UNREADABLE)?);
+        string(
+            path.to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    }),
+    ("basename", 1..=1, |call| {
+        let path = call.text(0)?;
+        let mut parts = path.split(std::path::is_separator);
+        let last = parts.rfind(|part| !part.is_empty());
+        string(last.unwrap_or(if path.is_empty() { "." } else { "/" }))
+    }),
+    ("dirname", 1..=1, |call| {
+        let path = call.text(0)?;
+        let parent = path.trim_end_matches(|c| !std::path::is_separator(c));
+        string(cleaned(Path::new(parent)).to_string_lossy())
+    }),
+    ("file", 1..=1, |call| string(read_text(call)?)),
+    ("filebase64", 1..=1, |call| base64(read(call)?)),
+    ("filebase64sha256", 1..=1, |call| {
+        base64(Sha256::digest(read(call)?))
+    }),
+    ("filebase64sha512", 1..=1, |call| {
+        base64(Sha512::digest(read(call)?))
+    }),
+    ("fileexists", 1..=1, |call| match locate(call)?.metadata() {
+        Ok(found) if found.is_file() => Ok(Constant::Bool(true)),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Constant::Bool(false)),
+        _ => Err(UNREADABLE),
+    }),
+    ("filemd5", 1..=1, |call| hex(&Md5::digest(read(call)?))),
+    ("filesha1", 1..=1, |call| hex(&Sha1::digest(read(call)?))),
+    ("filesha256", 1..=1, |call| {
+        hex(&Sha256::digest(read(call)?))
+    }),
+    ("filesha512", 1..=1, |call| {
+        hex(&Sha512::digest(read(call)?))
+    }),
+    ("pathexpand", 1..=1, |call| {
+        string(expanded(call)?.to_string_lossy())
+    }),
+];
+
+const UNREADABLE: Refusal = Refusal::Invalid("was given a path that is not a readable file");
+
+/// Every function that looks at this machine asks for this first.
+fn base<'a>(call: &Arguments<'a>) -> Answer<&'a Path> {
+    call.directory.ok_or(Refusal::Lacking("in a saved plan"))
+}
+
+/// The first argument, with the home directory for a leading `~`.
+fn expanded(call: &Arguments) -> Answer<PathBuf> {
+    base(call)?;
+    let path = call.text(0)?;
+    let Some(below) = path.strip_prefix('~') else {
+        return Ok((*path).into());
+    };
+    let is_own = below.is_empty() || below.starts_with(['/', '\\']);
+    let home = std::env::home_dir().filter(|_| is_own);
+    let home = home.ok_or(Refusal::Invalid("can't find that home directory"))?;
+    Ok(cleaned(&home.join(below.trim_start_matches(['/', '\\']))))
+}
+
+fn locate(call: &Arguments) -> Answer<PathBuf> {
+    Ok(base(call)?.join(cleaned(&expanded(call)?)))
+}
+
+fn read(call: &Arguments) -> Answer<Vec<u8>> {
+    let path = locate(call)?;
+    match file::read(&path, call.room.get() as u64) {
+        Ok(bytes) => call.reserve(1, bytes.len()).map(|()| bytes),
+        Err(error) if error.kind() == ErrorKind::Limit => Err(Refusal::TooLarge),
+        Err(_) if !path.exists() => Err(Refusal::Invalid("found no file at that path")),
+        Err(_) => Err(UNREADABLE),
+    }
+}
+
+/// The file that the first argument names.
+pub(in crate::hcl) fn read_text(call: &Arguments) -> Answer<String> {
+    String::from_utf8(read(call)?).map_err(|_| Refusal::Invalid("needs a file in UTF-8"))
+}
