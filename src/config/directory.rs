@@ -1,12 +1,13 @@
 //! Modules on disk: local ones where their caller says, and the rest where `init` put them.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::early::Inputs;
 use super::model::Module;
 use super::sources::{self, File, ModuleSource};
 use super::tree::{Finder, Found, Request};
@@ -14,6 +15,7 @@ use super::variables::{self, VariableSource};
 use super::{Config, decode, evaluator, tree};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
+use crate::file::cleaned;
 use crate::hcl::Evaluator;
 use crate::limits::check_size;
 use crate::value::Value;
@@ -33,6 +35,39 @@ pub(crate) struct Directory<'a> {
 impl Directory<'_> {
     pub(crate) fn has_configuration(&self) -> Result<bool> {
         Ok(!self.names(self.path)?.is_empty())
+    }
+
+    /// Where `init` keeps its files.
+    pub(crate) fn data(&self) -> PathBuf {
+        let data = std::env::var_os("TF_DATA_DIR").filter(|data| !data.is_empty());
+        self.path.join(data.unwrap_or(".terraform".into()))
+    }
+
+    /// The name of the selected workspace.
+    pub(crate) fn workspace(&self) -> Result<String> {
+        let (mut name, path) = (
+            std::env::var("TF_WORKSPACE").unwrap_or_default(),
+            self.data().join("environment"),
+        );
+        if name.is_empty() && path.exists() {
+            name = text::decode(&file::read(&path, self.max_size)?).into();
+        }
+        Ok(match name.trim() {
+            "" => "default".into(),
+            name => name.into(),
+        })
+    }
+
+    /// `path.cwd`. Like the engines, it keeps the links by which the shell got here.
+    pub(super) fn absolute(&self) -> Result<String> {
+        let real = self.path.canonicalize()?;
+        let is_here =
+            |path: &PathBuf| path.is_absolute() && path.canonicalize().is_ok_and(|it| it == real);
+        let shells = std::env::var_os("PWD").map(PathBuf::from).filter(is_here);
+        let path = cleaned(&shells.map_or_else(|| std::path::absolute(self.path), Ok)?);
+        Ok(path
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/"))
     }
 
     /// The root module and all that it calls.
@@ -64,7 +99,12 @@ impl Directory<'_> {
             decoded: HashMap::default(),
             size: 0,
         };
-        tree::grow(root, &variables, &mut disk, &mut evaluator)
+        tree::grow(
+            root,
+            Inputs::Root(&variables, Some(self)),
+            &mut disk,
+            &mut evaluator,
+        )
     }
 
     /// The root module, which may be empty, and the values given for its variables.
@@ -107,7 +147,7 @@ impl Directory<'_> {
     }
 
     /// The files that the engine would load, still empty.
-    fn names(&self, path: &Path) -> Result<Vec<File>> {
+    pub(super) fn names(&self, path: &Path) -> Result<Vec<File>> {
         let names = file_names(path)?.into_iter();
         let all: Vec<File> = names.map(|name| (name, Vec::new())).collect();
         let (ordinary, overrides) = sources::select(&all, self.dialect.reads_tofu_files());
@@ -120,9 +160,7 @@ impl Directory<'_> {
         struct Manifest {
             modules: Option<Vec<ModuleSource>>,
         }
-        let data = std::env::var_os("TF_DATA_DIR").filter(|data| !data.is_empty());
-        let data = self.path.join(data.unwrap_or(".terraform".into()));
-        let path = data.join("modules/modules.json");
+        let path = self.data().join("modules/modules.json");
         if !path.exists() {
             return Ok(BTreeMap::new());
         }
@@ -157,8 +195,8 @@ impl Finder for Disk<'_> {
                 .in_directory(&directory.to_string_lossy())
         };
         let mut found = match request.source {
-            Some(_) if !self.follows_calls => Found::default(),
-            Some(source) if is_local(source) => {
+            Ok(_) if !self.follows_calls => Found::default(),
+            Ok(source) if is_local(source) => {
                 let caller = self.behind_links(request.caller);
                 let directory = cleaned(&caller.join(source.replace('\\', "/")));
                 Found {
@@ -167,12 +205,16 @@ impl Finder for Disk<'_> {
                 }
             }
             source => match (self.installed(request.key)?, source) {
-                (Some(found), Some(source)) if !may_be(source, &found.source) => {
+                (Some(found), Ok(source)) if !may_be(source, &found.source) => {
                     return Err(fault("was installed from another source; run `init` again"));
                 }
                 (Some(found), _) => found,
-                (None, Some(_)) => return Err(fault(NOT_INSTALLED)),
-                (None, None) => return Err(fault(UNKNOWN_SOURCE)),
+                (None, Ok(_)) => return Err(fault(NOT_INSTALLED)),
+                (None, Err(cause)) => {
+                    return Err(fault(&format!(
+                        "is not installed, and its source has no value: {cause}"
+                    )));
+                }
             },
         };
         if !self.follows_calls {
@@ -180,7 +222,7 @@ impl Finder for Disk<'_> {
         }
         let Ok(path) = cleaned(&root.join(&found.directory)).canonicalize() else {
             return Err(fault(match request.source {
-                Some(source) if is_local(source) => "has a source directory that does not exist",
+                Ok(source) if is_local(source) => "has a source directory that does not exist",
                 _ => NOT_INSTALLED,
             }));
         };
@@ -197,8 +239,6 @@ impl Finder for Disk<'_> {
 }
 
 const NOT_INSTALLED: &str = "is not installed; run `tofu init` or `terraform init`";
-const UNKNOWN_SOURCE: &str = "has a source that needs a function, or a variable with no valid \
-    value; pass -var or -var-file, or run `init`";
 
 impl Disk<'_> {
     fn installed(&mut self, key: &str) -> Result<Option<Found>> {
@@ -247,21 +287,4 @@ fn may_be(written: &str, installed: &str) -> bool {
     let mut words = written.split(|next: char| !next.is_ascii_alphanumeric() && next != '.');
     !is_local(&installed)
         && (written.contains(".amazonaws.com") || words.all(|word| installed.contains(word)))
-}
-
-/// Takes out `.` and `..` without asking the file system, as the engines do.
-fn cleaned(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
-            other => clean.push(other),
-        }
-    }
-    if clean.as_os_str().is_empty() {
-        ".".into()
-    } else {
-        clean
-    }
 }

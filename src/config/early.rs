@@ -1,19 +1,25 @@
-//! Values that are known before any planning: variables, and locals made from them. A module's
-//! `source` and `version`, and the `encryption` block, may use these.
+//! Values that are known before any planning: variables, paths, the workspace, and what locals and
+//! functions make of them. A module's `source` and `version`, the backend and the `encryption`
+//! block may use these.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::directory::Directory;
 use super::model::{Call, Module};
-use crate::hcl::{Attribute, Constant, Defaults, Evaluator, Mention, Scope, Shape, Step};
+use crate::hcl::{Attribute, Constant, Defaults, Evaluator, Gap, Mention, Scope, Shape, Step};
 use crate::limits::VALUE_DEPTH;
 use crate::value::Value;
+
+/// A value, or why there is none, in words that hold no value.
+pub(crate) type Early<T = Constant> = Result<T, String>;
 
 /// Where a module's variables get their values.
 #[derive(Clone, Copy)]
 pub(crate) enum Inputs<'a> {
-    Root(&'a BTreeMap<String, Value<'a>>),
+    /// A saved plan has no directory: it may be a stranger's, so it learns nothing of this machine.
+    Root(&'a BTreeMap<String, Value<'a>>, Option<&'a Directory<'a>>),
     /// The call, and the values of the module that makes it.
     Call(&'a Call, &'a Values<'a>),
 }
@@ -21,26 +27,33 @@ pub(crate) enum Inputs<'a> {
 /// One module's values, each worked out when it is first asked for.
 pub(crate) struct Values<'a> {
     module: &'a Module,
+    /// `path.module`.
+    path: &'a str,
     inputs: Inputs<'a>,
-    /// By `var` or `local`, and name. `None` while it is being worked out, which ends cycles.
-    known: RefCell<BTreeMap<(String, String), Option<Constant>>>,
+    root: Option<&'a Directory<'a>>,
+    /// By root, such as `var`, and name. An error while it is being worked out, which ends cycles.
+    known: RefCell<BTreeMap<(String, String), Early>>,
 }
 
 impl<'a> Values<'a> {
-    pub(crate) fn new(module: &'a Module, inputs: Inputs<'a>) -> Values<'a> {
+    pub(crate) fn new(module: &'a Module, path: &'a str, inputs: Inputs<'a>) -> Values<'a> {
         Values {
             module,
+            path,
             inputs,
+            root: match inputs {
+                Inputs::Root(_, root) => root,
+                Inputs::Call(_, caller) => caller.root,
+            },
             known: RefCell::default(),
         }
     }
 
-    /// An argument as text, empty if it is null. `None` if it needs more than these values.
-    pub(crate) fn text(&self, argument: &Attribute, evaluator: &mut Evaluator) -> Option<String> {
-        let text = self
-            .value(argument, &Scope::new(), evaluator)?
-            .convert(&Shape::String)?;
-        Some(text.as_str().unwrap_or("").into())
+    /// An argument as text, empty if it is null.
+    pub(crate) fn text(&self, argument: &Attribute, evaluator: &mut Evaluator) -> Early<String> {
+        let value = self.value(argument, &Scope::new(), evaluator)?;
+        let text = value.convert(&Shape::String).ok_or("it is not a string")?;
+        Ok(text.as_str().unwrap_or("").into())
     }
 
     /// An argument that may also use the names in `others`.
@@ -49,7 +62,7 @@ impl<'a> Values<'a> {
         argument: &Attribute,
         others: &Scope,
         evaluator: &mut Evaluator,
-    ) -> Option<Constant> {
+    ) -> Early {
         self.evaluate(argument, others, evaluator, 0)
     }
 
@@ -59,74 +72,98 @@ impl<'a> Values<'a> {
         others: &Scope,
         evaluator: &mut Evaluator,
         depth: usize,
-    ) -> Option<Constant> {
+    ) -> Early {
         // Each link of a chain of locals takes stack, and the last needs room for its own nesting.
         if depth > VALUE_DEPTH / 2 {
-            return None;
+            return Err("its chain of locals and variables is longer than the limit".into());
         }
         let mut names = Vec::new();
         argument.value.mentions(&mut |mention| {
-            if let Mention::Variable(root, [Step::Attribute(name), ..]) = mention {
+            if let Mention::Variable(root, [Step::Attribute(name), ..]) = mention
+                && !others.contains_key(root)
+            {
                 names.push((root.to_owned(), name.clone()));
             }
         });
         let mut roots: BTreeMap<String, BTreeMap<Arc<str>, Constant>> = BTreeMap::new();
+        let mut missing = None;
         for (root, name) in names {
-            if let Some(value) = self.get(&root, &name, evaluator, depth + 1) {
-                roots.entry(root).or_default().insert(name.into(), value);
-            }
+            // Unknown and not absent, or `try` would pass over a variable that is merely unset.
+            let value = self.get(&root, &name, evaluator, depth + 1);
+            let value = value.unwrap_or_else(|cause| {
+                missing.get_or_insert(cause);
+                Constant::UNKNOWN
+            });
+            roots.entry(root).or_default().insert(name.into(), value);
         }
         let scope: Scope = roots
             .into_iter()
             .map(|(root, members)| (root, Constant::object(members)))
             .chain(others.clone())
             .collect();
-        evaluator.evaluate(&argument.value, Some(&scope)).ok()
+        let directory = self.root.map(|root| root.path);
+        let value = evaluator.compute(&argument.value, &scope, directory);
+        value.map_err(|gap| match gap {
+            Gap::Unknown => missing.unwrap_or("it is not known before planning".into()),
+            Gap::Fault(cause) if depth == 0 => cause,
+            Gap::Fault(cause) => {
+                let (file, line) = (&argument.place.source.name, argument.place.line());
+                format!("{cause}, at {}:{line}", file.escape_debug())
+            }
+        })
     }
 
-    fn get(
-        &self,
-        root: &str,
-        name: &str,
-        evaluator: &mut Evaluator,
-        depth: usize,
-    ) -> Option<Constant> {
+    fn get(&self, root: &str, name: &str, evaluator: &mut Evaluator, depth: usize) -> Early {
         let key = (root.to_owned(), name.to_owned());
         if let Some(known) = self.known.borrow().get(&key) {
             return known.clone();
         }
-        self.known.borrow_mut().insert(key.clone(), None);
-        let value = match root {
-            "var" => self.variable(name, evaluator, depth),
-            "local" => self.evaluate(
-                self.module.locals.get(name)?,
-                &Scope::new(),
-                evaluator,
-                depth,
-            ),
-            _ => None,
+        let cycle = format!("`{root}.{name}` depends on itself");
+        self.known.borrow_mut().insert(key.clone(), Err(cycle));
+        let value = match (root, name, self.root) {
+            ("var", ..) => self.variable(name, evaluator, depth),
+            ("local", ..) => match self.module.locals.get(name) {
+                Some(local) => self.evaluate(local, &Scope::new(), evaluator, depth),
+                None => Err(format!("`local.{name}` is not declared")),
+            },
+            ("path", "module", _) => Ok(Constant::string(self.path)),
+            ("path", "root", _) => Ok(Constant::string(".")),
+            ("path", "cwd", Some(directory)) => as_constant(directory.absolute()),
+            ("terraform" | "tofu", "workspace", Some(directory)) => {
+                as_constant(directory.workspace())
+            }
+            _ => Err(format!("`{root}.{name}` is not known before planning")),
         };
         self.known.borrow_mut().insert(key, value.clone());
         value
     }
 
-    fn variable(&self, name: &str, evaluator: &mut Evaluator, depth: usize) -> Option<Constant> {
-        let variable = self.module.variables.get(name)?;
-        let given = match self.inputs {
-            Inputs::Root(values) => values.get(name).map(Constant::from),
-            Inputs::Call(call, caller) => match call.arguments.attribute(name) {
-                Some(argument) => {
-                    Some(caller.evaluate(argument, &Scope::new(), evaluator, depth)?)
-                }
-                None => None,
-            },
+    fn variable(&self, name: &str, evaluator: &mut Evaluator, depth: usize) -> Early {
+        let variable = self.module.variables.get(name);
+        let variable = variable.ok_or_else(|| format!("`var.{name}` is not declared"))?;
+        let (given, advice) = match self.inputs {
+            Inputs::Root(values, _) => (
+                values.get(name).map(Constant::from),
+                "with -var, -var-file or TF_VAR_NAME",
+            ),
+            Inputs::Call(call, caller) => {
+                let argument = call.arguments.attribute(name);
+                let given = argument.map(|it| caller.evaluate(it, &Scope::new(), evaluator, depth));
+                (given.transpose()?, "in the module's call")
+            }
         };
-        match given {
-            Some(given) => variable
-                .constraint
-                .conform(&given, Defaults::Apply, evaluator)
-                .ok()?,
-            None => variable.default.clone(),
-        }
+        let unset = || format!("`var.{name}` is not set; set it {advice}");
+        let Some(given) = given else {
+            return variable.default.clone().ok_or_else(unset);
+        };
+        let value = variable
+            .constraint
+            .conform(&given, Defaults::Apply, evaluator)
+            .map_err(|failure| failure.message())?;
+        value.ok_or_else(|| format!("`var.{name}` does not fit its type; set it {advice}"))
     }
+}
+
+fn as_constant(text: crate::Result<String>) -> Early {
+    Ok(Constant::string(&text.map_err(|error| error.to_string())?))
 }

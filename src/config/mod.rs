@@ -1,5 +1,6 @@
 //! A configuration: its source files read into a tree of modules.
 
+mod backend;
 mod declarations;
 mod decode;
 mod directory;
@@ -15,6 +16,7 @@ mod version;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(crate) use backend::Backend;
 pub(crate) use directory::Directory;
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
 pub(crate) use reference::Reference;
@@ -63,7 +65,8 @@ impl Config {
         let mut evaluator = evaluator(dialect);
         let mut snapshot = sources::Snapshot::new(sources, dialect);
         let root = snapshot.module("", &mut evaluator)?;
-        tree::grow(root, variables, &mut snapshot, &mut evaluator)
+        let inputs = early::Inputs::Root(variables, None);
+        tree::grow(root, inputs, &mut snapshot, &mut evaluator)
     }
 
     /// Every place in the tree, callers first.

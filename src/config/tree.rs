@@ -9,7 +9,6 @@ use super::{Config, Node};
 use crate::error::{Error, Result};
 use crate::hcl::Evaluator;
 use crate::limits::{MODULE_CALLS, MODULE_DEPTH};
-use crate::value::Value;
 
 pub(super) trait Finder {
     fn find(&mut self, request: &Request, evaluator: &mut Evaluator) -> Result<Found>;
@@ -19,8 +18,8 @@ pub(super) struct Request<'a> {
     /// The names of the calls that lead here, joined by dots.
     pub(super) key: &'a str,
     pub(super) call: &'a Call,
-    /// `None` if it could not be evaluated.
-    pub(super) source: Option<&'a str>,
+    /// Or why it could not be evaluated.
+    pub(super) source: Result<&'a str, &'a str>,
     /// The directory of the module that makes the call.
     pub(super) caller: &'a str,
 }
@@ -36,7 +35,7 @@ pub(super) struct Found {
 
 pub(super) fn grow(
     root: Found,
-    variables: &BTreeMap<String, Value>,
+    inputs: Inputs<'_>,
     finder: &mut dyn Finder,
     evaluator: &mut Evaluator,
 ) -> Result<Config> {
@@ -45,7 +44,7 @@ pub(super) fn grow(
         evaluator,
         calls: 0,
     };
-    let root = walk.node(root, "", String::new(), Inputs::Root(variables), 0)?;
+    let root = walk.node(root, "", String::new(), inputs, 0)?;
     Ok(Config { root })
 }
 
@@ -76,7 +75,7 @@ impl Walk<'_> {
                 "the configuration has more module calls than the limit of {MODULE_CALLS}"
             )));
         }
-        let values = Values::new(&found.module, inputs);
+        let values = Values::new(&found.module, &found.directory, inputs);
         let mut children = BTreeMap::new();
         for (name, call) in &found.module.calls {
             let (key, address) = match key {
@@ -87,11 +86,11 @@ impl Walk<'_> {
             let request = Request {
                 key: &key,
                 call,
-                source: source.as_deref(),
+                source: source.as_deref().map_err(String::as_str),
                 caller: &found.directory,
             };
             let mut child = self.finder.find(&request, self.evaluator)?;
-            // Where it takes a function to evaluate these, the manifest says what was installed.
+            // Where we can't evaluate these, the manifest says what was installed.
             child.source = source.unwrap_or(child.source);
             child.version = match &call.version {
                 Some(version) => values
@@ -104,7 +103,7 @@ impl Walk<'_> {
         }
         Ok(Node {
             address,
-            directory: found.directory,
+            directory: found.directory.clone(),
             source: found.source,
             version: found.version,
             module: Arc::clone(&found.module),

@@ -98,9 +98,15 @@ impl Document {
 
     /// Opens the current workspace's local state, which may not exist yet.
     pub(crate) fn open_workspace(options: &Options) -> Result<Self> {
-        let path = input::workspace::state_path(&options.directory, options.max_size)?;
+        let directory = configuration::directory(&options.directory, options);
+        let warnings = Warnings::default();
+        let path = input::workspace::state_path(&directory, &warnings)?;
         if path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
-            return Self::open(path, options);
+            let document = Self::open(path, options)?;
+            for warning in warnings.to_vec() {
+                document.setting.warnings.add(warning);
+            }
+            return Ok(document);
         }
         let dialect = options
             .dialect
@@ -108,7 +114,7 @@ impl Document {
         let setting = Setting {
             dialect,
             options: options.clone(),
-            warnings: Warnings::default(),
+            warnings,
         };
         Ok(Self {
             name: path.display().to_string(),

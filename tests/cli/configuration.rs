@@ -28,7 +28,12 @@ fn later_variables_win() {
             format!("./{name}")
         );
     };
-    assert!(sandbox.run(CONFIG).refused().contains("pass -var"));
+    assert!(
+        sandbox
+            .run(CONFIG)
+            .refused()
+            .contains("`var.v` is not set; set it with -var")
+    );
     chooses("", "environment");
     sandbox.write("terraform.tfvars", "v = \"tfvars\"");
     chooses("", "tfvars");
@@ -163,6 +168,42 @@ fn bare_carriage_returns_are_named() {
                 .run(CONFIG)
                 .refused()
                 .contains(&format!("{name}: its lines end in CR"))
+        );
+    }
+}
+
+#[test]
+fn sources_use_functions_paths_and_the_workspace() {
+    let sandbox = Sandbox::with_fixture("encrypted/early");
+    assert_eq!(sandbox.run(CONFIG).clean(), sandbox.read("config.json"));
+    sandbox.write(".terraform/environment", "blue");
+    assert_eq!(
+        at(
+            sandbox.run(CONFIG),
+            "/root_module/module_calls/chosen/source"
+        ),
+        "./modules/blue"
+    );
+}
+
+#[test]
+fn a_source_with_no_value_says_why() {
+    let sandbox = Sandbox::new();
+    for (source, cause) in [
+        ("uuid()", "tfjson lacks the function `uuid`"),
+        ("file(\"CANARY\")", "`file` found no file at that path"),
+        ("try(var.v, \"./a\")", "`var.v` is not set"),
+        ("local.a", "`local.a` depends on itself"),
+    ] {
+        let module = format!("module \"m\" {{ source = {source} }}");
+        sandbox.write(
+            "main.tf",
+            format!("variable \"v\" {{}}\nlocals {{ a = local.a }}\n{module}"),
+        );
+        let message = sandbox.run(CONFIG).refused();
+        assert!(
+            message.contains(cause) && !message.contains("CANARY"),
+            "{message}"
         );
     }
 }

@@ -56,6 +56,24 @@ impl Sandbox {
         sandbox
     }
 
+    /// Starts with a copy of a directory in `tests/fixtures/`.
+    pub fn with_fixture(name: &str) -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/fixtures")
+            .join(name);
+        let (sandbox, mut pending) = (Self::new(), vec![root.clone()]);
+        while let Some(path) = pending.pop() {
+            match path.read_dir() {
+                Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
+                    sandbox.write(name, std::fs::read(&path).unwrap());
+                }
+            }
+        }
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

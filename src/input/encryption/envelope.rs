@@ -44,7 +44,7 @@ pub fn decrypt(text: &str, directory: &Directory) -> Result<Vec<u8>> {
 
     let mut evaluator = config::evaluator(directory.dialect);
     let (module, variables) = directory.root(&mut evaluator)?;
-    let values = Values::new(&module, Inputs::Root(&variables));
+    let values = Values::new(&module, ".", Inputs::Root(&variables, Some(directory)));
     let mut settings = Settings::read(&module.encryption, values, evaluator)?;
     let target = if envelope.lineage.is_some() {
         "state"

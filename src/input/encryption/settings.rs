@@ -10,6 +10,7 @@ use crate::hcl::{Attribute, Block, Body, Constant, Diagnostic, Evaluator, Scope,
 use crate::limits::KEY_DERIVATIONS;
 
 const VARIABLE: &str = "TF_ENCRYPTION";
+const ALIAS: &str = "encrypted_metadata_alias";
 
 pub struct Settings<'a> {
     /// Key providers and methods by address, and `state` and `plan`.
@@ -52,7 +53,7 @@ impl<'a> Settings<'a> {
                 ("state", 0),
                 ("plan", 0),
             ] {
-                for block in body.take_blocks(kind, labels).map_err(located)? {
+                for mut block in body.take_blocks(kind, labels).map_err(located)? {
                     let mut address = kind.to_owned();
                     if let [type_name, name] = &block.labels[..] {
                         address = format!("{kind}.{type_name}.{name}");
@@ -61,7 +62,11 @@ impl<'a> Settings<'a> {
                         of_type.insert(name.as_str().into(), Constant::string(&address));
                     }
                     match blocks.get_mut(&address) {
-                        Some(base) => crate::config::override_body(&mut base.body, block.body),
+                        Some(base) => {
+                            // The first declaration settles the alias, even by having none.
+                            block.body.take_attribute(ALIAS);
+                            crate::config::override_body(&mut base.body, block.body);
+                        }
                         None => _ = blocks.insert(address, block),
                     }
                 }
@@ -125,10 +130,7 @@ impl<'a> Settings<'a> {
         let mut provider = self.referred(reference, "key_provider")?;
         // The limit also ends a chain that leads back to itself.
         while steps.len() < KEY_DERIVATIONS {
-            let stored_as = match provider.body.attribute("encrypted_metadata_alias") {
-                Some(alias) => self.text(alias)?,
-                None => format!("key_provider.{}", provider.labels.join(".")),
-            };
+            let stored_as = self.stored_as(&provider)?;
             let stored = meta.get(&stored_as).ok_or(Miss::Unrelated)?;
             if provider.label(0) != "pbkdf2" {
                 return Err(keys::unsupported("key provider", provider.label(0)).into());
@@ -143,8 +145,24 @@ impl<'a> Settings<'a> {
         Err(keys::too_many().into())
     }
 
+    /// The name of a key provider's entry in the file.
+    fn stored_as(&mut self, provider: &Block) -> Result<String> {
+        let alias = match provider.body.attribute(ALIAS) {
+            // Unlike the other arguments, it is no template in JSON.
+            Some(alias) => match alias.value.text() {
+                Some(text) => text.into(),
+                None => self.text(alias)?,
+            },
+            None => String::new(),
+        };
+        Ok(match &*alias {
+            "" => format!("key_provider.{}", provider.labels.join(".")),
+            _ => alias,
+        })
+    }
+
     fn referred(&mut self, reference: &Attribute, kind: &str) -> Result<Block> {
-        let address = self.value(reference);
+        let address = self.value(reference).ok();
         let block = address.and_then(|address| self.blocks.get(address.as_str()?));
         let block = block.filter(|block| block.name == kind).cloned();
         block.ok_or_else(|| {
@@ -155,24 +173,23 @@ impl<'a> Settings<'a> {
         })
     }
 
-    fn value(&mut self, argument: &Attribute) -> Option<Constant> {
+    fn value(&mut self, argument: &Attribute) -> Result<Constant> {
         self.values
             .value(argument, &self.addresses, &mut self.evaluator)
+            .map_err(|cause| fault(argument, &format!("has no value: {cause}")))
     }
 
     fn text(&mut self, argument: &Attribute) -> Result<String> {
-        let value = self
-            .value(argument)
-            .and_then(|value| value.convert(&Shape::String));
+        let value = self.value(argument)?.convert(&Shape::String);
         let text = value.as_ref().and_then(Constant::as_str).map(String::from);
-        text.ok_or_else(|| fault(argument, "has no value: set its variables with -var, -var-file or TF_VAR_NAME, or, if it calls a function, give the value in TF_ENCRYPTION"))
+        text.ok_or_else(|| fault(argument, "must be a string"))
     }
 
     fn bytes(&mut self, argument: &Attribute) -> Result<Vec<u8>> {
         let byte = |item: &Constant| item.clone().convert(&Shape::String)?.as_str()?.parse().ok();
-        let bytes = match self.value(argument) {
-            Some(Constant::Null(_)) => Some(Vec::new()),
-            Some(Constant::Sequence(_, items)) => items.iter().map(byte).collect(),
+        let bytes = match self.value(argument)? {
+            Constant::Null(_) => Some(Vec::new()),
+            Constant::Sequence(_, items) => items.iter().map(byte).collect(),
             _ => None,
         };
         bytes.ok_or_else(|| fault(argument, "must be a list of numbers from 0 to 255"))

@@ -65,7 +65,7 @@ fn module_sources_are_evaluated_or_taken_from_the_manifest() {
             source = local.path
             next   = "${local.path}/b"
         }
-        module "c" { source = lower("./C") }"#;
+        module "c" { source = lower(file("Cargo.toml")) }"#;
     let child = "variable \"next\" {}\nmodule \"b\" { source = var.next }";
     let files = [
         ("/main.tf", root),
