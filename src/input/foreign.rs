@@ -26,10 +26,39 @@ const STARTS: [(&str, &str); 6] = [
 
 const OLD_PLAN: &str = "this is a saved plan from Terraform 0.11 or older, which only that release can read; run its `terraform show`";
 
+/// How each tool's files start, the tool, and the command that decrypts them.
+const CIPHERS: [(&str, &str, &str); 6] = [
+    ("age-encryption.org/", "age", "age -d -i KEY"),
+    ("-----BEGIN AGE ENCRYPTED FILE-----", "age", "age -d -i KEY"),
+    ("-----BEGIN PGP MESSAGE-----", "PGP", "gpg -d"),
+    ("$ANSIBLE_VAULT;", "Ansible Vault", "ansible-vault view"),
+    ("Salted__", "OpenSSL", "openssl enc -d -CIPHER -in"),
+    ("U2FsdGVkX1", "OpenSSL", "openssl enc -d -a -CIPHER -in"),
+];
+
+/// The tool that encrypted this file, other than OpenTofu, and the command that decrypts it.
+pub fn cipher(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+    let start = text::decode(&bytes[..bytes.len().min(200)]);
+    let start = start.trim_start();
+    let first_value = start
+        .split_once(':')
+        .map_or("", |(_, rest)| rest.trim_start());
+    if start.starts_with('{') && first_value.starts_with("\"ENC[AES256_GCM,") {
+        return Some(("SOPS", "sops -d"));
+    }
+    let mut ciphers = CIPHERS.into_iter();
+    ciphers.find_map(|(known, tool, command)| start.starts_with(known).then_some((tool, command)))
+}
+
 /// Refuses what the first bytes give away.
 pub fn check_start(bytes: &[u8]) -> Result<()> {
     if bytes.starts_with(b"\x1f\x8b") {
         return Err(Error::unsupported("this is a gzip file; unpack it first"));
+    }
+    if let Some((tool, command)) = cipher(bytes) {
+        return Err(Error::unsupported(format!(
+            "this file is encrypted with {tool}; run `{command} FILE | tfjson show -`"
+        )));
     }
     let start = text::decode(&bytes[..bytes.len().min(100)]);
     match STARTS.iter().find(|(known, _)| start.starts_with(known)) {

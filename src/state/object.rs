@@ -32,7 +32,13 @@ impl State<'_> {
                 resource.provider_source()?,
             );
             if !address::is_name(type_name) || !address::is_name(name) {
-                return Err(Error::invalid("a resource's type or name is malformed"));
+                let module = match &*resource.module {
+                    "" => String::new(),
+                    module => format!(" in {module:?}"),
+                };
+                return Err(Error::invalid(format!(
+                    "a resource's type or name is malformed: type {type_name:?}, name {name:?}{module}"
+                )));
             }
             for stored in &resource.instances {
                 let key = match &stored.index_key {

@@ -107,3 +107,97 @@ fn a_flatmap_is_nested_without_a_schema_too() {
         json!({"id": "sg-1", "ingress": [{"cidr_blocks": ["10.0.0.0/8"], "from_port": "22", "self": "false"}], "tags": {"a.b": "c"}})
     );
 }
+
+fn with_backend(block: &str) -> String {
+    format!("terraform {{\n  {block}\n}}\n")
+}
+
+#[test]
+fn before_init_a_remote_backend_is_named() {
+    for (block, place) in [
+        ("backend \"s3\" { bucket = \"b\" }", "the s3 backend"),
+        ("cloud {}", "HCP Terraform"),
+    ] {
+        // The local state that is lying around is not this configuration's.
+        let sandbox = Sandbox::with_case(CASE);
+        sandbox.write("backend.tf", with_backend(block));
+        let message = sandbox.run("show").refused();
+        for wanted in [
+            "backend.tf:2",
+            place,
+            "`terraform state pull | tfjson show -`",
+        ] {
+            assert!(message.contains(wanted), "{message}");
+        }
+    }
+}
+
+#[test]
+fn before_init_the_local_backends_paths_are_followed() {
+    let sandbox = Sandbox::with_case(CASE);
+    let (state, expected) = (sandbox.read("terraform.tfstate"), sandbox.read("state.txt"));
+    std::fs::remove_file(sandbox.path("terraform.tfstate")).unwrap();
+    sandbox.write("kept/a.tfstate", &state);
+    for path in [
+        "\"kept/a.tfstate\"",
+        "\"${path.module}/kept/${lower(\"A\")}.tfstate\"",
+    ] {
+        sandbox.write(
+            "backend.tf",
+            with_backend(&format!("backend \"local\" {{ path = {path} }}")),
+        );
+        assert_eq!(sandbox.run(SHOW).clean(), expected);
+    }
+
+    sandbox.write("backend.tf", with_backend("backend \"s3\" {}"));
+    let local = json!({"terraform": {"backend": {"local": {"workspace_dir": "all"}}}});
+    sandbox.write("a_override.tf.json", local.to_string());
+    assert_eq!(sandbox.run(SHOW).clean(), "No state.\n");
+    sandbox.write(".terraform/environment", "blue");
+    sandbox.write("all/blue/terraform.tfstate", &state);
+    assert_eq!(sandbox.run(SHOW).clean(), expected);
+}
+
+#[test]
+fn a_backend_that_cannot_be_parsed_is_not_taken_for_no_state() {
+    let sandbox = Sandbox::with_case(CASE);
+    sandbox.write("backend.tf", with_backend("backend \"s3\" {"));
+    let run = sandbox.run(SHOW);
+    assert_eq!((run.code, run.stdout), (0, sandbox.read("state.txt")));
+    assert!(run.stderr.contains("may name another"), "{}", run.stderr);
+    std::fs::remove_file(sandbox.path("terraform.tfstate")).unwrap();
+    assert!(sandbox.run(SHOW).refused().contains("backend.tf"));
+}
+
+#[test]
+fn another_tools_encryption_is_named() {
+    for (start, tool) in [
+        (&b"age-encryption.org/v1\n-> X25519 a\n\xff\x00"[..], "age"),
+        (b"-----BEGIN AGE ENCRYPTED FILE-----\nYWdl\n", "age"),
+        (b"{\n\t\"version\": \"ENC[AES256_GCM,data:a]\"\n}", "SOPS"),
+    ] {
+        let message = Sandbox::new()
+            .write("terraform.tfstate", start)
+            .run("show")
+            .refused();
+        assert!(
+            message.contains(&format!("is encrypted with {tool}; run")),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_malformed_resource_is_named() {
+    let state = json!({"version": 4, "terraform_version": "1.9.8", "resources": [{
+        "module": "module.net", "mode": "managed", "type": "null_resource", "name": "a\nb",
+        "provider": "provider[\"registry.terraform.io/hashicorp/null\"]",
+        "instances": [{"attributes": {"id": "1"}}],
+    }]});
+    let message = Sandbox::new()
+        .write("terraform.tfstate", state.to_string())
+        .run("show")
+        .refused();
+    let wanted = r#"malformed: type "null_resource", name "a\nb" in "module.net""#;
+    assert!(message.contains(wanted), "{message}");
+}
