@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Content, Document, Options, configuration};
 use crate::error::{Error, Result};
+use crate::file;
 use crate::input::{self, sniff};
 
 /// `.terragrunt-cache` is not among them: Terragrunt leaves its plans there.
@@ -45,17 +46,7 @@ impl Document {
             let (directories, files) = children(&directory)
                 .map_err(|error| Error::from(error).in_file(directory.display()))?;
             pending.extend(directories.into_iter().rev());
-            let mut found = Vec::new();
-            for path in files {
-                let plans = plans_in(&path, options)?;
-                found.extend((!plans.is_empty()).then_some((path, plans)));
-            }
-            let copies = json_copies(&found)?;
-            for ((path, plans), _) in found
-                .into_iter()
-                .zip(copies)
-                .filter(|(_, is_copy)| !is_copy)
-            {
+            for (path, plans) in plans_among(files, options)? {
                 is_empty = false;
                 visit(&path, plans)?;
             }
@@ -87,6 +78,53 @@ fn children(directory: &Path) -> std::io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     Ok((directories, files))
 }
 
+/// The plans in one directory's files, each once.
+fn plans_among(files: Vec<PathBuf>, options: &Options) -> Result<Vec<Found>> {
+    let (mut found, mut locked) = (Vec::new(), Vec::new());
+    for path in files {
+        match plans_in(&path, options) {
+            Ok(plans) => found.extend((!plans.is_empty()).then_some((path, plans))),
+            Err(error) => match file::read(&path, options.max_size) {
+                Ok(bytes) if input::is_encrypted(&bytes) => locked.push((path, error)),
+                _ => return Err(error),
+            },
+        }
+    }
+    let mut copies = json_copies(&found)?.into_iter();
+    found.retain(|_| copies.next() == Some(false));
+    stand_in(&found, locked)?;
+    Ok(found)
+}
+
+/// Finds the JSON of each plan that could not be decrypted, or fails with that plan's error. Only
+/// names can tell, so the user is warned, and one JSON never answers for two plans.
+fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Result<()> {
+    let is_one_pair = found.len() == 1 && locked.len() == 1;
+    let is_generic = |stem: &str| matches!(stem, "plan" | "tfplan");
+    let is_json = |(_, plans): &&Found| plans.len() == 1 && !is_saved(plans);
+    let mut unclaimed: Vec<_> = found.iter().filter(is_json).collect();
+    for (path, error) in locked {
+        let wanted = stem(&path);
+        let index = unclaimed.iter().position(|(path, _)| {
+            let stem = stem(path);
+            stem == wanted || is_one_pair && (is_generic(&stem) || is_generic(&wanted))
+        });
+        let Some(index) = index else {
+            return Err(error);
+        };
+        let json = &unclaimed.remove(index).1[0];
+        json.setting.warnings.add(format!(
+            "{} is reviewed in place of a plan that can't be decrypted, and may be out of date: {error}",
+            json.name
+        ));
+    }
+    Ok(())
+}
+
+fn is_saved(plans: &[Document]) -> bool {
+    matches!(plans[0].content, Content::Plan(_))
+}
+
 fn plans_in(path: &Path, options: &Options) -> Result<Vec<Document>> {
     let Some(candidate) = sniff::candidate(path, options.max_size)? else {
         return Ok(Vec::new());
@@ -103,7 +141,6 @@ fn plans_in(path: &Path, options: &Options) -> Result<Vec<Document>> {
 /// For each of a directory's files, whether it is the JSON of a saved plan beside it. Names only
 /// choose what to compare, so that a stale JSON can't hide, nor be hidden by, another plan.
 fn json_copies(found: &[Found]) -> Result<Vec<bool>> {
-    let is_saved = |plans: &[Document]| matches!(plans[0].content, Content::Plan(_));
     let saved: Vec<_> = found.iter().filter(|(_, plans)| is_saved(plans)).collect();
     let mut by_stem: HashMap<_, Vec<_>> = HashMap::new();
     for file in &saved {

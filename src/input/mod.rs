@@ -49,6 +49,14 @@ pub fn identify_all(bytes: Vec<u8>, directory: &Directory) -> Result<Vec<Input>>
     inputs(bytes, directory.max_size, Some(directory))
 }
 
+/// Whether OpenTofu or another tool encrypted this file.
+#[cfg(feature = "cli")]
+pub fn is_encrypted(bytes: &[u8]) -> bool {
+    foreign::cipher(bytes).is_some()
+        || documents::find(&text::decode(bytes))
+            .is_ok_and(|found| matches!(found[..], [(_, JsonKind::Encrypted)]))
+}
+
 fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec<Input>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         foreign::check_archive(&bytes)?;

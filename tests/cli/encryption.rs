@@ -130,3 +130,67 @@ fn costly_keys_are_refused() {
             .contains("limit of 16 keys")
     );
 }
+
+#[test]
+fn a_passphrase_uses_functions_paths_and_the_workspace() {
+    let sandbox = Sandbox::with_fixture("encrypted/early");
+    let run = || sandbox.run("show -json plan.bin");
+    assert_eq!(run().clean(), sandbox.read("plan.json"));
+    sandbox.write(".terraform/environment", "blue");
+    assert!(run().refused().contains("passphrase is wrong"));
+    std::fs::remove_file(sandbox.path("key")).unwrap();
+    let message = run().refused();
+    assert!(
+        message.contains("`file` found no file at that path, at main.tf:2"),
+        "{message}"
+    );
+}
+
+#[test]
+fn the_configuration_in_a_plan_reads_no_file() {
+    let sandbox = Sandbox::with_fixture("encrypted/early");
+    // A module's source in the plan names this file.
+    sandbox.write("modules/outer/choice", "CANARY");
+    assert_eq!(
+        sandbox.run("show -json plan.bin").clean(),
+        sandbox.read("plan.json")
+    );
+}
+
+#[test]
+fn the_environment_neither_adds_nor_changes_an_alias() {
+    let alias = r#"key_provider "pbkdf2" "main" { encrypted_metadata_alias = "second" }"#;
+    assert_eq!(
+        show(&simple(), "-var passphrase=battery-staple plan.bin", alias).clean(),
+        fixture("simple/plan.json")
+    );
+    assert_eq!(
+        show(&Sandbox::with_fixture("encrypted/early"), "plan.bin", alias).clean(),
+        fixture("early/plan.json")
+    );
+}
+
+#[test]
+fn review_takes_the_json_beside_a_plan_that_it_cannot_decrypt() {
+    for sealed in [fixture("simple/plan.bin"), "age-encryption.org/v1\n".into()] {
+        let sandbox = Sandbox::new();
+        sandbox.write("plans/prod.json", fixture("simple/plan.json"));
+        let expected = sandbox.run("review plans").clean();
+        sandbox.write("plans/prod.tfplan", &sealed);
+        let run = sandbox.run("review plans");
+        assert_eq!((run.code, run.stdout), (0, expected), "{}", run.stderr);
+        assert!(
+            run.stderr.contains("prod.json is reviewed in place of"),
+            "{}",
+            run.stderr
+        );
+
+        sandbox.write("plans/test.tfplan", &sealed);
+        assert!(
+            sandbox
+                .run("review plans")
+                .refused()
+                .contains("test.tfplan")
+        );
+    }
+}
