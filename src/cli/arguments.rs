@@ -153,7 +153,7 @@ pub enum SchemaName {
 }
 
 impl Arguments {
-    /// Like the engines, takes one dash or two before a long flag.
+    /// Like the engines, takes one dash or two before a long flag, and adds `TF_CLI_ARGS`.
     pub fn from_words(words: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         let mut definition = Self::command();
         definition.build();
@@ -171,7 +171,7 @@ impl Arguments {
                 _ => word,
             }
         });
-        Self::try_parse_from(words)
+        Self::try_parse_from(super::environment::merge(&definition, words.collect())?)
     }
 }
 

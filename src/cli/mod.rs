@@ -3,6 +3,7 @@
 mod arguments;
 mod cache;
 mod diff;
+mod environment;
 mod manual;
 #[cfg(feature = "plugin")]
 mod providers;
@@ -68,6 +69,8 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> {
     if let Some(directory) = &arguments.chdir {
+        #[cfg(feature = "plugin")]
+        crate::provider::plugin::remember_first_directory();
         std::env::set_current_dir(directory)
             .map_err(|error| Error::from(error).within(directory.display()))?;
     }

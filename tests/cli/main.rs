@@ -8,6 +8,7 @@ mod damage;
 mod diff;
 #[cfg(feature = "decrypt")]
 mod encryption;
+mod environment;
 mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;

@@ -371,3 +371,16 @@ fn a_reattached_provider_comes_first() {
     );
     assert_eq!(sandbox.starts(), 0);
 }
+
+#[test]
+fn the_cli_configuration_is_found_before_chdir() {
+    let sandbox = Sandbox::new();
+    sandbox.package("inner/build", "fake", &working().script());
+    let settings =
+        |source| format!("provider_installation {{ dev_overrides {{ {source:?} = \"build\" }} }}");
+    sandbox.write("rc", settings("lab/fake"));
+    sandbox.write("inner/rc", settings("lab/other"));
+    let mut command = sandbox.command(&format!("-chdir=inner {LIST}"));
+    let output = command.env("TF_CLI_CONFIG_FILE", "rc").output().unwrap();
+    has(&Run::from(output).clean(), "/lab/fake");
+}

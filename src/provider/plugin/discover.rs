@@ -27,10 +27,10 @@ pub struct Plugins {
 }
 
 impl Plugins {
-    /// Reads the environment and the CLI configuration. Relative paths start at `directory`.
+    /// Reads the environment and the CLI configuration. Relative paths to plugins start at `directory`.
     pub fn discover(directory: &Path) -> Result<Self> {
         let directory = std::path::absolute(Path::new(".").join(directory))?;
-        let settings = Settings::read(&directory)?;
+        let settings = Settings::read()?;
         let mut in_development = reattached().map_err(|error| error.within(REATTACH))?;
         let overrides = settings.overrides.into_iter();
         in_development.extend(
@@ -71,8 +71,17 @@ impl Plugins {
 
     /// The packages on this machine that claim to be the locked version.
     pub fn installed(&self, provider: &str, locked: &Locked) -> Option<Plugin> {
+        self.installed_for(&platforms(consts::OS, consts::ARCH), provider, locked)
+    }
+
+    fn installed_for(
+        &self,
+        platforms: &[String],
+        provider: &str,
+        locked: &Locked,
+    ) -> Option<Plugin> {
         let address = ProviderAddress::parse(provider, Product::Terraform.registry())?;
-        let (version, platform) = (&locked.version, platform());
+        let version = &locked.version;
         let parts = [&address.host, &address.namespace, &address.name];
         // On Windows, a part such as `c:` would start the path anew.
         let has_drive = cfg!(windows) && parts.iter().any(|part| part.contains(':'));
@@ -80,16 +89,18 @@ impl Plugins {
             return None;
         }
         let below: PathBuf = parts.into_iter().collect();
-        let zip = format!(
-            "terraform-provider-{}_{version}_{platform}.zip",
-            address.name
-        );
-        let layouts = [below.join(version).join(&platform), below.join(zip)];
+        let layouts = platforms.iter().flat_map(|platform| {
+            let zip = format!(
+                "terraform-provider-{}_{version}_{platform}.zip",
+                address.name
+            );
+            [below.join(version).join(platform), below.join(zip)]
+        });
         let mut packages = Vec::new();
-        for layout in &layouts {
+        for layout in layouts {
             for store in &self.stores {
                 // `init` links to the cache or the mirror, and hashing a package once is enough.
-                if let Ok(package) = store.join(layout).canonicalize()
+                if let Ok(package) = store.join(&layout).canonicalize()
                     && !packages.contains(&package)
                 {
                     packages.push(package);
@@ -117,19 +128,20 @@ fn is_version(text: &str) -> bool {
             .all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c))
 }
 
-/// In Go's words, such as `darwin_arm64`.
-fn platform() -> String {
-    let system = match consts::OS {
-        "macos" => "darwin",
-        other => other,
+/// Those whose plugins may run here, our own first, in Go's words such as `darwin_arm64`.
+fn platforms(system: &str, processor: &str) -> Vec<String> {
+    let processors = match (system, processor) {
+        // Apple silicon runs both kinds, and the engine need not be of our kind.
+        ("macos", "aarch64") => &["arm64", "amd64"][..],
+        ("macos", "x86_64") => &["amd64", "arm64"],
+        (_, "x86_64") => &["amd64"],
+        (_, "x86") => &["386"],
+        (_, "aarch64") => &["arm64"],
+        _ => &[processor],
     };
-    let processor = match consts::ARCH {
-        "x86_64" => "amd64",
-        "x86" => "386",
-        "aarch64" => "arm64",
-        other => other,
-    };
-    format!("{system}_{processor}")
+    let system = if system == "macos" { "darwin" } else { system };
+    let named = |processor| format!("{system}_{processor}");
+    processors.iter().map(named).collect()
 }
 
 #[derive(Deserialize)]
@@ -163,4 +175,44 @@ fn reattached() -> Result<Vec<(String, Origin)>> {
         Ok((source, Origin::Running(endpoint)))
     });
     origins.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn apple_silicon_takes_intel_plugins_after_its_own() {
+        let store = tempfile::tempdir().unwrap();
+        let plugins = Plugins {
+            directory: ".".into(),
+            in_development: Vec::new(),
+            stores: vec![store.path().into()],
+        };
+        let locked = Locked {
+            version: "1.0.0".into(),
+            hashes: Vec::new(),
+        };
+        let install = |platform| {
+            let package = store.path().join("example.test/a/b/1.0.0").join(platform);
+            std::fs::create_dir_all(&package).unwrap();
+            package.canonicalize().unwrap()
+        };
+        let found = |system| {
+            let platforms = platforms(system, "aarch64");
+            match plugins
+                .installed_for(&platforms, "example.test/a/b", &locked)?
+                .origin
+            {
+                Origin::Installed { packages, .. } => Some(packages),
+                _ => None,
+            }
+        };
+        let intel = install("darwin_amd64");
+        assert_eq!(found("macos"), Some(vec![intel.clone()]));
+        let native = install("darwin_arm64");
+        assert_eq!(found("macos"), Some(vec![native, intel]));
+        install("linux_amd64");
+        assert_eq!(found("linux"), None);
+    }
 }

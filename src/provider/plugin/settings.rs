@@ -2,7 +2,8 @@
 //! either may be shown.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use super::hcl1;
 use crate::error::{Error, Result};
@@ -22,11 +23,23 @@ pub fn variable(name: &str) -> Option<PathBuf> {
     (!value.is_empty()).then(|| value.into())
 }
 
+/// Where the process was before `-chdir`. The engines read their configuration from there.
+static FIRST_DIRECTORY: OnceLock<PathBuf> = OnceLock::new();
+
+/// To be called before the process changes its directory.
+#[cfg(feature = "cli")]
+pub fn remember_first_directory() {
+    if let Ok(directory) = std::env::current_dir() {
+        FIRST_DIRECTORY.get_or_init(|| directory);
+    }
+}
+
 impl Settings {
-    pub fn read(directory: &Path) -> Result<Self> {
+    pub fn read() -> Result<Self> {
         let mut settings = Self::default();
+        let first = FIRST_DIRECTORY.get().cloned().unwrap_or_default();
         for path in files() {
-            let added = match std::fs::read(directory.join(&path)) {
+            let added = match std::fs::read(first.join(&path)) {
                 Ok(bytes) => settings.add(&text::decode(&bytes)),
                 // A container's user often has a home that it cannot enter.
                 Err(error) if is_absent(error.kind()) => Ok(()),
@@ -97,6 +110,7 @@ fn files() -> Vec<PathBuf> {
 
 fn implied_mirrors() -> Vec<PathBuf> {
     let mut bases = vec![PathBuf::from("terraform.d")];
+    bases.extend(FIRST_DIRECTORY.get().map(|first| first.join("terraform.d")));
     bases.extend(in_home("terraform.d"));
     let home = |below: &str| variable("HOME").map(|home| home.join(below));
     if cfg!(windows) {
