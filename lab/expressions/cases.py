@@ -8,9 +8,15 @@ from random import Random
 import literals
 from grammar import STRING, Type, Writer
 
-STRAY = (*"\"\\$%{}[]().,:?=*-~#\n\r e0", "${", "%{", "...", "=>", "<<", "/*", "::", "for ", "\ufeff", "\u00a0", "\\u", "\\ud800")
+STRAY = (
+    *"\"\\$%{}[]().,:?=*-~#\n\r e0",
+    *("${", "%{", "...", "=>", "<<", "/*", "::", "for ", "\ufeff", "\u00a0", "\\u", "\\ud800"),
+)
 
-SCRAPS = (*"$$$%%{}~   \n\n\n\t\r\\aE", "\r\n", "\ufeff", "\u0301", "${1}", "${~1~}", "${~var.a}", "%{~if true~} %{~endif~}")
+SCRAPS = (
+    *"$$$%%{}~   \n\n\n\t\r\\aE",
+    *("\r\n", "\ufeff", "\u0301", "${1}", "${~1~}", "${~var.a}", "%{~if true~} %{~endif~}"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,8 @@ def json_value(writer: Writer, wanted: Type) -> str:
         case "map" | "object":
             names = wanted.names or random.choices(literals.KEYS + literals.ODD_KEYS, k=len(parts))
             keys = [template() if writer.chance(0.1) else string(name) for name in names]
-            return f"{{{', '.join(f'{key}: {json_value(writer, part)}' for key, part in zip(keys, parts))}}}"
+            members = (f"{key}: {json_value(writer, part)}" for key, part in zip(keys, parts, strict=True))
+            return f"{{{', '.join(members)}}}"
     return "null"
 
 

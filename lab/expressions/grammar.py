@@ -71,7 +71,7 @@ class Writer:
                 return f"tuple([{', '.join(parts)}])"
             case "object":
                 members = []
-                for name, part, written in zip(wanted.names, wanted.parts, parts):
+                for name, part, written in zip(wanted.names, wanted.parts, parts, strict=True):
                     default = replace(self, depth=0, outside=0, bracketed=True).expression(part)
                     forms = (written, f"optional({written})", f"optional({written}, {default})")
                     members.append(f"{name} = {self.random.choice(forms)}")
@@ -110,7 +110,8 @@ class Writer:
                 return self.operation(wanted)
         match wanted.kind:
             case "number" if self.chance(0.06):
-                return f'"{self.random.choice((literals.number(self.random), self.random.choice(literals.NUMERIC_TEXT)))}"', TERM
+                texts = (literals.number(self.random), self.random.choice(literals.NUMERIC_TEXT))
+                return f'"{self.random.choice(texts)}"', TERM
             case "number":
                 return literals.number(self.random), TERM
             case "bool":
@@ -142,18 +143,19 @@ class Writer:
         if self.chance(0.5):
             source = Type("tuple", (wanted,) * self.random.randint(1, 3))
             index = self.random.randrange(len(source.parts))
-            steps = (f"[{index}]", f".{index}", f'["{index}"]', f"[{index}.0]", f"[{index + 1} - 1]", f"[\n{index}\n]")
+            steps = [f"[{index}]", f".{index}", f'["{index}"]', f"[{index}.0]", f"[{index + 1} - 1]", f"[\n{index}\n]"]
         else:
             name = self.random.choice(literals.KEYS)
             source = Type("object", (wanted,), (name,))
-            steps = (f".{name}", f" . {name}", f'["{name}"]', f'["${{"{name}"}}"]')
+            steps = [f".{name}", f" . {name}", f'["{name}"]', f'["${{"{name}"}}"]']
         return self.expression(source, TERM) + (self.step() if self.chance(0.05) else self.random.choice(steps))
 
     def step(self) -> str:
         random = self.random
         match random.randrange(10):
             case 0:
-                return random.choice((".*", "[*]", "[ * ]", ".0", ".1", ".0.1", ".1e1", "[true]", "[null]", "[-1]", "[(0)]"))
+                steps = (".*", "[*]", "[ * ]", ".0", ".1", ".0.1", ".1e1", "[true]", "[null]", "[-1]", "[(0)]")
+                return random.choice(steps)
             case 1:
                 return f"[{literals.number(random)}]"
             case 2:
@@ -216,7 +218,8 @@ class Writer:
     def mapping(self, wanted: Type) -> str:
         flat = replace(self, bracketed=False)
         if wanted.kind == "object":
-            members = [(self.key(name), part) for name, part in zip(wanted.names, wanted.parts) if self.chance(0.9)]
+            named = zip(wanted.names, wanted.parts, strict=True)
+            members = [(self.key(name), part) for name, part in named if self.chance(0.9)]
             members += [("extra", Type("any"))] * self.chance(0.1)
         elif self.depth >= 0 and self.chance(0.3):
             head, body = self.loop()
@@ -232,7 +235,8 @@ class Writer:
             ]
         items = [flat.spaced(key, self.random.choice("==:"), flat.expression(part)) for key, part in members]
         separator = self.random.choice((", ", ", ", "\n", ",\n", " # c\n", "\r\n\r\n"))
-        return "{" + self.inside().gap() + separator.join(items) + (separator if items and self.chance(0.3) else "") + "}"
+        opening = "{" + self.inside().gap()
+        return opening + separator.join(items) + (separator if items and self.chance(0.3) else "") + "}"
 
     def key(self, name: str) -> str:
         return self.random.choice((name, name, name, f'"{name}"', f'("{name}")'))

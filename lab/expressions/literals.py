@@ -7,7 +7,9 @@ KEYS = ("a", "b", "c", "id", "a-b", "_x", "A", "é", "名", "if", "in", "null", 
 ODD_KEYS = ("", "o\u0301", "ó", "a b", "0", "1", "10", "a.b", "<&>", "\U0001f600", "\uff5e", "for", "//")
 WORDS = ("a", "b", "word", "Two words", "1", "0", "true", "false", "null", "EOT", "{", "}", "~", "#", "//", "/*", "'")
 SPACES = (" ", " ", "  ", "\t", "\u00a0", "\u2003", "\u3000", "\u0085", "\u200b", "\x0b", "\x0c", " \u0301")
-SIGILS = ("$", "%", "$$", "%%", "$${", "%%{", "$${a}", "%%{if}", "$$${", "%%%{", "$${~", "%%{~ ", "$ ", "% ", "$%", "%$")
+SIGILS = (
+    "$", "%", "$$", "%%", "$${", "%%{", "$${a}", "%%{if}", "$$${", "%%%{", "$${~", "%%{~ ", "$ ", "% ", "$%", "%$",
+)
 UNICODE = (
     *("é", "e\u0301", "\u0301", "\u212b", "\u1100\u1161", "\u11a8", "\u0958", "a\u0323\u0307", "a\u0307\u0323"),
     *("名", "\U0001f600", "\U0001f468\u200d\U0001f469", "\u2028", "\u2029", "\ufeff", "\ufffd", "\uffff", "\u00ad"),
@@ -20,10 +22,12 @@ ROOTS = (
     *("path.module", "path.root", "terraform.workspace", "tofu.workspace", "tofu.applying", "terraform.applying"),
     *("module.m", "module.m.out", "module.m[0]", 'module.m["k"].out', "data.t.n", "data.t.n[1]", "resource.t.n"),
     *("t.n", "t.n[0]", 't.n["k"]', "t.n.0", "ephemeral.t.n", "action.t.n", "list.t.n", "output.o", "check.c", "run.r"),
-    *("var", "local", "each", "count", "path", "tofu", "terraform", "module", "data", "data.t", "resource", "resource.t"),
-    *("ephemeral", "ephemeral.t", "t", "template.a", "lazy.a", "arg.a", "provider.a.b"),
+    *("var", "local", "each", "count", "path", "tofu", "terraform", "module", "data", "data.t"),
+    *("resource", "resource.t", "ephemeral", "ephemeral.t", "t", "template.a", "lazy.a", "arg.a", "provider.a.b"),
 )
-FUNCTIONS = ("upper", "f", "try", "a-b", "core::max", "provider::p::f", "provider::p::alias::f", "provider::f", "a::b::c")
+FUNCTIONS = (
+    "upper", "f", "try", "a-b", "core::max", "provider::p::f", "provider::p::alias::f", "provider::f", "a::b::c",
+)
 
 
 def digits(random: Random, most: int) -> str:
@@ -43,7 +47,8 @@ def number(random: Random) -> str:
             return f"{digits(random, 20)}.{digits(random, random.choice((20, 180)))}"
         case 5 | 6:
             fraction = random.choice(("", "", ".", "." + digits(random, 18)))
-            exponent = random.choice("eE") + random.choice(("", "+", "-")) + str(random.randrange(random.choice((5, 30, 400))))
+            exponent = random.choice("eE") + random.choice(("", "+", "-"))
+            exponent += str(random.randrange(random.choice((5, 30, 400))))
             return digits(random, 3) + fraction + exponent
         case 7:
             return random.choice(("0", "0.0", "00", "0e5", "0.1", "0.5", "1.0", "1e0", "0.30000000000000004"))
