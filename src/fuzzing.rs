@@ -52,7 +52,14 @@ pub fn values(data: &[u8]) {
                 let ours: serde_json::Value = serde_json::from_str(&written(&value)).unwrap();
                 assert_eq!(ours, theirs);
             }
-            if stored::refine(&mut value, ty.as_ref(), &mut Misfits::default()).is_ok() {
+            if stored::refine(
+                &mut value,
+                ty.as_ref(),
+                stored::Absent::Null,
+                &mut Misfits::default(),
+            )
+            .is_ok()
+            {
                 assert_rereads(&value);
             }
         }

@@ -57,6 +57,7 @@
 )]
 
 mod address;
+mod clearance;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

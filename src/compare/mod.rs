@@ -82,9 +82,9 @@ impl Side<'_> {
 }
 
 /// `redactor` is called only if there is something to print.
-pub fn compare(
+pub fn compare<'r>(
     sides: [&Side; 2],
-    redactor: impl FnOnce() -> Result<Redactor>,
+    redactor: impl FnOnce() -> Result<&'r Redactor>,
 ) -> Result<Comparison> {
     let mut items = Vec::new();
     for (name, values) in [
@@ -105,9 +105,9 @@ pub fn compare(
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
         items.extend(crate::parallel::map(changes.len(), |index| {
-            Ok(changes[index].describe(&redactor))
+            Ok(changes[index].describe(redactor))
         })?);
-        items.extend(settings::describe(&settings, sides, &redactor));
+        items.extend(settings::describe(&settings, sides, redactor));
     }
     Ok(Comparison::new(items))
 }

@@ -30,8 +30,8 @@ pub(crate) use {
 
 use crate::dialect::Dialect;
 use crate::error::Result;
-use crate::hcl::{Evaluator, Semantics};
-use crate::provider::{Kind, Needs};
+use crate::hcl::{Body, Evaluator, Semantics};
+use crate::provider::{Kind, Needs, Samples};
 use crate::value::Value;
 
 /// The root module and every module that it calls, directly or not.
@@ -88,25 +88,40 @@ impl Config {
 
     /// Adds the schemas that the configuration's JSON depends on.
     pub(crate) fn schema_needs(&self, needs: &mut Needs) {
-        for Node { module, .. } in self.nodes() {
-            for block in module.providers.values() {
-                if !block.body.attributes.is_empty() || !block.body.blocks.is_empty() {
-                    needs.add(&block.address.to_string(), Kind::Provider, "");
-                }
-            }
-            // An action's arguments are not printed.
-            for resource in module
-                .resources
-                .iter()
-                .filter(|found| found.kind != ResourceKind::Action)
-            {
-                needs.add(
-                    &resource.provider.to_string(),
-                    resource.kind.schema_kind(),
-                    &resource.type_name,
-                );
+        for (provider, kind, type_name, _) in self.bodies() {
+            needs.add(&provider, kind, type_name);
+        }
+    }
+
+    /// Adds what the arguments and blocks show of their schemas.
+    pub(crate) fn sample(&self, samples: &mut Samples) {
+        for (provider, kind, type_name, body) in self.bodies() {
+            if let Some(sample) = samples.of_type(&provider, kind, type_name) {
+                sample.add_body(body);
             }
         }
+    }
+
+    /// Each body that a schema describes, after the provider, the kind and the type that name it.
+    fn bodies(&self) -> impl Iterator<Item = (String, Kind, &str, &Body)> {
+        self.nodes().flat_map(|Node { module, .. }| {
+            let providers = (module.providers.values())
+                .filter(|block| !block.body.attributes.is_empty() || !block.body.blocks.is_empty())
+                .map(|block| (block.address.to_string(), Kind::Provider, "", &block.body));
+            // An action's arguments are not printed.
+            let resources = module
+                .resources
+                .iter()
+                .filter(|found| found.kind != ResourceKind::Action);
+            providers.chain(resources.map(|found| {
+                (
+                    found.provider.to_string(),
+                    found.kind.schema_kind(),
+                    &*found.type_name,
+                    &found.body,
+                )
+            }))
+        })
     }
 
     /// The root variables that have a default, by name, with the default converted to their type.

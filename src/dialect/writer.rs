@@ -7,6 +7,13 @@ behaviours! {
     moves_providers_to_its_registry: terraform NEVER, tofu between((6, 1), (10, 0));
     /// A plan's JSON masks what the schema calls sensitive.
     plan_masks_use_schema: terraform since(0, 0), tofu ALWAYS;
+    /// Planning a resource, or refreshing it, stores marks for all that its schema calls sensitive.
+    /// An object that is not refreshed keeps the marks that some earlier release gave it.
+    stores_schema_marks: terraform since(8, 0), tofu since(9, 0);
+    /// The new side of a replacement keeps those marks, even where the old object is not tainted.
+    marks_replacements: terraform between((8, 0), (9, 0)), tofu NEVER;
+    /// So does a data source that is read during the apply.
+    marks_deferred_reads: terraform since(8, 0), tofu NEVER;
 }
 
 /// What a file gives away about its writer.

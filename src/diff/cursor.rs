@@ -62,6 +62,8 @@ pub(crate) struct Cursor<'a> {
     /// Whether the schema is known to tell `""` from null, which the legacy SDK cannot. The engines
     /// pass this on to members, and lose it at every other step.
     pub(super) keeps_empty_strings: bool,
+    /// The top-level attribute that this is in.
+    pub(super) attribute: Option<&'a str>,
 }
 
 impl<'a> Cursor<'a> {
@@ -74,6 +76,7 @@ impl<'a> Cursor<'a> {
             replace: None,
             relevance: Relevance::All,
             keeps_empty_strings: false,
+            attribute: None,
         }
         .implicit()
     }
@@ -209,6 +212,7 @@ impl<'a> Cursor<'a> {
             replace: self.replace.and_then(|paths| paths.child(step)),
             relevance: self.relevance.child(step),
             keeps_empty_strings: false,
+            attribute: self.attribute,
         }
     }
 
@@ -258,7 +262,7 @@ const HOLDERS: usize = 3;
 
 impl<'a> Members<'a> {
     /// Steps into a member. Keys must be asked for in ascending order.
-    pub(crate) fn get(&mut self, key: &str) -> Cursor<'a> {
+    pub(crate) fn get(&mut self, key: &'a str) -> Cursor<'a> {
         let [before, after, unknown, before_sensitive, after_sensitive] =
             self.rest.each_mut().map(|rest| seek(rest, key));
         self.found += [before, after, unknown].iter().flatten().count();
@@ -272,6 +276,7 @@ impl<'a> Members<'a> {
                 .and_then(|paths| paths.child(Step::Key(key))),
             relevance: self.parent.relevance.child(Step::Key(key)),
             keeps_empty_strings: self.parent.keeps_empty_strings,
+            attribute: self.parent.attribute.or(Some(key)),
         }
         .if_relevant()
     }

@@ -10,21 +10,45 @@ use crate::dialect::Dialect;
 use crate::provider::Block;
 use crate::value::{Type, Value};
 
+/// Whether to withhold what no schema describes in a top-level attribute. `None` is the whole object.
+pub(crate) type Withholds<'a> = &'a dyn Fn(Option<&str>) -> bool;
+
 /// Builds diff trees as one release of an engine does.
 pub(crate) struct Differ<'a> {
     pub(super) dialect: Dialect,
-    withhold: bool,
+    withholds: Option<Withholds<'a>>,
+    /// The last answer of `withholds`, which may have had to read a large attribute.
+    verdict: Option<(Option<&'a str>, bool)>,
     pub(super) fingerprints: Fingerprints<'a>,
 }
 
 impl<'a> Differ<'a> {
-    /// With `withhold`, values that no schema describes become [`Node::Withheld`].
-    pub(crate) fn new(dialect: Dialect, withhold: bool) -> Self {
+    pub(crate) fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
-            withhold,
+            withholds: None,
+            verdict: None,
             fingerprints: Fingerprints::default(),
         }
+    }
+
+    /// Values that no schema describes become [`Node::Withheld`] where `withholds` says so.
+    pub(crate) fn withholding(self, withholds: Withholds<'a>) -> Self {
+        Self {
+            withholds: Some(withholds),
+            ..self
+        }
+    }
+
+    fn withholds(&mut self, attribute: Option<&'a str>) -> bool {
+        let known = self.verdict.filter(|(last, _)| *last == attribute);
+        let ask = || {
+            (
+                attribute,
+                self.withholds.is_some_and(|withholds| withholds(attribute)),
+            )
+        };
+        self.verdict.insert(known.unwrap_or_else(ask)).1
     }
 
     /// The diff of a resource, or of anything else that a block describes.
@@ -144,7 +168,7 @@ impl<'a> Differ<'a> {
             return diff;
         }
         let diff = self.untyped(cursor);
-        if !self.withhold || cursor.is_null() {
+        if cursor.is_null() || !self.withholds(cursor.attribute) {
             return diff;
         }
         // Nothing inside shows, so what forces replacement there is noted here.

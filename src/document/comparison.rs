@@ -1,6 +1,7 @@
 //! What a plan would do: anything at all, and the same as another?
 
-use super::setting::Gap;
+use std::cell::OnceCell;
+
 use super::variants::Printed;
 use super::{Content, Document};
 use crate::compare::{self, Comparison, Saved, Side, is_idle};
@@ -30,13 +31,22 @@ impl Document {
         self.require_plan()?;
         other.require_plan()?;
         // One after the other, so that the second finds in the cache what a plugin told the first.
-        let a = self.named(self.printed(Gap::Withholds, Extent::EachOnce))?;
-        let b = other.named(other.printed(Gap::Withholds, Extent::EachOnce))?;
+        let a = self.named(self.printed(true, Extent::EachOnce))?;
+        let b = other.named(other.printed(true, Extent::EachOnce))?;
         let is_large = a.text.len() > 1 << 20;
         let (first, second) = parallel::join(is_large, || self.side(&a), || other.side(&b));
-        compare::compare([&first?, &second?], || {
-            Self::redactor(&[(self, &a), (other, &b)])
-        })
+        let redactor = OnceCell::new();
+        let comparison = compare::compare([&first?, &second?], || {
+            let learnt = Self::redactor(&[(self, &a), (other, &b)])?;
+            Ok(redactor.get_or_init(|| learnt))
+        });
+        if let Some(redactor) = redactor.get() {
+            for document in [self, other] {
+                document.warn_if(&redactor.withheld_a_value);
+                document.warn_if(&redactor.withheld_a_constant);
+            }
+        }
+        comparison
     }
 
     pub(crate) fn outcome(&self) -> Result<Outcome> {

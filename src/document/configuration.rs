@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Options;
-use super::setting::{Gap, Setting};
+use super::setting::Setting;
 use crate::config::{Config, Directory};
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, Result};
 use crate::json::{self, Configuration};
-use crate::provider::{Needs, Schemas, lock};
+use crate::provider::{Needs, Samples, Schemas, lock};
 
 pub struct Loaded {
     pub config: Config,
@@ -45,19 +45,14 @@ impl Loaded {
         Ok((Self { config, is_alone }, directory.dialect))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
+    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<Schemas> {
         let (document, schemas) = if self.is_alone {
             (
                 Configuration::of_one_module(&self.config, setting.dialect)?,
                 Schemas::default(),
             )
         } else {
-            let gap = if gap == Gap::WeakensMasks {
-                Gap::ChangesExpressions
-            } else {
-                gap
-            };
-            let schemas = setting.schemas(setting.resolver(), &self.needs(), gap)?;
+            let (_, schemas) = self.schemas(setting)?;
             (
                 Configuration::new(&self.config, &schemas, setting.dialect)?,
                 schemas,
@@ -68,15 +63,18 @@ impl Loaded {
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let needs = self.needs();
-        Ok(setting
-            .schemas(setting.resolver(), &needs, Gap::Fails)?
-            .to_json(&needs))
+        let (needs, schemas) = self.schemas(setting)?;
+        setting.export(&needs, &schemas)
     }
 
-    fn needs(&self) -> Needs {
+    fn schemas(&self, setting: &Setting) -> Result<(Needs, Schemas)> {
         let mut needs = Needs::default();
         self.config.schema_needs(&mut needs);
-        needs
+        let sample = |samples: &mut Samples| {
+            self.config.sample(samples);
+            Ok(())
+        };
+        let schemas = setting.resolver(&sample).resolve(&needs)?;
+        Ok((needs, schemas))
     }
 }

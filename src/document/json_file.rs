@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::TextOptions;
-use super::setting::{Gap, Setting};
+use super::setting::Setting;
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::json::{Outline, PlanMode, PlanView, StateView};
@@ -33,19 +33,10 @@ impl JsonFile {
 
     pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
         let dialect = setting.dialect;
-        let has_whole_masks = self.has_whole_masks(dialect);
+        let has_whole_masks = setting.has_whole_masks;
         let outline = Outline::parse(&self.text)?;
-        let (_, schemas) = schemas(
-            &outline,
-            setting,
-            if has_whole_masks {
-                Gap::ChangesLayout
-            } else {
-                Gap::Withholds
-            },
-        )?;
-        let mut drawing = setting.drawing(text);
-        drawing.withhold &= !has_whole_masks;
+        let schemas = schemas(&outline, setting, &outline.schema_needs()?)?;
+        let drawing = setting.drawing(text);
         if !self.is_plan {
             let mut view = StateView::from_json(&self.text, dialect)?;
             if !has_whole_masks {
@@ -60,18 +51,24 @@ impl JsonFile {
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let (needs, schemas) = schemas(&Outline::parse(&self.text)?, setting, Gap::Fails)?;
-        Ok(schemas.to_json(&needs))
+        let (needs, schemas) = self.all_schemas(setting)?;
+        setting.export(&needs, &schemas)
+    }
+
+    /// The schemas of the values and of the configuration.
+    pub fn all_schemas(&self, setting: &Setting) -> Result<(Needs, Schemas)> {
+        let outline = Outline::parse(&self.text)?;
+        let mut needs = outline.schema_needs()?;
+        outline.configuration_needs(&mut needs);
+        let schemas = schemas(&outline, setting, &needs)?;
+        Ok((needs, schemas))
     }
 }
 
-pub fn schemas(outline: &Outline, setting: &Setting, gap: Gap) -> Result<(Needs, Schemas)> {
-    let mut needs = outline.schema_needs()?;
-    if gap != Gap::ChangesLayout {
-        outline.configuration_needs(&mut needs);
-    }
-    let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
-    Ok((needs, schemas))
+fn schemas(outline: &Outline, setting: &Setting, needs: &Needs) -> Result<Schemas> {
+    setting
+        .resolver(&|samples| outline.sample(samples))
+        .resolve(needs)
 }
 
 /// Drift must not pass for "no changes" because the mode is not known.

@@ -23,14 +23,14 @@ use std::path::Path;
 use json_file::JsonFile;
 pub use options::{JsonOptions, Options, TextOptions};
 use saved_plan::SavedPlan;
-use setting::{Gap, Setting};
+use setting::Setting;
 use state_file::StateFile;
 
 use crate::dialect::{Dialect, Evidence};
 use crate::error::{Error, Result};
 use crate::input::{self, Input, Json};
 use crate::json::Extent;
-use crate::warnings::Warnings;
+use crate::warnings::{Effect, Warnings};
 use crate::{file, provider};
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
@@ -85,14 +85,13 @@ impl Document {
         Ok(Self {
             name: directory.display().to_string(),
             content: Content::Config(loaded),
-            setting: Setting {
+            setting: Setting::new(
                 dialect,
-                options: Options {
+                Options {
                     directory: directory.into(),
                     ..options.clone()
                 },
-                warnings: Warnings::default(),
-            },
+            ),
         })
     }
 
@@ -112,9 +111,8 @@ impl Document {
             .dialect
             .unwrap_or(writer(Evidence::default(), options));
         let setting = Setting {
-            dialect,
-            options: options.clone(),
             warnings,
+            ..Setting::new(dialect, options.clone())
         };
         Ok(Self {
             name: path.display().to_string(),
@@ -161,11 +159,15 @@ impl Document {
         if let Some(warning) = writer.newer_than_known().filter(|_| is_dated) {
             warnings.add(warning);
         }
-        let setting = Setting {
-            dialect: options.dialect.unwrap_or(writer),
-            options: options.clone(),
+        let mut setting = Setting {
             warnings,
+            ..Setting::new(options.dialect.unwrap_or(writer), options.clone())
         };
+        match &content {
+            Content::Plan(saved) => setting.clearance = saved.clearance().into(),
+            Content::Json(json) => setting.has_whole_masks = json.has_whole_masks(setting.dialect),
+            Content::State(_) | Content::Config(_) => {}
+        }
         Ok(Self {
             name: name.into(),
             content,
@@ -183,15 +185,20 @@ impl Document {
 
     /// Writes what `show -json` prints. Nothing is written unless all of the input could be read.
     pub fn write_json(&self, mut out: impl Write, json: &JsonOptions) -> Result<()> {
-        let gap = Gap::WeakensMasks;
+        let warning = &self.setting.warnings.schemas;
+        match self.content {
+            Content::Plan(_) | Content::State(_) => warning.has_effect(Effect::Masks),
+            Content::Config(_) => warning.has_effect(Effect::Expressions),
+            Content::Json(_) => {}
+        }
         self.named(match &self.content {
             _ if *json != JsonOptions::default() => self.write_variant(&mut out, json),
             Content::Plan(plan) => plan
-                .write_json(&mut out, &self.setting, gap, Extent::Whole)
+                .write_json(&mut out, &self.setting, Extent::Whole)
                 .map(drop),
-            Content::State(state) => state.write_json(&mut out, &self.setting, gap).map(drop),
+            Content::State(state) => state.write_json(&mut out, &self.setting).map(drop),
             Content::Json(json) => json.write_json(&mut out, &self.setting),
-            Content::Config(config) => config.write_json(&mut out, &self.setting, gap).map(drop),
+            Content::Config(config) => config.write_json(&mut out, &self.setting).map(drop),
         })?;
         out.write_all(b"\n").map_err(Error::in_output)
     }

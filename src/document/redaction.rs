@@ -1,8 +1,8 @@
 //! Documents with their secrets taken out.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::setting::Gap;
 use super::variants::Printed;
 use super::{Content, Document, TextOptions};
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::provider::Schemas;
 use crate::redact::{Names, Redactor};
 use crate::render::engine;
 use crate::value::Value;
+use crate::warnings::Effect;
 
 impl Document {
     /// Knows the secrets of all of the documents, which were printed for withholding.
@@ -30,7 +31,8 @@ impl Document {
             redactor.schemas.extend(&printed.schemas);
             redactor.names = Names::new(&options.secret_names, &options.plain_names);
             redactor.withholds_constants |= !options.trust_marks;
-            redactor.withholds_values |= document.withholds();
+            redactor.withholds_values |= document.setting.withholds();
+            redactor.clearances.push(document.setting.clearance.clone());
         }
         redactor.learn(outlines)?;
         Ok(redactor)
@@ -48,10 +50,10 @@ impl Document {
         Ok((outline, lacks_it))
     }
 
-    /// Whether a value that no schema describes may be an unmarked secret.
-    fn withholds(&self) -> bool {
-        let has_whole_masks = matches!(&self.content, Content::Json(json) if json.has_whole_masks(self.setting.dialect));
-        !self.setting.options.trust_marks && !has_whole_masks
+    pub(super) fn warn_if(&self, has_withheld: &AtomicBool) {
+        if has_withheld.load(Ordering::Relaxed) {
+            self.setting.warnings.schemas.has_effect(Effect::Withheld);
+        }
     }
 
     pub(super) fn write_redacted(&self, out: impl Write, printed: &Printed) -> Result<()> {
@@ -62,7 +64,10 @@ impl Document {
         }
         outline.write(out, self.setting.dialect, |section, resource| {
             redactor.resource(section, resource)
-        })
+        })?;
+        self.warn_if(&redactor.withheld_a_value);
+        self.warn_if(&redactor.withheld_a_constant);
+        Ok(())
     }
 
     pub(super) fn redact(&self, printed: &Printed) -> Result<String> {
@@ -84,7 +89,7 @@ impl Document {
         &self,
         read: impl FnOnce(&PlanView, &Value, &Schemas) -> Result<T>,
     ) -> Result<T> {
-        let printed = self.printed(Gap::Withholds, Extent::EachOnce)?;
+        let printed = self.printed(true, Extent::EachOnce)?;
         let (mut outline, _) = self.outline_to_trace(&printed)?;
         let redactor = &self.redact_root(&printed, &mut outline)?;
         let mut view = PlanView::edited(&outline, self.setting.dialect, |section, resource| {
@@ -95,19 +100,17 @@ impl Document {
             Content::Plan(saved) => view.take_facts(&saved.plan)?,
             _ => super::json_file::settle_mode(&mut view, &self.setting)?,
         }
-        read(&view, &outline.root, &printed.schemas)
+        let result = read(&view, &outline.root, &printed.schemas);
+        self.warn_if(&redactor.withheld_a_value);
+        result
     }
 
     pub(super) fn redacted_text(&self, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
-        let drawing = engine::Options {
-            show_sensitive: false,
-            withhold: self.withholds(),
-            ..self.setting.drawing(text)
-        };
+        let drawing = self.setting.drawing(text);
         if self.is_plan() {
             return self.read_redacted(|view, _, schemas| engine::plan(view, schemas, &drawing));
         }
-        let printed = self.printed(Gap::Withholds, Extent::Whole)?;
+        let printed = self.printed(true, Extent::Whole)?;
         let redacted = self.redact(&printed)?;
         let mut view = StateView::from_json(&redacted, self.setting.dialect)?;
         view.complete_masks(&printed.schemas);

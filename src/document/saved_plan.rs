@@ -2,23 +2,24 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::TextOptions;
-use super::setting::{Gap, Setting};
+use super::setting::Setting;
+use crate::clearance::Clearance;
 use crate::config::{Config, Sources};
 use crate::error::{Error, Result};
 use crate::json::{self, Extent, PlanDocument, PlanView};
 use crate::plan::{Archive, Plan};
-use crate::provider::{Needs, Resolver, Schemas};
+use crate::provider::{Needs, Resolver, Samples, Schemas};
 use crate::render::engine;
 use crate::state::State;
 use crate::warnings::Warnings;
 use crate::{parallel, text};
 
 pub struct SavedPlan {
-    archive: Archive,
-    pub plan: Plan,
+    archive: Arc<Archive>,
+    pub plan: Arc<Plan>,
     config: OnceLock<Config>,
     /// The prior state, if it was inflated ahead.
     state: Option<Vec<u8>>,
@@ -33,22 +34,25 @@ impl SavedPlan {
             || is_ahead.then(|| archive.read("tfstate")),
         );
         Ok(Self {
-            plan: plan?,
+            plan: plan?.into(),
             state: state.transpose()?.flatten(),
-            archive,
+            archive: archive.into(),
             config: OnceLock::new(),
         })
+    }
+
+    pub fn clearance(&self) -> Clearance {
+        Clearance::of_plan(self.plan.clone(), self.archive.clone())
     }
 
     pub fn write_json(
         &self,
         out: impl Write,
         setting: &Setting,
-        gap: Gap,
         extent: Extent,
     ) -> Result<Schemas> {
         self.with_everything(setting, |state, config, needs| {
-            let schemas = self.schemas(setting, needs, gap)?;
+            let schemas = self.schemas(setting, needs, Some((state, config)))?;
             let document =
                 PlanDocument::new(&self.plan, state, config, extent, setting.context(&schemas))?;
             json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
@@ -59,14 +63,14 @@ impl SavedPlan {
     pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
         let mut needs = Needs::default();
         self.plan.schema_needs(&mut needs)?;
-        let schemas = self.schemas(setting, &needs, Gap::Withholds)?;
+        let schemas = self.schemas(setting, &needs, None)?;
         let view = PlanView::new(&self.plan, setting.context(&schemas))?;
         engine::plan(&view, &schemas, &setting.drawing(text))
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        self.with_everything(setting, |_, _, needs| {
-            Ok(self.schemas(setting, needs, Gap::Fails)?.to_json(needs))
+        self.with_everything(setting, |state, config, needs| {
+            setting.export(needs, &self.schemas(setting, needs, Some((state, config)))?)
         })
     }
 
@@ -107,13 +111,25 @@ impl SavedPlan {
         work(&state, config, &needs)
     }
 
-    fn schemas(&self, setting: &Setting, needs: &Needs, gap: Gap) -> Result<Schemas> {
+    fn schemas(
+        &self,
+        setting: &Setting,
+        needs: &Needs,
+        others: Option<(&State, &Config)>,
+    ) -> Result<Schemas> {
+        let sample = |samples: &mut Samples| {
+            if let Some((state, config)) = others {
+                state.sample(samples)?;
+                config.sample(samples);
+            }
+            self.plan.sample(samples)
+        };
         let lock_file = Some(self.plan.lock_file.as_bytes()).filter(|text| !text.is_empty());
         let resolver = Resolver {
             embedded: self.archive.read("tfschemas")?,
             lock_file,
-            ..setting.resolver()
+            ..setting.resolver(&sample)
         };
-        setting.schemas(resolver, needs, gap)
+        resolver.resolve(needs)
     }
 }

@@ -1,31 +1,55 @@
 //! What every kind of document is read and printed with.
 
+use std::sync::Arc;
+
 use super::{Options, TextOptions};
+use crate::clearance::Clearance;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::Context;
-use crate::provider::{Needs, Resolver, Schemas};
+use crate::provider::{Needs, Resolver, Samples, Schemas};
 use crate::render::engine;
-use crate::warnings::Warnings;
+use crate::warnings::{Effect, Warnings};
 
 pub struct Setting {
     pub dialect: Dialect,
     pub options: Options,
     pub warnings: Warnings,
-}
-
-/// What becomes of the output where a schema is missing.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Gap {
-    WeakensMasks,
-    Withholds,
-    ChangesLayout,
-    ChangesExpressions,
-    Fails,
+    pub clearance: Arc<Clearance>,
+    /// Whether the file's masks cover all that the schemas call sensitive, as recent JSON's do.
+    pub has_whole_masks: bool,
 }
 
 impl Setting {
-    pub fn resolver(&self) -> Resolver<'_> {
+    pub fn new(dialect: Dialect, options: Options) -> Self {
+        Self {
+            dialect,
+            options,
+            warnings: Warnings::default(),
+            clearance: Arc::default(),
+            has_whole_masks: false,
+        }
+    }
+
+    /// The schemas as `--schemas` takes them. That takes them as exact, so a guess is worth a warning.
+    pub fn export(&self, needs: &Needs, schemas: &Schemas) -> Result<String> {
+        if let Some(gap) = schemas.describe_gap(needs) {
+            return Err(Error::new(ErrorKind::Schema, gap));
+        }
+        for provider in needs.providers() {
+            let mut used = needs
+                .types(provider)
+                .filter_map(|(kind, name)| schemas.get(provider, kind, name));
+            if used.any(|schema| schema.is_guess) {
+                self.warnings.add(format!(
+                    "the schemas of {provider} come from releases that fit this file, and may not fit another"
+                ));
+            }
+        }
+        Ok(schemas.to_json(needs))
+    }
+
+    pub fn resolver<'a>(&'a self, sample: &'a dyn Fn(&mut Samples) -> Result<()>) -> Resolver<'a> {
         let options = &self.options;
         Resolver {
             files: &options.schema_files,
@@ -34,36 +58,12 @@ impl Setting {
             lock_file: None,
             directory: &options.directory,
             exact: options.exact,
+            sample,
             max_size: options.max_size,
             progress: options.progress,
             dialect: self.dialect,
             warnings: &self.warnings,
         }
-    }
-
-    pub fn schemas(&self, resolver: Resolver, needs: &Needs, gap: Gap) -> Result<Schemas> {
-        let (schemas, missing) = resolver.resolve(needs)?;
-        let Some(missing) = missing else {
-            return Ok(schemas);
-        };
-        let consequence = match gap {
-            Gap::Fails => return Err(Error::new(ErrorKind::Schema, missing)),
-            Gap::ChangesLayout => {
-                "Without it, blocks, maps and sets are drawn by their values' own shape"
-            }
-            Gap::ChangesExpressions => {
-                "Without it, expressions follow the syntax alone and schema_version is 0"
-            }
-            Gap::WeakensMasks => "Without it, the sensitivity masks may be incomplete",
-            Gap::Withholds if self.options.trust_marks => {
-                "Without it, a secret that the file doesn't mark is printed"
-            }
-            Gap::Withholds => {
-                "Without it, values are withheld, since any may be a secret; --trust-marks prints them"
-            }
-        };
-        self.warnings.add(format!("{missing}. {consequence}"));
-        Ok(schemas)
     }
 
     pub fn context<'a>(&'a self, schemas: &'a Schemas) -> Context<'a> {
@@ -74,12 +74,23 @@ impl Setting {
         }
     }
 
-    pub fn drawing(&self, text: &TextOptions) -> engine::Options {
+    /// Whether a value that no schema describes is withheld unless something clears it.
+    pub fn withholds(&self) -> bool {
+        if self.options.trust_marks && !self.has_whole_masks {
+            self.warnings.schemas.has_effect(Effect::UnmarkedSecrets);
+        }
+        !self.options.trust_marks && !self.has_whole_masks
+    }
+
+    pub fn drawing(&self, text: &TextOptions) -> engine::Options<'_> {
+        let show_sensitive = text.show_sensitive && !text.redact;
+        self.warnings.schemas.has_effect(Effect::Layout);
         engine::Options {
             color: text.color,
             width: text.width,
-            show_sensitive: text.show_sensitive,
-            withhold: !self.options.trust_marks && !text.show_sensitive,
+            show_sensitive,
+            withholding: (!show_sensitive && self.withholds())
+                .then_some((&self.clearance, &self.warnings.schemas)),
         }
     }
 }

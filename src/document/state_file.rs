@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::TextOptions;
-use super::setting::{Gap, Setting};
+use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, Result};
 use crate::json::{self, StateDocument, StateView};
@@ -29,8 +29,8 @@ impl StateFile {
         Self(Some(text))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting, gap: Gap) -> Result<Schemas> {
-        let (state, _, schemas) = self.read(setting, gap)?;
+    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<Schemas> {
+        let (state, _, schemas) = self.read(setting)?;
         let document = StateDocument::new(&state, setting.context(&schemas))?;
         json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
         Ok(schemas)
@@ -40,18 +40,18 @@ impl StateFile {
         if self.0.is_none() {
             return Ok(vec![b"No state.\n".to_vec()]);
         }
-        let (state, _, schemas) = self.read(setting, Gap::Withholds)?;
+        let (state, _, schemas) = self.read(setting)?;
         let mut view = StateView::new(&state, setting.context(&schemas))?;
         view.complete_masks(&schemas);
         engine::state(&view, &schemas, &setting.drawing(text))
     }
 
     pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let (_, needs, schemas) = self.read(setting, Gap::Fails)?;
-        Ok(schemas.to_json(&needs))
+        let (_, needs, schemas) = self.read(setting)?;
+        setting.export(&needs, &schemas)
     }
 
-    fn read(&self, setting: &Setting, gap: Gap) -> Result<(State<'_>, Needs, Schemas)> {
+    fn read(&self, setting: &Setting) -> Result<(State<'_>, Needs, Schemas)> {
         let state = self
             .0
             .as_deref()
@@ -60,7 +60,9 @@ impl StateFile {
             .unwrap_or_default();
         let mut needs = Needs::default();
         state.schema_needs(&mut needs)?;
-        let schemas = setting.schemas(setting.resolver(), &needs, gap)?;
+        let schemas = setting
+            .resolver(&|samples| state.sample(samples))
+            .resolve(&needs)?;
         Ok((state, needs, schemas))
     }
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::setting::Gap;
 use super::{Content, Document, JsonOptions};
 use crate::error::{Error, Result};
 use crate::json::{self, Extent, Outline};
@@ -16,16 +15,16 @@ pub(crate) struct Printed<'a> {
 }
 
 impl Document {
-    /// JSON input needs no schemas to be printed, and gets none unless `gap` is for withholding.
-    pub(super) fn printed(&self, gap: Gap, extent: Extent) -> Result<Printed<'_>> {
+    /// JSON input needs no schemas to be printed, and gets none unless it is to be redacted.
+    pub(super) fn printed(&self, is_for_redaction: bool, extent: Extent) -> Result<Printed<'_>> {
         let (mut bytes, setting) = (Vec::new(), &self.setting);
         let schemas = match &self.content {
-            Content::Plan(plan) => plan.write_json(&mut bytes, setting, gap, extent)?,
-            Content::State(state) => state.write_json(&mut bytes, setting, gap)?,
-            Content::Config(config) => config.write_json(&mut bytes, setting, gap)?,
+            Content::Plan(plan) => plan.write_json(&mut bytes, setting, extent)?,
+            Content::State(state) => state.write_json(&mut bytes, setting)?,
+            Content::Config(config) => config.write_json(&mut bytes, setting)?,
             Content::Json(json) => {
-                let schemas = if gap == Gap::Withholds {
-                    super::json_file::schemas(&Outline::parse(&json.text)?, setting, gap)?.1
+                let schemas = if is_for_redaction {
+                    json.all_schemas(setting)?.1
                 } else {
                     Schemas::default()
                 };
@@ -43,14 +42,7 @@ impl Document {
 
     pub(super) fn write_variant(&self, mut out: impl Write, options: &JsonOptions) -> Result<()> {
         let dialect = self.setting.dialect;
-        let mut printed = self.printed(
-            if options.redact {
-                Gap::Withholds
-            } else {
-                Gap::WeakensMasks
-            },
-            Extent::Whole,
-        )?;
+        let mut printed = self.printed(options.redact, Extent::Whole)?;
         if options.redact && !(options.extended || options.stable || options.pretty) {
             return self.write_redacted(out, &printed);
         }

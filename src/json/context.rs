@@ -50,12 +50,9 @@ impl<'a> Context<'a> {
     }
 
     /// The engines stop here, with "unsupported attribute".
-    pub(super) fn report(self, type_name: &str, misfits: Misfits) {
+    pub(super) fn report(self, provider: &str, type_name: &str, misfits: Misfits) {
         for name in misfits.names {
-            let (type_name, name) = (type_name.escape_debug(), name.escape_debug());
-            self.warnings.add(format!(
-                "the schema of {type_name} doesn't describe `{name}` as the file holds it, so it can't say whether that is sensitive"
-            ));
+            self.warnings.schemas.misfit(provider, type_name, &name);
         }
     }
 }

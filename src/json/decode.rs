@@ -57,10 +57,7 @@ pub fn resource_change<'a>(
 fn change<'a>(instance: &Instance<'a>, plan: &Plan, context: Context) -> Result<Change<'a>> {
     let (stored, dialect) = (&instance.wire.change, context.dialect);
     let schema = context.schema(&instance.provider, &instance.address);
-    let (ty, block) = (
-        schema.map(|schema| &schema.ty),
-        schema.map(|schema| &schema.block),
-    );
+    let (ty, block) = (schema.map(Schema::ty), schema.map(|schema| &schema.block));
 
     let mut misfits = Misfits::default();
     let (before, after) = stored.sides(instance.action)?;
@@ -84,7 +81,7 @@ fn change<'a>(instance: &Instance<'a>, plan: &Plan, context: Context) -> Result<
         identity(&stored.before_identity)?,
         identity(&stored.after_identity)?,
     );
-    context.report(instance.address.type_name, misfits);
+    context.report(&instance.provider, instance.address.type_name, misfits);
 
     let after_unknown = if after.is_wholly_known() {
         Value::Object(vec![])
@@ -160,7 +157,7 @@ pub fn after_without_unknown_elements<'a>(
     let schema = context.schema(&instance.provider, &instance.address);
     match instance.wire.change.sides(instance.action)?.1 {
         [] => Ok(Value::Null),
-        after => msgpack::decode_without_unknown_elements(after, schema.map(|schema| &schema.ty)),
+        after => msgpack::decode_without_unknown_elements(after, schema.map(Schema::ty)),
     }
 }
 
@@ -267,17 +264,11 @@ pub fn action_invocation<'a>(
         .config
         .as_ref()
         .filter(|config| !config.msgpack.is_empty());
-    let config = config.map(|config| {
-        side(
-            &config.msgpack,
-            schema.map(|schema| &schema.ty),
-            &mut misfits,
-        )
-    });
+    let config = config.map(|config| side(&config.msgpack, schema.map(Schema::ty), &mut misfits));
     let config = config
         .transpose()
         .map_err(|error| error.within(stored.address.escape_debug()))?;
-    context.report(type_name, misfits);
+    context.report(&provider, type_name, misfits);
 
     let (marks, block) = (
         plan::marks(&stored.sensitive)?,

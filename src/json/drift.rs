@@ -89,8 +89,8 @@ fn value_and_mask(
 ) -> Result<(Value<'static>, Value<'static>)> {
     let schema = context.schema(&object.provider, &object.address);
     let mut misfits = Misfits::default();
-    let value = object.attributes(schema.map(|schema| &schema.ty), &mut misfits)?;
-    context.report(object.address.type_name, misfits);
+    let value = object.attributes(schema, &mut misfits)?;
+    context.report(&object.provider, object.address.type_name, misfits);
     let block = schema
         .filter(|_| masks == Masks::WithSchema)
         .map(|schema| &schema.block);

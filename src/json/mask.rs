@@ -1,6 +1,6 @@
 //! The masks that mirror a value: which parts are unknown, and which are sensitive.
 
-use crate::provider::{AttributeKind, Block, Nesting};
+use crate::provider::{Block, Member, Nesting};
 use crate::value::{Marks, Shape, Value};
 
 /// `true` where the value is unknown. Objects leave out their `false` members.
@@ -97,13 +97,8 @@ impl InSets {
     ) -> Value<'a> {
         let nested = match block.attribute(name) {
             Some(attribute) if attribute.sensitive => return Value::Bool(true),
-            Some(attribute) => match &attribute.kind {
-                AttributeKind::Nested(nesting, body) => Some((*nesting, body)),
-                AttributeKind::Typed(_) => None,
-            },
-            None => block
-                .block(name)
-                .map(|nested| (nested.nesting, &nested.block)),
+            Some(attribute) => Member::Attribute(attribute).body(),
+            None => block.block(name).map(Member::Block).and_then(Member::body),
         };
         self.mask(value, marks, nested)
     }

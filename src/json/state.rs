@@ -13,7 +13,8 @@ use crate::address::ModulePath;
 use crate::error::Result;
 use crate::parallel;
 use crate::state::{Object, State};
-use crate::value::{Misfits, Type, Value, stored};
+use crate::value::stored::{self, Absent};
+use crate::value::{Misfits, Type, Value};
 
 /// What `show -json` prints for a state.
 #[derive(Serialize, JsonSchema)]
@@ -128,12 +129,9 @@ pub(super) fn resource<'a>(object: &Object<'a>, context: Context) -> Result<Stat
     }
 
     let mut misfits = Misfits::default();
-    let values = object.attributes(schema.map(|schema| &schema.ty), &mut misfits)?;
-    let identity = object.identity(
-        schema.and_then(|schema| Some(&schema.identity.as_ref()?.ty)),
-        &mut misfits,
-    )?;
-    context.report(address.type_name, misfits);
+    let values = object.attributes(schema, &mut misfits)?;
+    let identity = object.identity(schema, &mut misfits)?;
+    context.report(&object.provider, address.type_name, misfits);
 
     let block = schema
         .map(|schema| &schema.block)
@@ -175,7 +173,7 @@ fn outputs<'a>(
 ) -> Result<BTreeMap<String, StateOutput<'a>>> {
     let convert = |output: &'a crate::state::Output<'a>| -> Result<StateOutput<'a>> {
         let (mut value, ty) = (output.value.clone(), Type::from_value(&output.ty)?);
-        stored::refine(&mut value, Some(&ty), &mut Misfits::default())?;
+        stored::refine(&mut value, Some(&ty), Absent::Null, &mut Misfits::default())?;
         Ok(StateOutput {
             sensitive: output.sensitive,
             deprecated: if context.dialect.prints_deprecated_outputs() {

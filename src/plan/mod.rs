@@ -3,6 +3,7 @@
 mod archive;
 mod change;
 pub mod names;
+mod schemas;
 pub mod wire;
 
 use std::collections::BTreeMap;
@@ -14,11 +15,10 @@ pub use archive::Archive;
 pub use change::{Instance, marks, path};
 pub use names::Action;
 
-use crate::address::{Key, Mode, ModulePath, split_provider_config};
+use crate::address::{Key, Mode, ModulePath};
 use crate::dialect::{Dialect, Product, Version};
 use crate::error::{Error, Result};
-use crate::provider::{Kind, Needs};
-use crate::state::{Check, CheckedObject, State};
+use crate::state::{Check, CheckedObject};
 use crate::text;
 use crate::value::{Value, msgpack};
 use crate::warnings::Warnings;
@@ -207,45 +207,6 @@ impl Plan {
                 },
             )
             .collect()
-    }
-
-    /// Lists the schemas that the changes need.
-    pub fn schema_needs(&self, needs: &mut Needs) -> Result<()> {
-        if let Some(refresh) = &self.refresh {
-            State::parse(&refresh.before)?.schema_needs(needs)?;
-        }
-        let deferred = self
-            .wire
-            .deferred_changes
-            .iter()
-            .map(|deferred| &deferred.change);
-        for change in self
-            .wire
-            .resource_changes
-            .iter()
-            .chain(&self.wire.resource_drift)
-            .chain(deferred)
-        {
-            let instance = Instance::new(change, self)?;
-            needs.add(
-                &instance.provider,
-                instance.address.mode.into(),
-                instance.address.type_name,
-            );
-        }
-        let deferred = self
-            .wire
-            .deferred_action_invocations
-            .iter()
-            .map(|deferred| &deferred.invocation);
-        for invocation in self.wire.action_invocations.iter().chain(deferred) {
-            needs.add(
-                &split_provider_config(&invocation.provider)?.0,
-                Kind::Action,
-                invocation.type_and_name()?.0,
-            );
-        }
-        Ok(())
     }
 }
 

@@ -52,7 +52,7 @@ fn terraform_data(dialect: Dialect) -> Block {
         NestedBlock {
             name: "store".into(),
             nesting: Nesting::Single,
-            block,
+            block: block.into(),
             computed: false,
         }
     });

@@ -134,7 +134,7 @@ fn block(value: &Value) -> Result<Block> {
             Ok(NestedBlock {
                 name: name.to_string(),
                 nesting: nesting(value)?,
-                block: block(body)?,
+                block: block(body)?.into(),
                 computed,
             })
         });
@@ -161,12 +161,6 @@ fn attribute(name: &str, value: &Value) -> Result<Attribute> {
 }
 
 fn nesting(value: &Value) -> Result<Nesting> {
-    match value.at("nesting_mode").as_str() {
-        Some("single") => Ok(Nesting::Single),
-        Some("group") => Ok(Nesting::Group),
-        Some("list") => Ok(Nesting::List),
-        Some("set") => Ok(Nesting::Set),
-        Some("map") => Ok(Nesting::Map),
-        _ => Err(Error::invalid("a nesting mode is missing or not known")),
-    }
+    Nesting::parse(value.text_at("nesting_mode"))
+        .ok_or_else(|| Error::invalid("a nesting mode is missing or not known"))
 }

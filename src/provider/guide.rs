@@ -48,6 +48,19 @@ impl<'s> Guide<'s> {
         }
     }
 
+    /// Whether every part of the value is as the schema has it.
+    pub fn describes(self, value: &Value) -> bool {
+        let guide = self.checked(value);
+        let mut elements = value.elements().iter().enumerate();
+        value.is_blank()
+            || !matches!(guide, Self::Unknown)
+                && elements.all(|(index, element)| guide.element(index).describes(element))
+                && value
+                    .members()
+                    .iter()
+                    .all(|(name, member)| guide.member(name).0.describes(member))
+    }
+
     /// Whether an object's keys come from the schema. Any others are data, and may be secret.
     pub fn declares_names(self) -> bool {
         matches!(

@@ -5,6 +5,7 @@ mod bundle;
 pub mod cache;
 mod document;
 mod export;
+mod guess;
 pub mod guide;
 pub mod lock;
 pub mod pack;
@@ -16,6 +17,7 @@ mod schema;
 mod set;
 
 pub use builtin::provisioner;
+pub use guess::Samples;
 pub use resolve::{Resolver, SchemaSource};
-pub use schema::{Attribute, AttributeKind, Block, Identity, NestedBlock, Nesting, Schema};
+pub use schema::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
 pub use set::{Kind, Needs, ProviderSchemas, Schemas};

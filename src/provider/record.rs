@@ -223,7 +223,7 @@ impl BlockRecord {
             Ok(NestedBlock {
                 name: nested.name,
                 nesting: nesting(nested.nesting)?,
-                block: nested.block.into_block()?,
+                block: nested.block.into_block()?.into(),
                 computed: nested.computed,
             })
         });

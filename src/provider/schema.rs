@@ -1,15 +1,19 @@
 //! What a provider says about one of its types.
 
+use std::sync::{Arc, OnceLock};
+
 use crate::value::{self, Type};
 
 /// A resource type, data source, action or the provider's own configuration.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Schema {
     pub version: u64,
     pub block: Block,
     pub identity: Option<Identity>,
-    /// The type of the whole block's value.
-    pub ty: Type,
+    /// It comes from other releases than the one that wrote the file.
+    pub is_guess: bool,
+    /// Made on demand: most of the schemas that a guess weighs are never used.
+    ty: OnceLock<Type>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,8 +54,15 @@ pub enum AttributeKind {
 pub struct NestedBlock {
     pub name: String,
     pub nesting: Nesting,
-    pub block: Block,
+    pub block: Arc<Block>,
     pub computed: bool,
+}
+
+/// What a block declares under one name.
+#[derive(Clone, Copy)]
+pub enum Member<'a> {
+    Attribute(&'a Attribute),
+    Block(&'a NestedBlock),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,9 +79,42 @@ impl Schema {
     pub fn new(version: u64, block: Block) -> Self {
         Self {
             version,
-            ty: block.implied_type(),
             block,
             identity: None,
+            is_guess: false,
+            ty: OnceLock::new(),
+        }
+    }
+
+    /// The type of the whole block's value.
+    pub fn ty(&self) -> &Type {
+        self.ty.get_or_init(|| self.block.implied_type())
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        (self.version, &self.block, &self.identity)
+            == (other.version, &other.block, &other.identity)
+    }
+}
+
+impl<'a> Member<'a> {
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Attribute(attribute) => &attribute.name,
+            Self::Block(nested) => &nested.name,
+        }
+    }
+
+    /// What a nested block or a nested attribute declares.
+    pub fn body(self) -> Option<(Nesting, &'a Block)> {
+        match self {
+            Self::Attribute(attribute) => match &attribute.kind {
+                AttributeKind::Nested(nesting, body) => Some((*nesting, body)),
+                AttributeKind::Typed(_) => None,
+            },
+            Self::Block(nested) => Some((nested.nesting, &nested.block)),
         }
     }
 }
@@ -118,6 +162,16 @@ impl Block {
             .blocks
             .binary_search_by(|nested| value::order(&nested.name, name));
         found.ok().map(|index| &self.blocks[index])
+    }
+
+    pub fn member(&self, name: &str) -> Option<Member<'_>> {
+        let attribute = self.attribute(name).map(Member::Attribute);
+        attribute.or_else(|| self.block(name).map(Member::Block))
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = Member<'_>> {
+        let attributes = self.attributes.iter().map(Member::Attribute);
+        attributes.chain(self.blocks.iter().map(Member::Block))
     }
 
     pub fn implied_type(&self) -> Type {
@@ -170,6 +224,18 @@ impl NestedBlock {
 }
 
 impl Nesting {
+    /// Reads a `nesting_mode`.
+    pub fn parse(mode: &str) -> Option<Self> {
+        match mode {
+            "single" => Some(Self::Single),
+            "group" => Some(Self::Group),
+            "list" => Some(Self::List),
+            "set" => Some(Self::Set),
+            "map" => Some(Self::Map),
+            _ => None,
+        }
+    }
+
     fn wrap(self, element: Type) -> Type {
         match self {
             Self::Single | Self::Group => element,

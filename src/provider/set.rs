@@ -121,6 +121,36 @@ impl Schemas {
         self.0.keys().map(String::as_str)
     }
 
+    pub fn missing<'n>(&self, needs: &'n Needs, provider: &str) -> Vec<(Kind, &'n str)> {
+        let types = needs.types(provider);
+        types
+            .filter(|&(kind, name)| self.get(provider, kind, name).is_none())
+            .collect()
+    }
+
+    /// A sentence about the needed schemas that these lack.
+    pub fn describe_gap(&self, needs: &Needs) -> Option<String> {
+        let gaps = needs.providers().filter_map(|provider| {
+            let mut names: Vec<_> = self
+                .missing(needs, provider)
+                .into_iter()
+                .map(|(_, name)| {
+                    if name.is_empty() {
+                        "its own block"
+                    } else {
+                        name
+                    }
+                })
+                .collect();
+            if names.len() > 3 {
+                names.splice(3.., ["..."]);
+            }
+            (!names.is_empty()).then(|| format!("{provider} ({})", names.join(", ")))
+        });
+        let gaps = gaps.collect::<Vec<_>>().join(", ");
+        (!gaps.is_empty()).then(|| format!("no schema of the version in use was found for {gaps}; run tfjson in the initialised directory, or pass the output of `providers schema -json` as --schemas"))
+    }
+
     /// Adds the schemas that these lack.
     pub fn extend(&mut self, other: &Self) {
         for (provider, schemas) in &other.0 {

@@ -4,7 +4,8 @@ use super::names::Named;
 use super::trace::{Scope, Symbol};
 use super::walk::{Cover, Position, Walk};
 use crate::address::Mode;
-use crate::json::provider_of;
+use crate::clearance::{Seen, is_plain};
+use crate::json::{TypeOf, provider_of};
 use crate::provider::guide::{Flag, Guide};
 use crate::provider::{Block, Kind};
 use crate::value::{Type, Value};
@@ -20,6 +21,9 @@ struct Body<'s> {
     scope: Scope<'s>,
     guide: Guide<'s>,
     is_provider: bool,
+    /// What the plan's marks show of the block, for where no schema describes it.
+    seen: &'s dyn Fn() -> Option<&'s Seen>,
+    is_top: bool,
 }
 
 impl<'r> Walk<'r> {
@@ -50,6 +54,8 @@ impl<'r> Walk<'r> {
                 },
                 guide,
                 is_provider: true,
+                seen: &|| None,
+                is_top: true,
             };
             self.record(provider, |walk, member, value| {
                 (member == "expressions")
@@ -181,6 +187,17 @@ impl<'r> Walk<'r> {
         let guide =
             Guide::of(self.schema(providers, text("provider_config_key"), kind, text("type")));
         let address = text("address").to_owned();
+        let (redactor, name) = (self.redactor, text("type").to_owned());
+        let provider = provider_of(
+            providers,
+            text("provider_config_key"),
+            redactor.schemas.providers(),
+        );
+        let of = TypeOf {
+            provider: &provider,
+            kind,
+            name: &name,
+        };
         let body = Body {
             scope: Scope {
                 owner: &address,
@@ -188,6 +205,13 @@ impl<'r> Walk<'r> {
             },
             guide,
             is_provider: false,
+            seen: &|| {
+                redactor
+                    .clearances
+                    .iter()
+                    .find_map(|clearance| clearance.seen(of))
+            },
+            is_top: true,
         };
         self.record(resource, |walk, member, value| {
             match member {
@@ -215,6 +239,7 @@ impl<'r> Walk<'r> {
     }
 
     fn dynamic_block(&mut self, block: &mut Value, mut body: Body) {
+        (body.seen, body.is_top) = (&|| None, false);
         for name in block.at("path").elements() {
             body.guide = body
                 .guide
@@ -261,8 +286,19 @@ impl<'r> Walk<'r> {
             } else {
                 body.guide.member(name)
             };
+            let seen = || match name {
+                "" => (body.seen)(),
+                name => (body.seen)()?.member(name),
+            };
             if !is_expression(argument) {
-                self.body(argument, Body { guide, ..body });
+                let inner = Body {
+                    guide,
+                    seen: &seen,
+                    is_top: false,
+                    scope: body.scope,
+                    is_provider: body.is_provider,
+                };
+                self.body(argument, inner);
                 continue;
             }
             let named = if name == "value" {
@@ -270,7 +306,12 @@ impl<'r> Walk<'r> {
             } else {
                 self.redactor.names.classify(name)
             };
-            let withholds = self.redactor.withholds_constants;
+            let is_cleared = matches!(guide, Guide::Unknown)
+                && match seen() {
+                    Some(seen) => seen.clears_argument(),
+                    None => body.is_top && is_plain(name, argument.at("constant_value")),
+                };
+            let withholds = self.redactor.withholds_constants && !is_cleared;
             // A value that the plan stores is found there. Only the others need their sources' copies hunted.
             let sources = match (flag, guide) {
                 (Flag::WriteOnly, _) => Cover::Secret,

@@ -6,6 +6,7 @@ use super::walk::{Position, Walk, is_in_pair};
 use crate::json::extended::KEY as EXTENSION_KEY;
 use crate::json::mask::any_true;
 use crate::json::{Section, TypeOf};
+use crate::provider::Schema;
 use crate::provider::guide::Guide;
 use crate::value::Value;
 
@@ -79,9 +80,11 @@ impl<'r> Walk<'r> {
         let mut absent = Value::Null;
         let extended = modules.as_mut().unwrap_or(&mut absent);
         if root.get("root_module").is_some() {
+            self.is_in_configuration = true;
             self.configuration(root, extended);
         }
         self.record(root, |walk, name, value| {
+            walk.is_in_configuration = matches!(name, "configuration" | "variables");
             match name {
                 "root_module" | "provider_config" => {}
                 "configuration" => walk.configuration(value, extended),
@@ -102,6 +105,7 @@ impl<'r> Walk<'r> {
             true
         });
         if let Some(mut extension) = extension {
+            self.is_in_configuration = true;
             // Decoded documents are made again from the redacted values.
             extension.remove("documents");
             self.other("", &mut extension);
@@ -152,9 +156,11 @@ impl<'r> Walk<'r> {
         let redactor = self.redactor;
         let schema =
             TypeOf::of(resource).and_then(|of| redactor.schemas.get(of.provider, of.kind, of.name));
+        let cleared = self.cleared(resource, schema);
         let at = Position {
             guide: Guide::of(schema.map(|schema| &schema.block)),
             withholds: redactor.withholds_values,
+            cleared: &cleared,
             is_top: true,
             ..Position::FREE
         };
@@ -183,6 +189,47 @@ impl<'r> Walk<'r> {
             }
             true
         });
+    }
+
+    /// The attributes that the schema lacks, and that are no secret on any side.
+    fn cleared(&self, resource: &Value, schema: Option<&Schema>) -> Vec<String> {
+        let Some(of) = TypeOf::of(resource) else {
+            return Vec::new();
+        };
+        let change = resource.at("change");
+        let sides = [
+            (change.at("before"), change.at("before_sensitive")),
+            (change.at("after"), change.at("after_sensitive")),
+            (resource.at("values"), resource.at("sensitive_values")),
+            (
+                resource.at("config_values"),
+                resource.at("config_sensitive"),
+            ),
+        ];
+        let redactor = self.redactor;
+        let is_cleared = |name: &str| {
+            !redactor.withholds_values
+                || redactor.clearances.iter().any(|clearance| {
+                    sides.iter().all(|(value, mask)| {
+                        clearance.clears(of, name, value.at(name), mask.at(name))
+                    })
+                })
+        };
+        let is_described = |name: &str, value: &Value| {
+            schema.is_some_and(|schema| {
+                Guide::of(Some(&schema.block))
+                    .member(name)
+                    .0
+                    .describes(value)
+            })
+        };
+        let members = sides.iter().flat_map(|(value, _)| value.members());
+        members
+            .filter(|(name, value)| {
+                !value.is_blank() && !is_described(name, value) && is_cleared(name)
+            })
+            .map(|(name, _)| name.to_string())
+            .collect()
     }
 
     pub fn output(&mut self, name: &str, change: &mut Value) {

@@ -17,6 +17,8 @@ mod trace;
 mod walk;
 
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use copies::Copies;
 use foldhash::{HashMap, HashSet};
@@ -27,6 +29,7 @@ use repeats::Repeats;
 use trace::Symbol;
 use walk::{Cover, Found, Walk};
 
+use crate::clearance::Clearance;
 use crate::error::Result;
 use crate::json::{Outline, Section};
 use crate::parallel;
@@ -41,6 +44,12 @@ pub struct Redactor {
     pub withholds_values: bool,
     /// The same for the configuration's constants, which no mask covers in any input.
     pub withholds_constants: bool,
+    /// What spares a value from that, for each document.
+    pub clearances: Vec<Arc<Clearance>>,
+    /// Whether a resource or an output has had a value withheld so far.
+    pub withheld_a_value: AtomicBool,
+    /// The same for the configuration and the variables.
+    pub withheld_a_constant: AtomicBool,
     covers: HashMap<Symbol, Cover>,
     copies: Copies,
     withheld: HashSet<String>,

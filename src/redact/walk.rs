@@ -1,6 +1,7 @@
 //! Walks one value beside its masks and its schema, and hides what is secret.
 
 use std::mem::take;
+use std::sync::atomic::Ordering;
 
 use super::Redactor;
 use super::labels::{Labels, SENSITIVE, WITHHELD};
@@ -32,6 +33,10 @@ pub struct Position<'p> {
     pub cover: Cover,
     pub named: Named,
     pub withholds: bool,
+    /// The top-level attributes that are no secret, though no schema describes them.
+    pub cleared: &'p [String],
+    /// It is no secret even if a withheld value equals it.
+    pub is_cleared: bool,
     /// The value is a mask, and only has to keep the shape of what it mirrors.
     pub is_mirror: bool,
     /// Its members are attributes, each with labels of its own.
@@ -45,6 +50,8 @@ impl Position<'_> {
         cover: Cover::Open,
         named: Named::Plain,
         withholds: false,
+        cleared: &[],
+        is_cleared: false,
         is_mirror: false,
         is_top: false,
     };
@@ -66,6 +73,7 @@ pub struct Walk<'r> {
     /// Whether a key was changed, so that masks and types no longer match.
     pub reshaped: bool,
     pub layer: Layer,
+    pub is_in_configuration: bool,
 }
 
 /// The members that name, and those that hold, the value of a name/value pair.
@@ -92,6 +100,7 @@ impl<'r> Walk<'r> {
             found: None,
             reshaped: false,
             layer: Layer::default(),
+            is_in_configuration: false,
         }
     }
 
@@ -109,7 +118,7 @@ impl<'r> Walk<'r> {
         at.guide = at.guide.checked(value);
         if at.masks.iter().any(|mask| mask.is_true()) || at.named == Named::Listed {
             at.cover = Cover::Secret;
-        } else if at.withholds && matches!(at.guide, Guide::Unknown) {
+        } else if at.withholds && !at.is_cleared && matches!(at.guide, Guide::Unknown) {
             at.cover = at.cover.max(Cover::Withheld);
         }
         if matches!(value, Value::Array(_) | Value::Object(_)) {
@@ -198,6 +207,8 @@ impl<'r> Walk<'r> {
                         masks: at.masks.map(|mask| mask.at(name)),
                         cover,
                         named,
+                        is_cleared: at.is_cleared
+                            || at.is_top && at.cleared.iter().any(|cleared| cleared == name),
                         is_top: false,
                         ..at
                     },
@@ -215,7 +226,7 @@ impl<'r> Walk<'r> {
 
     /// A hidden map's keys may be secrets too, so one member stands in for all.
     fn collapse(&mut self, object: &mut Value, at: Position) {
-        let words = words(at.cover);
+        let words = self.words(at.cover);
         let member = if at.is_mirror {
             any_true(object).then_some(Value::Bool(true))
         } else {
@@ -254,7 +265,9 @@ impl<'r> Walk<'r> {
             _ if at.named == Named::Secret && may_be_named && !names::is_stand_in(text) => {
                 Cover::Secret
             }
-            Cover::Open if self.redactor.withheld.contains(text) => Cover::Withheld,
+            Cover::Open if !at.is_cleared && self.redactor.withheld.contains(text) => {
+                Cover::Withheld
+            }
             cover => cover,
         };
         let replacement = if cover == Cover::Open {
@@ -280,14 +293,23 @@ impl<'r> Walk<'r> {
             // A hidden document may name secrets that are elsewhere in clear.
             self.scrub(text);
         }
-        self.labels.get(words(cover), text)
+        self.labels.get(self.words(cover), text)
     }
-}
 
-fn words(cover: Cover) -> &'static str {
-    if cover == Cover::Withheld {
+    /// What a label says. The user is warned of withheld values only if there are any.
+    fn words(&self, cover: Cover) -> &'static str {
+        if cover != Cover::Withheld {
+            return SENSITIVE;
+        }
+        if self.found.is_none() {
+            let redactor = self.redactor;
+            let flag = if self.is_in_configuration {
+                &redactor.withheld_a_constant
+            } else {
+                &redactor.withheld_a_value
+            };
+            flag.store(true, Ordering::Relaxed);
+        }
         WITHHELD
-    } else {
-        SENSITIVE
     }
 }

@@ -2,19 +2,20 @@
 
 use crate::error::{Error, Result};
 use crate::limits::{Count, VALUES, check_depth};
+use crate::value::stored::Absent;
 use crate::value::{Text, Type, Value};
 
 /// What is left of a key below some value, and its string. Sorted.
 type Entries<'e, 'a> = [(&'e str, &'e Value<'a>)];
 
 /// The nested value, with its primitives still strings. Without a type, the keys decide.
-pub fn expand<'a>(flat: &Value<'a>, ty: Option<&Type>) -> Result<Value<'a>> {
+pub fn expand<'a>(flat: &Value<'a>, ty: Option<&Type>, absent: Absent) -> Result<Value<'a>> {
     let entries: Vec<_> = flat
         .members()
         .iter()
         .map(|(key, value)| (&**key, value))
         .collect();
-    object(&entries, ty, 0, &mut VALUES.count())
+    object(&entries, ty, absent, 0, &mut VALUES.count())
 }
 
 /// The entries by the first part of their keys: the string stored right there, and those below.
@@ -42,14 +43,14 @@ fn owned(name: &str) -> Text<'static> {
 fn object<'a>(
     entries: &Entries<'_, 'a>,
     ty: Option<&Type>,
+    absent: Absent,
     depth: usize,
     made: &mut Count,
 ) -> Result<Value<'a>> {
     // An object is never null, even if nothing in it is set.
-    let attributes = if let Some(Type::Object(attributes)) = ty {
-        attributes.as_slice()
-    } else {
-        &[]
+    let attributes = match (ty, absent) {
+        (Some(Type::Object(attributes)), Absent::Null) => attributes.as_slice(),
+        _ => &[],
     };
     let declared = attributes
         .iter()
@@ -57,7 +58,13 @@ fn object<'a>(
     let members = declared.chain(children(entries)).map(|(name, child)| {
         Ok((
             owned(name),
-            value(&child, ty.and_then(|ty| ty.member(name)), depth + 1, made)?,
+            value(
+                &child,
+                ty.and_then(|ty| ty.member(name)),
+                absent,
+                depth + 1,
+                made,
+            )?,
         ))
     });
     Ok(Value::object(members.collect::<Result<_>>()?))
@@ -66,6 +73,7 @@ fn object<'a>(
 fn value<'a>(
     child: &Child<'_, 'a>,
     ty: Option<&Type>,
+    absent: Absent,
     depth: usize,
     made: &mut Count,
 ) -> Result<Value<'a>> {
@@ -79,7 +87,9 @@ fn value<'a>(
             .map(|(_, count)| count.as_str().and_then(|count| count.parse().ok()))
     };
     match (ty, count("#"), count("%")) {
-        (Some(Type::Object(_)), ..) if child.own.is_none() => object(entries, ty, depth, made),
+        (Some(Type::Object(_)), ..) if child.own.is_none() => {
+            object(entries, ty, absent, depth, made)
+        }
         _ if entries.is_empty() => Ok(child.own.cloned().unwrap_or_default()),
         // A map holds only primitives, so a dot is part of its key.
         (Some(Type::Map(_)), ..) | (_, _, Some(_)) => {
@@ -90,8 +100,8 @@ fn value<'a>(
                     .collect(),
             ))
         }
-        (_, Some(count), _) => elements(entries, count, ty, depth, made),
-        _ => object(entries, ty, depth, made),
+        (_, Some(count), _) => elements(entries, count, ty, absent, depth, made),
+        _ => object(entries, ty, absent, depth, made),
     }
 }
 
@@ -99,6 +109,7 @@ fn elements<'a>(
     entries: &Entries<'_, 'a>,
     count: Option<usize>,
     ty: Option<&Type>,
+    absent: Absent,
     depth: usize,
     made: &mut Count,
 ) -> Result<Value<'a>> {
@@ -106,15 +117,15 @@ fn elements<'a>(
     let mut found = children(entries);
     found.sort_by_key(|(key, _)| key.parse::<u64>().ok());
     // An element with nothing set has no keys, so only the count tells of it.
-    let absent = count.unwrap_or(0).saturating_sub(found.len());
-    if absent > 100 {
+    let keyless = count.unwrap_or(0).saturating_sub(found.len());
+    if keyless > 100 {
         return Err(Error::invalid(
             "a flatmap's count is far above the number of its elements",
         ));
     }
     let is_list = matches!(ty, Some(Type::List(_) | Type::Tuple(_)));
     let mut ordered = Vec::new();
-    let length = found.len() + absent;
+    let length = found.len() + keyless;
     for (key, child) in found {
         if let Some(position) = key
             .parse()
@@ -128,9 +139,14 @@ fn elements<'a>(
     if ordered.len() < length && (is_list || ordered.is_empty()) {
         ordered.resize_with(length, Child::default);
     }
-    let values = ordered
-        .iter()
-        .enumerate()
-        .map(|(index, child)| value(child, ty.and_then(|ty| ty.element(index)), depth + 1, made));
+    let values = ordered.iter().enumerate().map(|(index, child)| {
+        value(
+            child,
+            ty.and_then(|ty| ty.element(index)),
+            absent,
+            depth + 1,
+            made,
+        )
+    });
     Ok(Value::Array(values.collect::<Result<_>>()?))
 }

@@ -14,8 +14,8 @@ pub use upgrade::upgrade;
 
 use crate::address::{Mode, split_provider_config};
 use crate::error::{Error, Result};
-use crate::provider::Needs;
-use crate::value::{Text, Value};
+use crate::provider::{Needs, Samples};
+use crate::value::{Text, Value, json};
 
 /// Format version 4.
 #[derive(Default)]
@@ -96,6 +96,36 @@ impl State<'_> {
                 resource.mode()?.into(),
                 &resource.type_name,
             );
+        }
+        Ok(())
+    }
+
+    /// Adds what the objects show of their schemas.
+    pub fn sample(&self, samples: &mut Samples) -> Result<()> {
+        for resource in self
+            .resources
+            .iter()
+            .filter(|resource| !resource.instances.is_empty())
+        {
+            let (provider, kind) = (resource.provider_source()?, resource.mode()?.into());
+            for stored in &resource.instances {
+                let Some(sample) = samples.of_object(&provider, kind, &resource.type_name) else {
+                    break;
+                };
+                sample.add_schema_version(stored.schema_version);
+                if stored.identity.is_some_and(|identity| identity != "null") {
+                    sample.add_identity();
+                }
+                // What can't be parsed is reported later, with the object's address.
+                let parse = |text: Option<_>| {
+                    text.and_then(|text| json::parse(text).ok())
+                        .unwrap_or_default()
+                };
+                sample.add_value(&parse(stored.attributes));
+                for (key, _) in parse(stored.attributes_flat).members() {
+                    sample.add_name(key.split('.').next().unwrap_or(key));
+                }
+            }
         }
         Ok(())
     }

@@ -4,7 +4,9 @@ use super::{Instance, State, flatmap};
 use crate::address::{self, Key, ModulePath, ResourceAddress};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
-use crate::value::{Marks, Misfits, Text, Type, Value, json, stored};
+use crate::provider::Schema;
+use crate::value::stored::{self, Absent};
+use crate::value::{Marks, Misfits, Text, Value, json};
 
 /// The current or a deposed object of a resource instance.
 pub struct Object<'a> {
@@ -93,32 +95,29 @@ fn parse(raw: Option<&str>) -> Result<Value<'_>> {
     raw.map_or(Ok(Value::Null), json::parse)
 }
 
-fn parse_as<'a>(
-    raw: Option<&'a str>,
-    ty: Option<&Type>,
-    misfits: &mut Misfits,
-) -> Result<Value<'a>> {
-    let mut value = parse(raw)?;
-    stored::refine(&mut value, ty, misfits)?;
-    Ok(value)
+fn absent(schema: Option<&Schema>) -> Absent {
+    match schema {
+        Some(schema) if schema.is_guess => Absent::LeftOut,
+        _ => Absent::Null,
+    }
 }
 
 impl<'a> Object<'a> {
-    pub fn attributes(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
-        let Some(flat) = self
-            .stored
-            .attributes_flat
-            .filter(|_| self.stored.attributes.is_none())
-        else {
-            return parse_as(self.stored.attributes, ty, misfits);
+    pub fn attributes(&self, schema: Option<&Schema>, misfits: &mut Misfits) -> Result<Value<'a>> {
+        let (ty, absent) = (schema.map(Schema::ty), absent(schema));
+        let mut value = match (self.stored.attributes, self.stored.attributes_flat) {
+            (None, Some(flat)) => flatmap::expand(&json::parse(flat)?, ty, absent)?,
+            (attributes, _) => parse(attributes)?,
         };
-        let mut value = flatmap::expand(&json::parse(flat)?, ty)?;
-        stored::refine(&mut value, ty, misfits)?;
+        stored::refine(&mut value, ty, absent, misfits)?;
         Ok(value)
     }
 
-    pub fn identity(&self, ty: Option<&Type>, misfits: &mut Misfits) -> Result<Value<'a>> {
-        parse_as(self.stored.identity, ty, misfits)
+    pub fn identity(&self, schema: Option<&Schema>, misfits: &mut Misfits) -> Result<Value<'a>> {
+        let ty = schema.and_then(|schema| Some(&schema.identity.as_ref()?.ty));
+        let mut value = parse(self.stored.identity)?;
+        stored::refine(&mut value, ty, absent(schema), misfits)?;
+        Ok(value)
     }
 
     pub fn has_marks(&self) -> bool {
@@ -135,7 +134,7 @@ impl<'a> Object<'a> {
                     .get("value")
                     .cloned()
                     .ok_or_else(|| Error::invalid("a sensitive path is malformed"))?;
-                stored::refine(&mut key, None, &mut Misfits::default())?;
+                stored::refine(&mut key, None, Absent::Null, &mut Misfits::default())?;
                 Ok(key)
             });
             marks.add(steps.collect::<Result<_>>()?)?;

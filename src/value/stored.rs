@@ -7,35 +7,55 @@ use super::{Misfits, Shape, Type, Value, scalar, set};
 use crate::error::Result;
 use crate::limits::{Count, VALUES};
 
-/// Unwraps dynamic values, converts primitives, fills in absent attributes and sorts sets.
-/// What the type doesn't describe is kept.
-pub fn refine(value: &mut Value, ty: Option<&Type>, misfits: &mut Misfits) -> Result<()> {
-    refine_within(value, ty, misfits, &mut VALUES.count())
+/// What becomes of an attribute that the type has and the stored object lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Absent {
+    /// It is added as null, as the engines do.
+    Null,
+    /// The type is a guess, and the provider may never have had the attribute.
+    LeftOut,
+}
+
+/// Unwraps dynamic values, converts primitives and sorts sets. What the type doesn't describe is kept.
+pub fn refine(
+    value: &mut Value,
+    ty: Option<&Type>,
+    absent: Absent,
+    misfits: &mut Misfits,
+) -> Result<()> {
+    refine_within(value, ty, absent, misfits, &mut VALUES.count())
 }
 
 /// `added` counts what the text didn't spell out: absent attributes, and the digits of exponents.
 fn refine_within(
     value: &mut Value,
     ty: Option<&Type>,
+    absent: Absent,
     misfits: &mut Misfits,
     added: &mut Count,
 ) -> Result<()> {
     if matches!(ty, None | Some(Type::Dynamic))
         && let Some(stored) = unwrap_dynamic(value)
     {
-        return refine_within(value, Some(&stored), misfits, added);
+        return refine_within(value, Some(&stored), Absent::Null, misfits, added);
     }
     match value {
         Value::Null | Value::Unknown(_) => return Ok(()),
         Value::Array(elements) => {
             for (index, element) in elements.iter_mut().enumerate() {
-                refine_within(element, ty.and_then(|ty| ty.element(index)), misfits, added)?;
+                refine_within(
+                    element,
+                    ty.and_then(|ty| ty.element(index)),
+                    absent,
+                    misfits,
+                    added,
+                )?;
             }
             if let Some(Type::Set(element)) = ty {
                 set::sort(elements, element);
             }
         }
-        Value::Object(_) => refine_members(value, ty, misfits, added)?,
+        Value::Object(_) => refine_members(value, ty, absent, misfits, added)?,
         _ => convert_primitive(value, ty)?,
     }
     if let Value::Decimal(digits) = value {
@@ -50,6 +70,7 @@ fn refine_within(
 fn refine_members(
     object: &mut Value,
     ty: Option<&Type>,
+    absent: Absent,
     misfits: &mut Misfits,
     added: &mut Count,
 ) -> Result<()> {
@@ -61,12 +82,13 @@ fn refine_members(
         renamed |= !name.is_ascii();
         scalar::normalize(name);
         let member_type = member_type(ty, position, name);
-        refine_within(member, member_type, misfits, added)?;
+        refine_within(member, member_type, absent, misfits, added)?;
         misfits.after_member(ty, name, member_type.is_some());
         described += usize::from(member_type.is_some());
     }
     if let Some(Type::Object(attributes)) = ty
         && described < attributes.len()
+        && absent == Absent::Null
     {
         added.add(2 * (attributes.len() - described))?;
         let absent = attributes
@@ -143,7 +165,7 @@ mod tests {
         );
         let mut value = parse(r#"{"any":{"value":"e\u0301","type":"string"},"n":"1.50","s":7,"set":[10,9,9],"old":1}"#).unwrap();
         let mut misfits = Misfits::default();
-        refine(&mut value, Some(&ty.unwrap()), &mut misfits).unwrap();
+        refine(&mut value, Some(&ty.unwrap()), Absent::Null, &mut misfits).unwrap();
         assert_eq!(
             value,
             parse(r#"{"absent":null,"any":"é","n":1.5,"old":1,"s":"7","set":[9,10]}"#).unwrap()

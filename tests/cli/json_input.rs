@@ -76,7 +76,7 @@ fn members_that_we_do_not_know_are_kept() {
 fn without_schemas_the_masks_are_enough() {
     let run = Sandbox::with_case("terraform-1.15.5/shapes-write-only").run("show plan.json");
     assert!(
-        run.stdout.contains(r#""old" -> "new""#) && run.stderr.contains("own shape"),
+        run.stdout.contains(r#""old" -> "new""#) && run.stderr.contains("layout may differ"),
         "{run:?}"
     );
 }

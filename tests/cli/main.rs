@@ -18,6 +18,8 @@ mod help;
 mod json_input;
 #[cfg(unix)]
 mod limits;
+#[cfg(feature = "bundle")]
+mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
 mod redact;
@@ -31,3 +33,4 @@ mod schemas;
 mod stable;
 mod state;
 mod support;
+mod withholding;

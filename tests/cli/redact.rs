@@ -239,6 +239,6 @@ fn constants_are_traced_from_a_credential_to_their_source() {
             text.contains("aws_ssm_parameter.p") && !has_canary(&text),
             "{text}"
         );
-        assert_eq!(text.contains("eu-west-1"), !flags.contains("sources"));
+        assert!(text.contains("eu-west-1"));
     }
 }

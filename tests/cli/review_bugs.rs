@@ -254,16 +254,13 @@ fn an_attribute_that_the_schema_dropped_does_not_stop_the_review() {
         "plan.bin",
         repack(&golden("terraform-1.15.5/every-action/plan.bin"), add),
     );
+    let json = sandbox.run("show -json plan.bin");
+    assert!(json.stdout.contains(r#""dropped":7"#) && json.stderr.contains("dropped"));
     assert!(
         sandbox
-            .run("show -json plan.bin")
-            .stdout
-            .contains(r#""dropped":7"#)
-    );
-    let run = sandbox.run("review plan.bin");
-    assert!(
-        run.code == 0 && run.stderr.contains("dropped") && run.stdout.contains("to destroy"),
-        "{run:?}"
+            .run("review plan.bin")
+            .clean()
+            .contains("to destroy")
     );
 }
 

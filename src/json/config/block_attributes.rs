@@ -12,6 +12,10 @@ use crate::value::Type;
 
 type Members = [(String, Type)];
 
+pub(super) fn takes_blocks(attribute: &provider::Attribute) -> bool {
+    matches!(&attribute.kind, AttributeKind::Typed(declared) if block_members(declared).is_some())
+}
+
 /// Adds an expression for each such attribute of `body`.
 pub(super) fn add(
     describer: &mut Describer,

@@ -7,7 +7,7 @@ use super::document::{Argument, Expression, Expressions, Repetition};
 use crate::config::{self, Meta, Reference};
 use crate::dialect::Dialect;
 use crate::hcl::{self, Attribute, Body, Diagnostic, Evaluator, Mention, Outcome};
-use crate::provider::{self, Nesting};
+use crate::provider::{self, Member, Nesting};
 
 pub(in crate::json) type Described<T> = Result<T, Diagnostic>;
 
@@ -128,25 +128,40 @@ impl Describer {
             .collect()
     }
 
-    /// The arguments and nested blocks of a body. With no schema, the syntax alone decides.
+    /// The arguments and nested blocks of a body that a provider describes.
+    pub(in crate::json) fn described_body(
+        &mut self,
+        body: &Body,
+        schema: Option<&provider::Schema>,
+    ) -> Described<Expressions> {
+        let is_guess = schema.is_some_and(|schema| schema.is_guess);
+        self.body(body, schema.map(|schema| &schema.block), is_guess)
+    }
+
+    /// The syntax alone decides where there is no schema, and for what a guessed one lacks.
     pub(in crate::json) fn body(
         &mut self,
         body: &Body,
         schema: Option<&provider::Block>,
+        is_guess: bool,
     ) -> Described<Expressions> {
         let mut expressions = Expressions::new();
+        let follows_syntax = is_guess || schema.is_none();
         for attribute in &body.attributes {
             if let Some(nested) = schema.and_then(|schema| schema.block(&attribute.name)) {
                 if attribute.is_json {
                     let labels = usize::from(nested.nesting == Nesting::Map);
                     for block in attribute.as_blocks(labels).unwrap_or_default() {
-                        self.block(&mut expressions, &block, Some(nested))?;
+                        self.block(&mut expressions, &block, Some(nested), is_guess)?;
                     }
                 }
-            } else if schema.map_or(
-                !attribute.is_json || attribute.name != "dynamic",
-                |schema| schema.attribute(&attribute.name).is_some(),
-            ) {
+                if attribute.is_json || !is_guess {
+                    continue;
+                }
+            }
+            if schema.is_some_and(|schema| schema.attribute(&attribute.name).is_some())
+                || follows_syntax && !(attribute.is_json && attribute.name == "dynamic")
+            {
                 expressions.insert(
                     attribute.name.clone(),
                     Argument::Expression(self.expression(attribute)?),
@@ -154,9 +169,16 @@ impl Describer {
             }
         }
         for block in &body.blocks {
-            let nested = schema.and_then(|schema| schema.block(&block.name));
-            if nested.is_some() || (schema.is_none() && block.name != "dynamic") {
-                self.block(&mut expressions, block, nested)?;
+            match schema.and_then(|schema| schema.member(&block.name)) {
+                Some(Member::Block(nested)) => {
+                    self.block(&mut expressions, block, Some(nested), is_guess)?;
+                }
+                Some(Member::Attribute(attribute)) if block_attributes::takes_blocks(attribute) => {
+                }
+                _ if follows_syntax && block.name != "dynamic" => {
+                    self.block(&mut expressions, block, None, is_guess)?;
+                }
+                _ => {}
             }
         }
         if let Some(schema) = schema {
@@ -170,8 +192,9 @@ impl Describer {
         expressions: &mut Expressions,
         block: &hcl::Block,
         schema: Option<&provider::NestedBlock>,
+        is_guess: bool,
     ) -> Described<()> {
-        let inner = self.body(&block.body, schema.map(|nested| &nested.block))?;
+        let inner = self.body(&block.body, schema.map(|nested| &*nested.block), is_guess)?;
         let nesting = schema.map_or(Nesting::List, |nested| nested.nesting);
         let label = || block.label(0).to_owned();
         let argument = match (nesting, expressions.remove(&block.name)) {

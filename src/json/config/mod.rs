@@ -194,7 +194,9 @@ impl Builder<'_> {
         let mut provisioners = Vec::new();
         for provisioner in &resource.provisioners {
             let schema = provider::provisioner(&provisioner.type_name);
-            let expressions = self.describer.body(&provisioner.body, schema.as_ref())?;
+            let expressions = self
+                .describer
+                .body(&provisioner.body, schema.as_ref(), false)?;
             provisioners.push(Provisioner {
                 type_name: provisioner.type_name.clone(),
                 expressions,
@@ -207,9 +209,7 @@ impl Builder<'_> {
             name: resource.name.clone(),
             provider_config_key: self.providers.resolve(key),
             provisioners,
-            expressions: self
-                .describer
-                .body(&resource.body, schema.map(|found| &found.block))?,
+            expressions: self.describer.described_body(&resource.body, schema)?,
             schema_version: Some(schema.map_or(0, |found| found.version)),
             repetition: self.describer.repetition(&resource.meta)?,
             depends_on: self.describer.depends_on(resource.meta.depends_on.as_ref()),

@@ -59,7 +59,7 @@ impl Providers {
         for (name, block) in &module.providers {
             let schema = schemas.get(&block.address.to_string(), Kind::Provider, "");
             let expressions = describer
-                .body(&block.body, schema.map(|found| &found.block))
+                .described_body(&block.body, schema)
                 .map_err(|error| error.in_directory(&node.directory))?;
             let config = ProviderConfig {
                 alias: block.alias.clone(),

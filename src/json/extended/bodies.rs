@@ -40,6 +40,8 @@ pub(super) fn blocks_named<'b>(body: &'b Body, name: &str) -> Vec<Cow<'b, Block>
 pub(super) struct Walk<'a> {
     pub attributes: ByName<Location>,
     pub dynamic_blocks: Vec<DynamicBlock>,
+    /// Whether the body's schema is a guess, which may lack an argument.
+    pub is_guess: bool,
     directory: &'a str,
     describer: &'a mut Describer,
     path: Path,
@@ -52,6 +54,7 @@ impl<'a> Walk<'a> {
         Self {
             attributes: ByName::new(),
             dynamic_blocks: Vec::new(),
+            is_guess: false,
             directory,
             describer,
             path: Path::default(),
@@ -76,7 +79,7 @@ impl<'a> Walk<'a> {
                 &block.name
             };
             let nested = schema.and_then(|schema| schema.block(name));
-            let nested = nested.map(|nested| &nested.block);
+            let nested = nested.map(|nested| &*nested.block);
             let count = counts.entry(name).or_default();
             self.path.push_name(name);
             if *count == 0 {
@@ -125,7 +128,10 @@ impl<'a> Walk<'a> {
             path: self.enclosing.clone(),
             iterator,
             for_each: for_each.map_err(name_file)?,
-            expressions: self.describer.body(content, schema).map_err(name_file)?,
+            expressions: self
+                .describer
+                .body(content, schema, self.is_guess)
+                .map_err(name_file)?,
             location: locate(directory, &block.place),
         });
         self.body(content, schema)?;

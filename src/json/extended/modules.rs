@@ -63,6 +63,7 @@ fn resource(
         .map_err(|error| error.in_directory(directory))?;
     let mut walk = Walk::new(directory, describer);
     walk.body(&resource.meta.written, None)?;
+    walk.is_guess = schema.is_some_and(|found| found.is_guess);
     walk.body(&resource.body, schema.map(|found| &found.block))?;
     Ok(SourceResource {
         location: locate(directory, &resource.meta.place),

@@ -109,7 +109,7 @@ impl Reply {
             Ok(NestedBlock {
                 name: nested.name.clone(),
                 nesting: nesting(nested.nesting)?,
-                block: self.block(nested.block.as_ref())?,
+                block: self.block(nested.block.as_ref())?.into(),
                 computed: nested.block.as_ref().is_some_and(|body| body.computed),
             })
         });

@@ -1,16 +1,18 @@
 //! Finds the needed schemas, from the best source that has each.
 
+mod guesses;
 #[cfg(feature = "plugin")]
 mod plugins;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::bundle::History;
 use super::cache::Cache;
-use super::lock::{LockFile, Locked};
+use super::lock::LockFile;
 use super::pack::Pack;
-use super::{Kind, Needs, ProviderSchemas, Schemas, bundle};
-use crate::dialect::{Dialect, Version};
+use super::{Kind, Needs, ProviderSchemas, Samples, Schemas};
+use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Result};
 use crate::warnings::Warnings;
 use crate::{file, text};
@@ -38,7 +40,10 @@ pub struct Resolver<'a> {
     /// The plan's own lock file. Without one, the working directory's says which versions are in use.
     pub lock_file: Option<&'a [u8]>,
     pub directory: &'a Path,
+    /// Fail rather than guess, or go without a schema.
     pub exact: bool,
+    /// Adds what the file's own values show of their schemas. Only a guess needs that.
+    pub sample: &'a dyn Fn(&mut Samples) -> Result<()>,
     pub max_size: u64,
     pub progress: fn(&str),
     pub dialect: Dialect,
@@ -57,10 +62,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn missing(&self, provider: &str) -> Vec<(Kind, &'a str)> {
-        self.needs
-            .types(provider)
-            .filter(|&(kind, name)| self.schemas.get(provider, kind, name).is_none())
-            .collect()
+        self.schemas.missing(self.needs, provider)
     }
 
     /// The providers that still lack a schema.
@@ -93,8 +95,7 @@ impl<'a> Search<'a> {
 }
 
 impl Resolver<'_> {
-    /// The schemas, and a sentence about those that no source has.
-    pub fn resolve(mut self, needs: &Needs) -> Result<(Schemas, Option<String>)> {
+    pub fn resolve(mut self, needs: &Needs) -> Result<Schemas> {
         let mut search = Search {
             needs,
             schemas: Schemas::default(),
@@ -122,7 +123,7 @@ impl Resolver<'_> {
             self.search_by_version(&mut search)?;
         }
 
-        let gap = describe_gap(&search);
+        let gap = search.schemas.describe_gap(needs);
         if self.exact && !(gap.is_none() && search.failures.is_empty()) {
             let reasons: Vec<_> = gap.into_iter().chain(search.failures).collect();
             return Err(Error::new(ErrorKind::Schema, reasons.join("\n")));
@@ -130,7 +131,12 @@ impl Resolver<'_> {
         if !search.failures.is_empty() {
             self.warnings.add(search.failures.join("\n"));
         }
-        Ok((search.schemas, gap))
+        for provider in needs.providers() {
+            for (_, type_name) in search.missing(provider) {
+                self.warnings.schemas.missing(provider, type_name);
+            }
+        }
+        Ok(search.schemas)
     }
 
     fn uses(&self, source: SchemaSource) -> bool {
@@ -146,11 +152,6 @@ impl Resolver<'_> {
             .uses(SchemaSource::Cache)
             .then(Cache::locate)
             .and_then(Result::ok);
-        let bundled = |provider| {
-            self.uses(SchemaSource::Bundle)
-                .then(|| bundle::find(provider))
-                .flatten()
-        };
 
         #[cfg(feature = "plugin")]
         let plugins = self.ask_providers_in_development(search);
@@ -160,10 +161,11 @@ impl Resolver<'_> {
             };
             let cached = cache.as_ref().and_then(|cache| cache.get(provider, locked));
             if !cached.is_some_and(|pack| search.settle_from(provider, &pack))
-                && let Some(pack) =
-                    bundled(provider).filter(|pack| pack.version() == locked.version)
+                && self.uses(SchemaSource::Bundle)
+                && let Some(history) = History::of(provider)
+                && let Some(found) = history.release(&locked.version, &search.missing(provider))
             {
-                search.settle_from(provider, &pack);
+                search.settle(provider, found);
             }
         }
         #[cfg(feature = "plugin")]
@@ -171,97 +173,9 @@ impl Resolver<'_> {
             self.ask_installed_providers(search, &plugins, &lock, cache.as_ref())?;
         }
 
-        for provider in search.open().into_iter().filter(|_| !self.exact) {
-            let mut packs: Vec<_> = cache
-                .iter()
-                .flat_map(|cache| cache.versions(provider))
-                .chain(bundled(provider))
-                .collect();
-            let locked = lock.get(provider);
-            packs.sort_by_key(|pack| distance(pack.version(), locked));
-            if let Some(pack) = packs.iter().find(|pack| search.settle_from(provider, pack)) {
-                self.warnings
-                    .add(describe_stand_in(provider, locked, pack.version()));
-            }
+        if !self.exact {
+            self.guess(search, &lock, cache.as_ref())?;
         }
         Ok(())
-    }
-}
-
-/// Orders versions from the nearest to the wanted one. Of two as near the newer wins, since it
-/// knows more of what is sensitive; so does the newest where none is wanted.
-fn distance(version: &str, wanted: Option<&Locked>) -> impl Ord + use<> {
-    let found = Version::parse(version).unwrap_or(Version(0, 0, 0));
-    let wanted = wanted
-        .and_then(|locked| Version::parse(&locked.version))
-        .unwrap_or(Version(u32::MAX, 0, 0));
-    let number = |Version(major, minor, patch)| {
-        u128::from(major) << 64 | u128::from(minor) << 32 | u128::from(patch)
-    };
-    (
-        found.0.abs_diff(wanted.0),
-        found.1.abs_diff(wanted.1) * u32::from(found.0 == wanted.0),
-        number(found).abs_diff(number(wanted)),
-        std::cmp::Reverse(found),
-    )
-}
-
-fn describe_stand_in(provider: &str, locked: Option<&Locked>, used: &str) -> String {
-    match locked.map(|locked| &locked.version) {
-        Some(wanted) if wanted == used => {
-            format!("{provider} {wanted} is shown with the schemas of another build of {used}")
-        }
-        Some(wanted) => format!(
-            "{provider} {wanted} is shown with the schemas of {used}, the nearest version at hand"
-        ),
-        None => format!(
-            "the version of {provider} is not known, so it is shown with the schemas of {used}"
-        ),
-    }
-}
-
-fn describe_gap(search: &Search) -> Option<String> {
-    let gaps = search.needs.providers().filter_map(|provider| {
-        let mut names: Vec<_> = search
-            .missing(provider)
-            .into_iter()
-            .map(|(_, name)| {
-                if name.is_empty() {
-                    "its own block"
-                } else {
-                    name
-                }
-            })
-            .collect();
-        if names.len() > 3 {
-            names.splice(3.., ["..."]);
-        }
-        (!names.is_empty()).then(|| format!("{provider} ({})", names.join(", ")))
-    });
-    let gaps = gaps.collect::<Vec<_>>().join(", ");
-    (!gaps.is_empty()).then(|| format!("no schema of the version in use was found for {gaps}; run tfjson in the initialised directory, or pass the output of `providers schema -json` as --schemas"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_nearest_version_shares_the_major_and_then_the_minor() {
-        let nearest = |wanted: Option<&str>| {
-            let locked = wanted.map(|version| Locked {
-                version: version.into(),
-                hashes: vec![],
-            });
-            ["4.1.0", "5.2.0", "5.6.0", "5.100.0", "6.0.0"]
-                .into_iter()
-                .min_by_key(|found| distance(found, locked.as_ref()))
-                .unwrap()
-        };
-        assert_eq!(nearest(Some("5.0.0")), "5.2.0");
-        assert_eq!(nearest(Some("5.4.0")), "5.6.0");
-        assert_eq!(nearest(Some("4.67.0")), "4.1.0");
-        assert_eq!(nearest(Some("7.1.0")), "6.0.0");
-        assert_eq!(nearest(None), "6.0.0");
     }
 }

@@ -7,7 +7,7 @@ use crate::value::name;
 /// Attributes that say which object this is, and so are shown even when unchanged.
 const IDENTIFYING: [&str; 3] = ["id", "name", "tags"];
 
-impl Printer {
+impl Printer<'_> {
     pub(super) fn block(
         &mut self,
         diff: &Diff,

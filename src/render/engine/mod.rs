@@ -16,17 +16,37 @@ mod strings;
 mod tests;
 mod text;
 
+use crate::clearance::Clearance;
+use crate::diff::Cursor;
+use crate::json::TypeOf;
+use crate::warnings::SchemaWarning;
+
 pub(crate) use mode::{may_hide_drift, mode};
 pub(crate) use plan::plan;
 pub(crate) use state::state;
 
 /// How to draw a plan or a state.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'a> {
     pub(crate) color: bool,
     /// The terminal's columns; the engines take 78 where there is no terminal. Only prose wraps.
     pub(crate) width: usize,
     pub(crate) show_sensitive: bool,
-    /// Whether values that no schema describes are printed as `(value withheld)`.
-    pub(crate) withhold: bool,
+    /// With this, a value that no schema describes and nothing clears is `(value withheld)`.
+    pub(crate) withholding: Option<(&'a Clearance, &'a SchemaWarning)>,
+}
+
+impl Options<'_> {
+    /// Answers [`crate::diff::Differ::withholding`] for the object at `cursor`.
+    fn withholds(&self, of: TypeOf, cursor: Cursor, attribute: Option<&str>) -> bool {
+        let Some((clearance, _)) = self.withholding else {
+            return false;
+        };
+        !attribute.is_some_and(|name| {
+            let mut sides = [cursor.before, cursor.after].into_iter();
+            sides.all(|side| {
+                clearance.clears(of, name, side.value.at(name), side.sensitive.at(name))
+            })
+        })
+    }
 }

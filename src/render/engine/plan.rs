@@ -76,7 +76,7 @@ pub(crate) fn plan(view: &PlanView, schemas: &Schemas, options: &Options) -> Res
 
 struct Page<'a, 'input> {
     view: &'a PlanView<'input>,
-    options: &'a Options,
+    options: &'a Options<'a>,
     mode: PlanMode,
     resources: Resources<'a>,
 }
@@ -91,7 +91,7 @@ struct Changes {
 }
 
 impl Page<'_, '_> {
-    fn printer(&self) -> Printer {
+    fn printer(&self) -> Printer<'_> {
         Printer::new(self.view.dialect, self.options)
     }
 
@@ -180,7 +180,7 @@ impl Page<'_, '_> {
         let values: Vec<_> = (self.view.outputs.values())
             .map(|change| [&change.before, &change.after].map(|value| as_drawn(value, dialect)))
             .collect();
-        let mut differ = Differ::new(dialect, false);
+        let mut differ = Differ::new(dialect);
         let outputs: Vec<_> = (self.view.outputs.iter().zip(&values))
             .map(|((name, change), [before, after])| Member {
                 name,

@@ -5,6 +5,7 @@ use super::text::{GREY, Painted, RESET, Text, painted};
 use crate::dialect::Dialect;
 use crate::diff::{Action, Diff, Node, Origin};
 use crate::value::Value;
+use crate::warnings::{Effect, SchemaWarning};
 
 pub(super) const NULL: Painted = painted!("", "90", "null");
 const ARROW: Painted = painted!(" ", "33", "->");
@@ -88,18 +89,20 @@ impl Style {
 }
 
 /// Appends diffs to a buffer.
-pub(super) struct Printer {
+pub(super) struct Printer<'o> {
     pub(super) text: Text,
     pub(super) dialect: Dialect,
     show_sensitive: bool,
+    warning: Option<&'o SchemaWarning>,
 }
 
-impl Printer {
-    pub(super) fn new(dialect: Dialect, options: &Options) -> Self {
+impl<'o> Printer<'o> {
+    pub(super) fn new(dialect: Dialect, options: &Options<'o>) -> Self {
         Self {
             text: Text::new(options.color),
             dialect,
             show_sensitive: options.show_sensitive,
+            warning: options.withholding.map(|(_, warning)| warning),
         }
     }
 
@@ -143,7 +146,11 @@ impl Printer {
                 self.null_suffix(diff.action, style);
             }
             Node::WriteOnly { .. } => self.placeholder("(write-only attribute)", diff, style),
-            Node::Withheld => self.placeholder("(value withheld)", diff, style),
+            Node::Withheld => {
+                self.warning
+                    .inspect(|warning| warning.has_effect(Effect::Withheld));
+                self.placeholder("(value withheld)", diff, style);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::operation::Operation;
 use super::printer::{Printer, Style};
 use crate::dialect::Dialect;
 use crate::diff::{Cursor, Diff, Differ, PathTree, Relevance, as_drawn};
-use crate::json::{ActionInvocation, Change, PlanView, ResourceChange};
+use crate::json::{ActionInvocation, Change, PlanView, ResourceChange, TypeOf};
 use crate::provider::{Kind, Schemas};
 use crate::value::Value;
 
@@ -16,7 +16,7 @@ use crate::value::Value;
 pub(super) struct Resources<'a> {
     dialect: Dialect,
     schemas: &'a Schemas,
-    withhold: bool,
+    options: &'a Options<'a>,
     /// By resource address, the actions before its change and those after it, in order.
     triggered: HashMap<&'a str, [Vec<&'a ActionInvocation<'a>>; 2]>,
 }
@@ -41,7 +41,7 @@ pub(super) fn cursor<'a>(change: &'a Change, before: &'a Value, after: &'a Value
 }
 
 impl<'a> Resources<'a> {
-    pub(super) fn new(view: &'a PlanView, schemas: &'a Schemas, options: &Options) -> Self {
+    pub(super) fn new(view: &'a PlanView, schemas: &'a Schemas, options: &'a Options) -> Self {
         let mut invocations: Vec<_> = (view.action_invocations.iter())
             .filter_map(|action| Some((action, action.lifecycle_action_trigger.as_ref()?)))
             .collect();
@@ -62,7 +62,7 @@ impl<'a> Resources<'a> {
         Self {
             dialect: view.dialect,
             schemas,
-            withhold: options.withhold,
+            options,
             triggered,
         }
     }
@@ -91,7 +91,13 @@ impl<'a> Resources<'a> {
         let schema =
             self.schemas
                 .block(&resource.provider_name, &resource.mode, &resource.type_name);
-        consume(&Differ::new(self.dialect, self.withhold).resource(cursor, schema))
+        let of = TypeOf::resource(&resource.provider_name, &resource.mode, &resource.type_name);
+        let withholds = |attribute: Option<&str>| self.options.withholds(of, cursor, attribute);
+        consume(
+            &Differ::new(self.dialect)
+                .withholding(&withholds)
+                .resource(cursor, schema),
+        )
     }
 
     /// Writes an empty line, the comment and the resource.
@@ -163,10 +169,15 @@ impl<'a> Resources<'a> {
                 action.config_unknown.as_ref(),
                 [action.config_sensitive.as_ref(); 2],
             );
-            let schema = self
-                .schemas
-                .get(&action.provider_name, Kind::Action, &action.type_name);
-            let diff = Differ::new(self.dialect, self.withhold)
+            let of = TypeOf {
+                provider: &action.provider_name,
+                kind: Kind::Action,
+                name: &action.type_name,
+            };
+            let schema = self.schemas.get(of.provider, of.kind, of.name);
+            let withholds = |attribute: Option<&str>| self.options.withholds(of, cursor, attribute);
+            let diff = Differ::new(self.dialect)
+                .withholding(&withholds)
                 .resource(cursor, schema.map(|schema| &schema.block));
             printer.text.push("        config ");
             let start = printer.text.len();

@@ -4,7 +4,7 @@ use super::Options;
 use super::printer::{Printer, Style};
 use crate::diff::{Cursor, Differ, as_drawn};
 use crate::error::Result;
-use crate::json::{StateModule, StateResource, StateView};
+use crate::json::{StateModule, StateResource, StateView, TypeOf};
 use crate::parallel;
 use crate::provider::Schemas;
 use crate::value::{Type, Value};
@@ -45,7 +45,7 @@ pub(crate) fn state(
         );
         let ty = Type::from_value(&output.ty).ok();
         let cursor = unchanged(&value, &sensitive);
-        let mut differ = Differ::new(view.dialect, false);
+        let mut differ = Differ::new(view.dialect);
         let diff = match &ty {
             Some(ty) => differ.typed(cursor, ty),
             None => differ.output(cursor),
@@ -91,8 +91,12 @@ fn draw(printer: &mut Printer, resource: &StateResource, schemas: &Schemas, opti
     printer.labels(keyword, &resource.type_name, &resource.name);
     let values = as_drawn(&resource.values, printer.dialect);
     let schema = schemas.block(&resource.provider_name, &resource.mode, &resource.type_name);
-    let diff = Differ::new(printer.dialect, options.withhold)
-        .resource(unchanged(&values, &resource.sensitive_values), schema);
+    let of = TypeOf::resource(&resource.provider_name, &resource.mode, &resource.type_name);
+    let cursor = unchanged(&values, &resource.sensitive_values);
+    let withholds = |attribute: Option<&str>| options.withholds(of, cursor, attribute);
+    let diff = Differ::new(printer.dialect)
+        .withholding(&withholds)
+        .resource(cursor, schema);
     printer.diff(&diff, Style::LISTING);
     printer.text.push("\n");
 }

@@ -6,7 +6,7 @@ use crate::diff::{Action, Cursor, Diff, Differ, Node, strings};
 use crate::limits::VALUE_DEPTH;
 use crate::value::Value;
 
-impl Printer {
+impl Printer<'_> {
     pub(super) fn string(
         &mut self,
         diff: &Diff,
@@ -125,7 +125,7 @@ impl Printer {
     }
 
     fn json(&mut self, diff: &Diff, documents: Cursor, style: Style) {
-        let content = Differ::new(self.dialect, false).untyped(documents);
+        let content = Differ::new(self.dialect).untyped(documents);
         let only_whitespace = diff.action == Action::Update && !content.changes();
         let inside = style.inside().with_null_suffix(false);
         let (comment, inside) = match (only_whitespace, diff.replace) {

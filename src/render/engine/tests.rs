@@ -12,12 +12,16 @@ const PLAIN: Options = Options {
     color: false,
     width: 78,
     show_sensitive: false,
-    withhold: false,
+    withholding: None,
 };
-const WITHHOLD: Options = Options {
-    withhold: true,
-    ..PLAIN
-};
+fn withhold() -> Options<'static> {
+    let (clearance, warning) = Box::leak(Box::<(_, _)>::default());
+    Options {
+        withholding: Some((clearance, warning)),
+        ..PLAIN
+    }
+}
+
 const TERRAFORM: &str = "terraform-1.15.5";
 const PROVIDER: &str = "example.test/lab/thing";
 
@@ -89,7 +93,7 @@ fn values_without_a_schema_are_drawn_from_their_shape_or_withheld() {
         ]
     );
     assert_eq!(
-        body(TERRAFORM, change, &Json::Null, WITHHOLD),
+        body(TERRAFORM, change, &Json::Null, withhold()),
         [
             "- gone   = (value withheld) -> null",
             "~ id     = (value withheld) -> (known after apply)",
@@ -131,11 +135,11 @@ fn whatever_a_schema_lacks_or_mistypes_is_kept_and_can_be_withheld() {
             ["VISIBLE", "SECRET", "(value withheld)"].map(|word| text.matches(word).count())
         };
         assert_eq!(counts(PLAIN), [3, 9, 0]);
-        assert_eq!(counts(WITHHOLD), [3, 0, 9]);
+        assert_eq!(counts(withhold()), [3, 0, 9]);
         assert_eq!(
             counts(Options {
                 show_sensitive: true,
-                ..WITHHOLD
+                ..withhold()
             }),
             [3, 0, 9]
         );
