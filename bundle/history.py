@@ -1,6 +1,6 @@
 """Every release of one provider, with each distinct member and block held once.
 
-The stored form is what `src/provider/bundle/` reads. `index.json` lists each provider's releases,
+The stored form is what `src/schema/bundle/` reads. `index.json` lists each provider's releases,
 oldest first, and its chunks as [first key, start, end] in `schemas.bin`. A chunk is JSON in zlib:
 
     {"types": {KEY: [ERA, ...]}, "blocks": [[member, ...], ...], "members": [MEMBER, ...]}

@@ -11,12 +11,12 @@ use std::io::{Write, sink};
 use prost::bytes::Bytes;
 
 use crate::address::{ProviderAddress, ResourceAddress, split_provider_config};
-use crate::config::{Config, Sources};
+use crate::read::config::{Config, Sources};
 use crate::dialect::Version;
-use crate::json::Configuration;
-use crate::provider::lock::{LockFile, Locked};
-use crate::provider::pack::{self, Pack};
-use crate::provider::{Kind, ProviderSchemas, Schemas};
+use crate::engine::json::Configuration;
+use crate::schema::lock::{LockFile, Locked};
+use crate::schema::pack::{self, Pack};
+use crate::schema::{Kind, ProviderSchemas, Schemas};
 use crate::value::json::{self, Reader};
 use crate::value::{Misfits, Number, Type, Value, msgpack, stored, write};
 use crate::{Dialect, Document, ErrorKind, JsonOptions, Options, SchemaSource, TextOptions};
@@ -30,7 +30,7 @@ pub fn values(data: &[u8]) {
     });
     let (ty, data) = typed.unwrap_or((None, data));
     if let Ok(mut value) = msgpack::decode(data, ty.as_ref(), &mut Misfits::default()) {
-        value.drop_unknowns();
+        value.make_plain();
         assert_rereads(&value);
     }
     _ = msgpack::decode_with_type(data);
@@ -192,7 +192,7 @@ pub fn hcl(data: &[u8]) {
     if let Ok(config) = Config::load(&sources.unwrap(), dialect, &BTreeMap::new()) {
         config.variable_defaults();
         if let Ok(document) = Configuration::new(&config, &Schemas::default(), dialect) {
-            crate::json::write::to_writer(sink(), &document, dialect).unwrap();
+            crate::engine::json::write::to_writer(sink(), &document, dialect).unwrap();
         }
     }
 }

@@ -62,35 +62,31 @@ mod clearance;
 #[doc(hidden)]
 pub mod cli;
 mod compare;
-mod config;
 mod dialect;
-mod diff;
 mod document;
 mod embedded;
+mod engine;
 mod error;
-mod file;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod hcl;
-mod input;
-mod json;
+mod host;
 mod limits;
 mod parallel;
-mod plan;
 mod protobuf;
-mod provider;
+mod read;
 mod redact;
 mod render;
 #[cfg(feature = "cli")]
 mod review;
-mod state;
+mod schema;
 mod text;
 mod value;
 mod warnings;
 
 pub use compare::Comparison;
-pub use config::VariableSource;
+pub use read::config::VariableSource;
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
-pub use provider::SchemaSource;
+pub use host::SchemaSource;

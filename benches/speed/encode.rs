@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 /// The string that stands for a value that is not known until apply.
 pub const UNKNOWN: &str = "(unknown)";
 
-/// A protobuf message. `src/plan/wire.rs` names the tags.
+/// A protobuf message. `src/read/plan/wire.rs` names the tags.
 #[derive(Default)]
 pub struct Message(Vec<u8>);
 

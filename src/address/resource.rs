@@ -218,7 +218,7 @@ fn step(text: &str) -> Option<(&str, Key<'_>, &str)> {
         return Some((name, Key::None, rest));
     };
     if let Some(quoted) = inner.strip_prefix('"') {
-        let (key, rest) = unquote(quoted)?;
+        let (key, rest) = quote::unquote(quoted)?;
         return Some((name, Key::String(key), rest.strip_prefix(']')?));
     }
     let (index, rest) = inner.split_once(']')?;
@@ -231,44 +231,6 @@ fn step(text: &str) -> Option<(&str, Key<'_>, &str)> {
         },
         rest,
     ))
-}
-
-/// Reads a key up to its closing quote, in either style of quoting.
-fn unquote(text: &str) -> Option<(Text<'_>, &str)> {
-    let first = text.find(['"', '\\', '{'])?;
-    if let Some(rest) = text[first..].strip_prefix('"') {
-        return Some((text[..first].into(), rest));
-    }
-    let mut key = String::new();
-    let mut characters = text.chars();
-    loop {
-        match characters.next()? {
-            '"' => return Some((key.into(), characters.as_str())),
-            '\\' => key.push(unescape(&mut characters)?),
-            '{' if key.ends_with("$$") || key.ends_with("%%") => {
-                key.pop();
-                key.push('{');
-            }
-            character => key.push(character),
-        }
-    }
-}
-
-fn unescape(characters: &mut std::str::Chars) -> Option<char> {
-    let digits = match characters.next()? {
-        'x' => 2,
-        'u' => 4,
-        'U' => 8,
-        letter => {
-            return "\"\\abfnrtv"
-                .find(letter)
-                .map(|at| b"\"\\\x07\x08\x0c\n\r\t\x0b"[at] as char);
-        }
-    };
-    let code = (0..digits).try_fold(0u32, |code, _| {
-        Some(code * 16 + characters.next()?.to_digit(16)?)
-    });
-    char::from_u32(code?)
 }
 
 #[cfg(test)]

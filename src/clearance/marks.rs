@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::Types;
 use crate::address::{Mode, ResourceAddress};
 use crate::error::Result;
-use crate::json::mask::{self, InSets};
-use crate::plan::{self, Action, Archive, Instance, Plan, names};
-use crate::provider::Kind;
-use crate::state::{Object, State};
+use crate::engine::json::mask::{self, InSets};
+use crate::read::plan::{self, Action, Archive, Instance, Plan, names};
+use crate::schema::Kind;
+use crate::read::state::{Object, State};
 use crate::text;
 use crate::value::{Marks, Misfits, Value, json, msgpack};
 

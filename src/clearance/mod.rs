@@ -11,9 +11,9 @@ use std::sync::{Arc, LazyLock};
 use foldhash::{HashMap, HashSet};
 pub use seen::Seen;
 
-use crate::json::TypeOf;
-use crate::plan::{Archive, Plan};
-use crate::provider::Kind;
+use crate::engine::json::TypeOf;
+use crate::read::plan::{Archive, Plan};
+use crate::schema::Kind;
 use crate::value::Value;
 
 /// What complete marks showed of each type, by provider and type name.

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Terminal;
 use super::arguments::CacheCommand;
-use crate::provider::cache::Cache;
+use crate::host::cache::Cache;
 use crate::{Result, text};
 
 pub fn run(command: &CacheCommand, terminal: &mut Terminal) -> Result<()> {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use arguments::{Arguments, Command, SchemaName};
 use terminal::Terminal;
 
-use crate::json::{Configuration, PlanDocument, StateDocument, schema};
+use crate::engine::json::{Configuration, PlanDocument, StateDocument, schema};
 use crate::{Error, Result};
 
 /// Runs the command with this process's arguments.
@@ -70,7 +70,7 @@ pub fn run() -> ExitCode {
 fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> {
     if let Some(directory) = &arguments.chdir {
         #[cfg(feature = "plugin")]
-        crate::provider::plugin::remember_first_directory();
+        crate::host::plugin::remember_first_directory();
         std::env::set_current_dir(directory)
             .map_err(|error| Error::from(error).within(directory.display()))?;
     }

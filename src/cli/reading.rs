@@ -80,6 +80,6 @@ pub fn open(file: &Path, options: &Options) -> Result<Document> {
 }
 
 pub fn stdin(options: &Options) -> Result<Vec<u8>> {
-    crate::file::read_stream(std::io::stdin().lock(), 0, options.max_size)
+    crate::host::file::read_stream(std::io::stdin().lock(), 0, options.max_size)
         .map_err(|error| error.in_file(STDIN))
 }

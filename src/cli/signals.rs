@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::provider::plugin;
+use crate::host::plugin;
 
 /// Takes over the signals. Call it before a plugin starts; a run that needs none pays nothing.
 pub fn watch() {

@@ -15,8 +15,8 @@ use report::{Difference, Item, Kind};
 
 use crate::dialect::Product;
 use crate::error::Result;
-use crate::json::{Outline, PlanMode, Section};
-use crate::provider::Schemas;
+use crate::engine::json::{Outline, PlanMode, Section};
+use crate::schema::Schemas;
 use crate::redact::Redactor;
 use crate::value::Value;
 

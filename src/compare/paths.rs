@@ -99,7 +99,7 @@ fn walk(path: &str, values: [Option<&Value>; 2], found: &mut Vec<Difference>) {
 /// Puts an unknown wherever the mask says so. Releases differ in the rest of a mask.
 pub fn apply_unknowns<'a>(value: &mut Value<'a>, mask: &Value<'a>) {
     match (value, mask) {
-        (value, Value::Bool(true)) => *value = Value::Unknown(Shape::Scalar),
+        (value, Value::Bool(true)) => *value = Value::unknown(Shape::Scalar),
         (Value::Array(elements), Value::Array(masks)) => {
             if elements.len() < masks.len() {
                 // Older releases leave unknown elements out of a set.
@@ -181,6 +181,6 @@ pub fn either<'a>(a: &Value<'a>, b: &Value<'a>) -> Value<'a> {
             };
             Value::Array((0..a.len().max(b.len())).map(pair).collect())
         }
-        _ => Value::Bool([a, b].into_iter().any(crate::json::mask::any_true)),
+        _ => Value::Bool([a, b].into_iter().any(crate::engine::json::mask::any_true)),
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, Result};
-use crate::json::write;
+use crate::engine::json::write;
 use crate::value::Value;
 
 /// How two plans differ, from [`Document::compare`](crate::Document::compare). It holds no secret

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::changes::{actions, is_quiet};
 use super::{Difference, Item, Kind, Side, paths, without_registry};
 use crate::error::Result;
-use crate::json::Section;
+use crate::engine::json::Section;
 use crate::parallel;
 use crate::redact::Redactor;
 use crate::value::{Value, json};
@@ -222,7 +222,7 @@ fn arguments<'a>(expressions: &Value<'a>) -> Value<'a> {
                 .iter()
                 .map(|(name, value)| (name.clone(), arguments(value)));
             let mut object = Value::Object(members.filter(|(_, value)| !value.is_null()).collect());
-            crate::json::stable::sort(&mut object, "references");
+            crate::engine::json::stable::sort(&mut object, "references");
             object
         }
         _ => expressions.clone(),

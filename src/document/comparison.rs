@@ -6,9 +6,9 @@ use super::variants::Printed;
 use super::{Content, Document};
 use crate::compare::{self, Comparison, Saved, Side, is_idle};
 use crate::error::{Error, Result};
-use crate::json::{Context, Extent, Outline, PlanMode, PlanView};
-use crate::provider::Schemas;
-use crate::render::engine;
+use crate::engine::json::{Context, Extent, Outline, PlanMode, PlanView};
+use crate::schema::Schemas;
+use crate::engine::text as engine;
 use crate::warnings::Warnings;
 use crate::{parallel, redact};
 

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::Options;
 use super::setting::Setting;
-use crate::config::{Config, Directory};
+use crate::read::config::{Config, Directory};
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, Result};
-use crate::json::{self, Configuration};
-use crate::provider::{Needs, Samples, Schemas, lock};
+use crate::engine::json::{self, Configuration};
+use crate::schema::{Needs, Samples, Schemas, lock};
 
 pub struct Loaded {
     pub config: Config,

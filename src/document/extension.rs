@@ -2,11 +2,11 @@
 
 use super::{Content, Document};
 use crate::error::Result;
-use crate::json::Outline;
-use crate::json::extended::{self, Extension};
-use crate::provider::Schemas;
-use crate::provider::lock::LockFile;
-use crate::state::State;
+use crate::engine::json::Outline;
+use crate::engine::json::extended::{self, Extension};
+use crate::schema::Schemas;
+use crate::schema::lock::LockFile;
+use crate::read::state::State;
 use crate::value::Value;
 
 impl Document {

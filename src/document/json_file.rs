@@ -6,9 +6,9 @@ use super::TextOptions;
 use super::setting::Setting;
 use crate::dialect::Dialect;
 use crate::error::Result;
-use crate::json::{Outline, PlanMode, PlanView, StateView};
-use crate::provider::{Needs, Schemas};
-use crate::render::engine;
+use crate::engine::json::{Outline, PlanMode, PlanView, StateView};
+use crate::schema::{Needs, Schemas};
+use crate::engine::text as engine;
 
 pub struct JsonFile {
     pub text: String,

@@ -28,10 +28,12 @@ use state_file::StateFile;
 
 use crate::dialect::{Dialect, Evidence};
 use crate::error::{Error, Result};
-use crate::input::{self, Input, Json};
-use crate::json::Extent;
+use crate::read::input::{self, Input, Json};
+use crate::engine::json::Extent;
 use crate::warnings::{Effect, Warnings};
-use crate::{file, provider};
+use crate::host::file;
+use crate::schema;
+
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
 pub struct Document {
@@ -245,5 +247,5 @@ impl Document {
 }
 
 fn writer(evidence: Evidence, options: &Options) -> Dialect {
-    evidence.writer(|| provider::lock::writer(&options.directory, options.max_size).ok()?)
+    evidence.writer(|| schema::lock::writer(&options.directory, options.max_size).ok()?)
 }

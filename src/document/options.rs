@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::config::VariableSource;
+use crate::read::config::VariableSource;
 use crate::dialect::Dialect;
 use crate::limits;
-use crate::provider::SchemaSource;
+use crate::host::SchemaSource;
 
 /// How to read a file. Start from `Options::default()` and set fields.
 #[derive(Clone, Debug)]

@@ -5,16 +5,18 @@ use std::io::Write;
 
 use super::{Options, configuration};
 use crate::address::ProviderAddress;
-use crate::config::Directory;
+use crate::read::config::Directory;
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, ErrorKind, Result};
-use crate::provider::Needs;
-use crate::provider::cache::Cache;
-use crate::provider::lock::{self, LockFile};
-use crate::provider::plugin::{self, Listing, Plugin, Plugins, Reply};
-use crate::state::State;
+use crate::schema::Needs;
+use crate::host::cache::Cache;
+use crate::schema::lock::{self, LockFile};
+use crate::host::plugin::{self, Listing, Plugin, Plugins, Reply};
+use crate::read::state::State;
 use crate::warnings::Warnings;
-use crate::{file, json, text};
+use crate::host::file;
+use crate::engine::json;
+use crate::{text};
 
 /// Writes what `providers schema -json` prints, and fills the cache on the way.
 pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Result<()> {

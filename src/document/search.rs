@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Content, Document, Options, configuration};
 use crate::error::{Error, Result};
-use crate::file;
-use crate::input::{self, sniff};
+use crate::host::file;
+use crate::read::input::{self, sniff};
 
 /// `.terragrunt-cache` is not among them: Terragrunt leaves its plans there.
 const SKIPPED: [&str; 2] = [".git", ".terraform"];

@@ -6,9 +6,10 @@ use super::{Options, TextOptions};
 use crate::clearance::Clearance;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::Context;
-use crate::provider::{Needs, Resolver, Samples, Schemas};
-use crate::render::engine;
+use crate::engine::json::Context;
+use crate::host::Resolver;
+use crate::schema::{Needs, Samples, Schemas};
+use crate::engine::text as engine;
 use crate::warnings::{Effect, Warnings};
 
 pub struct Setting {

@@ -6,10 +6,10 @@ use super::TextOptions;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
 use crate::error::{Error, Result};
-use crate::json::{self, StateDocument, StateView};
-use crate::provider::{Needs, Schemas};
-use crate::render::engine;
-use crate::state::State;
+use crate::engine::json::{self, StateDocument, StateView};
+use crate::schema::{Needs, Schemas};
+use crate::engine::text as engine;
+use crate::read::state::State;
 
 /// Holds nothing for a workspace that has no state yet.
 pub struct StateFile(pub Option<String>);

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use super::{Content, Document, JsonOptions};
 use crate::error::{Error, Result};
-use crate::json::{self, Extent, Outline};
-use crate::provider::Schemas;
+use crate::engine::json::{self, Extent, Outline};
+use crate::schema::Schemas;
 
 /// A document as `show -json` text, whatever kind of file it came from.
 pub(crate) struct Printed<'a> {

@@ -5,9 +5,9 @@ use super::trace::{Scope, Symbol};
 use super::walk::{Cover, Position, Walk};
 use crate::address::Mode;
 use crate::clearance::{Seen, is_plain};
-use crate::json::{TypeOf, provider_of};
-use crate::provider::guide::{Flag, Guide};
-use crate::provider::{Block, Kind};
+use crate::engine::json::{TypeOf, provider_of};
+use crate::schema::guide::{Flag, Guide};
+use crate::schema::{Block, Kind};
 use crate::value::{Type, Value};
 
 const ROOT: Scope = Scope {

@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use super::walk::{Position, Walk, is_in_pair};
-use crate::json::extended::KEY as EXTENSION_KEY;
-use crate::json::mask::any_true;
-use crate::json::{Section, TypeOf};
-use crate::provider::Schema;
-use crate::provider::guide::Guide;
+use crate::engine::json::extended::KEY as EXTENSION_KEY;
+use crate::engine::json::mask::any_true;
+use crate::engine::json::{Section, TypeOf};
+use crate::schema::Schema;
+use crate::schema::guide::Guide;
 use crate::value::Value;
 
 /// Members that hold the engine's own words, or names from the configuration. A secret that happens

@@ -31,9 +31,9 @@ use walk::{Cover, Found, Walk};
 
 use crate::clearance::Clearance;
 use crate::error::Result;
-use crate::json::{Outline, Section};
+use crate::engine::json::{Outline, Section};
 use crate::parallel;
-use crate::provider::Schemas;
+use crate::schema::Schemas;
 use crate::value::{Text, Value};
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::error::Result;
-use crate::json::Section;
+use crate::engine::json::Section;
 use crate::parallel;
 use crate::value::json::{self, Reader};
 use crate::value::{Text, Value};

@@ -8,8 +8,8 @@ use super::labels::{Labels, SENSITIVE, WITHHELD};
 use super::names::{self, Named};
 use super::trace::Trace;
 use crate::embedded::Layer;
-use crate::json::mask::any_true;
-use crate::provider::guide::{Flag, Guide};
+use crate::engine::json::mask::any_true;
+use crate::schema::guide::{Flag, Guide};
 use crate::value::{Members, Value};
 
 /// How much a value is to be kept from view.

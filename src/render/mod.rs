@@ -1,5 +1,4 @@
-//! Diff trees become text.
+//! Reports become text, Markdown and HTML.
 
-pub(crate) mod engine;
 #[cfg(feature = "cli")]
 pub(crate) mod review;

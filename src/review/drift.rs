@@ -2,7 +2,7 @@
 
 use super::resource::Reviewer;
 use super::{Edit, EditKind, Facet, Item};
-use crate::json::ResourceChange;
+use crate::engine::json::ResourceChange;
 
 fn is_real(edit: &Edit) -> bool {
     !matches!(edit.kind, EditKind::Fold | EditKind::Context)

@@ -9,7 +9,7 @@ use super::forcing::Forcing;
 use super::notation::{Notation, step};
 use super::{Edit, EditKind};
 use crate::embedded::Layer;
-use crate::provider::guide::Guide;
+use crate::schema::guide::Guide;
 use crate::redact::is_label;
 use crate::value::{Type, Value};
 

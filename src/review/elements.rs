@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::edits::{Place, prefixed};
 use super::identity::{Naming, Pairs};
 use super::{Edit, EditKind};
-use crate::provider::guide::Guide;
+use crate::schema::guide::Guide;
 use crate::text::count;
 use crate::value::Value;
 

@@ -73,6 +73,7 @@ impl Notation {
         match value {
             Value::Null => vec!["null".into()],
             Value::Unknown(_) | Value::Written(_) => vec![UNKNOWN.into()],
+            Value::Hidden(hidden) => vec![hidden.unnumbered().to_string()],
             Value::Bool(flag) => vec![flag.to_string()],
             Value::Int(number) => vec![number.to_string()],
             Value::Decimal(digits) => vec![digits.to_string()],

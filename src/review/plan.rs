@@ -7,9 +7,9 @@ use super::causes::{self, Changed};
 use super::resource::{Reviewer, restore_unknowns};
 use super::{EditKind, Facet, Item, Options, PlanReport, Subject, Totals, grouping};
 use crate::error::Result;
-use crate::json::{PlanMode, PlanView, ResourceChange};
+use crate::engine::json::{PlanMode, PlanView, ResourceChange};
 use crate::parallel;
-use crate::provider::Schemas;
+use crate::schema::Schemas;
 use crate::value::Value;
 
 /// `view` and `root` are of one redacted plan; `root` is its JSON outside the lists of resources.

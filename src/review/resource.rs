@@ -6,12 +6,12 @@ use super::edits::{self, KNOWN_AFTER_APPLY, Place};
 use super::forcing::Forcing;
 use super::notation::{Notation, step};
 use super::{Edit, EditKind, Facet, Item, Order, Subject, wording};
-use crate::diff::rules_out_legacy_sdk;
+use crate::engine::diff::rules_out_legacy_sdk;
 use crate::embedded::Layer;
-use crate::json::mask::any_true;
-use crate::json::{ActionInvocation, Change, ResourceChange};
-use crate::provider::guide::Guide;
-use crate::provider::{Block, Kind, Schemas};
+use crate::engine::json::mask::any_true;
+use crate::engine::json::{ActionInvocation, Change, ResourceChange};
+use crate::schema::guide::Guide;
+use crate::schema::{Block, Kind, Schemas};
 use crate::value::{Shape, Value};
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ fn action(change: &Change) -> Option<(Facet, Option<Order>)> {
 /// Puts the unknown parts back where the mask says that they are.
 pub fn restore_unknowns<'a>(value: &mut Value<'a>, mask: &Value<'a>) {
     match (&mut *value, mask) {
-        (_, Value::Bool(true)) => *value = Value::Unknown(Shape::Scalar),
+        (_, Value::Bool(true)) => *value = Value::unknown(Shape::Scalar),
         (Value::Array(elements), Value::Array(masks)) => {
             elements.resize(elements.len().max(masks.len()), Value::Null);
             elements

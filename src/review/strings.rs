@@ -6,7 +6,7 @@ use super::edits::Place;
 use super::notation::unpacked;
 use super::{Edit, EditKind, policy, prose};
 use crate::embedded;
-use crate::provider::guide::Guide;
+use crate::schema::guide::Guide;
 use crate::value::Value;
 
 impl Place<'_> {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::edits::{Place, finish};
 use super::{Edit, EditKind};
-use crate::provider::guide::Guide;
+use crate::schema::guide::Guide;
 use crate::value::{Shape, Type, Value};
 
 /// Strings are tokens such as `t12.`, alone or inside documents, so that each can be looked for.
@@ -84,7 +84,7 @@ proptest! {
 
     #[test]
     fn whatever_becomes_unknown_is_named(before in value()) {
-        let edits = edits(Guide::Free, &before, &Value::Unknown(Shape::Scalar));
+        let edits = edits(Guide::Free, &before, &Value::unknown(Shape::Scalar));
         prop_assert_eq!(&edits[0].paths, &["x"]);
     }
 }

@@ -1,27 +1,33 @@
 //! Values, types, paths and numbers, with their msgpack and JSON codecs.
 
 mod fit;
+mod hidden;
 pub mod json;
 mod marks;
 pub mod msgpack;
 pub(crate) mod name;
 mod number;
+mod path;
 pub mod quote;
 pub mod scalar;
 mod scan;
 mod set;
 pub mod stored;
 mod types;
+mod unknown;
 pub mod write;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
 pub use fit::Misfits;
+pub use hidden::{Hidden, Reason};
 pub use marks::Marks;
 pub(crate) use number::ArithmeticError;
 pub use number::Number;
+pub use path::{Path, Step, is_identifier};
 pub use types::Type;
+pub use unknown::{Shape, Unknown};
 
 /// Text that is borrowed from the input wherever it needs no unescaping.
 pub type Text<'a> = Cow<'a, str>;
@@ -42,18 +48,12 @@ pub enum Value<'a> {
     String(Text<'a>),
     Array(Vec<Value<'a>>),
     Object(Members<'a>),
-    /// Not known until apply. Only a plan's msgpack holds these; `show -json` has a mask instead.
-    Unknown(Shape),
+    /// Not known until apply.
+    Unknown(Unknown),
+    /// Taken out by redaction.
+    Hidden(Hidden),
     /// An object with members, as JSON text. It is made only to be serialized more than once.
     Written(std::sync::Arc<[u8]>),
-}
-
-/// What an unknown value will be, as far as the masks tell kinds apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    Scalar,
-    Array,
-    Object,
 }
 
 /// The order of `str`. Names mostly differ in their first byte, and then `memcmp` is not worth a call.
@@ -201,34 +201,6 @@ impl<'a> Value<'a> {
         matches!(self, Self::Bool(true))
     }
 
-    pub fn is_unknown(&self) -> bool {
-        matches!(self, Self::Unknown(_))
-    }
-
-    pub fn is_wholly_known(&self) -> bool {
-        match self {
-            Self::Unknown(_) => false,
-            Self::Array(elements) => elements.iter().all(Self::is_wholly_known),
-            Self::Object(members) => members.iter().all(|(_, member)| member.is_wholly_known()),
-            _ => true,
-        }
-    }
-
-    /// Makes the value what its JSON says: unknown members go, and other unknowns become null.
-    pub fn drop_unknowns(&mut self) {
-        match self {
-            Self::Unknown(_) => *self = Self::Null,
-            Self::Array(elements) => elements.iter_mut().for_each(Self::drop_unknowns),
-            Self::Object(members) => {
-                members.retain(|(_, member)| !member.is_unknown());
-                members
-                    .iter_mut()
-                    .for_each(|(_, member)| member.drop_unknowns());
-            }
-            _ => {}
-        }
-    }
-
     pub fn into_owned(self) -> Value<'static> {
         let own = |text: Text| Cow::Owned(text.into_owned());
         match self {
@@ -246,7 +218,8 @@ impl<'a> Value<'a> {
                     .map(|(name, value)| (own(name), value.into_owned()))
                     .collect(),
             ),
-            Self::Unknown(shape) => Value::Unknown(shape),
+            Self::Unknown(unknown) => Value::Unknown(unknown),
+            Self::Hidden(hidden) => Value::Hidden(hidden),
             Self::Written(json) => Value::Written(json),
         }
     }

@@ -98,7 +98,7 @@ impl<'a, 'm> Decoder<'a, 'm> {
             | Marker::Ext32 => {
                 let length = self.length(marker)?;
                 self.take(length.saturating_add(1))?;
-                Ok(Value::Unknown(ty.map_or(Shape::Scalar, Type::shape)))
+                Ok(Value::unknown(ty.map_or(Shape::Scalar, Type::shape)))
             }
             _ => {
                 self.expect(ty, |ty| matches!(ty, Type::Number));
@@ -293,7 +293,7 @@ mod tests {
         assert_eq!(
             (value, ty),
             (
-                Value::Unknown(Shape::Array),
+                Value::unknown(Shape::Array),
                 Type::Set(Box::new(Type::String))
             )
         );

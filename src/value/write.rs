@@ -13,6 +13,7 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         Value::Int(int) => out.write_all(itoa::Buffer::new().format(*int).as_bytes()),
         Value::Decimal(digits) => out.write_all(digits.as_bytes()),
         Value::Written(json) => out.write_all(json),
+        Value::Hidden(hidden) => self::value(out, &hidden.to_labels()),
         Value::String(text) => {
             out.write_all(b"\"")?;
             escaped(out, text)?;
@@ -20,7 +21,7 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         }
         Value::Array(elements) => {
             out.write_all(b"[")?;
-            for (index, element) in elements.iter().enumerate() {
+            for (index, element) in elements.iter().filter(|element| !element.is_left_out()).enumerate() {
                 if index > 0 {
                     out.write_all(b",")?;
                 }

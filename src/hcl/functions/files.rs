@@ -10,7 +10,7 @@ use super::arguments::Arguments;
 use super::encodings::{base64, hex};
 use super::{Answer, Function, Refusal, string};
 use crate::ErrorKind;
-use crate::file::{self, cleaned};
+use crate::host::file::{self, cleaned};
 use crate::hcl::constant::Constant;
 
 pub(super) const FUNCTIONS: &[Function] = &[

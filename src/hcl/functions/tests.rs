@@ -8,7 +8,7 @@ use crate::hcl::{Body, Gap, Scope};
 /// The value's JSON, or why there is none.
 fn compute(expression: &str, directory: Option<&Path>) -> Result<String, String> {
     let body = Body::parse("main.tf", format!("x = {expression}\n").as_bytes()).unwrap();
-    let mut evaluator = crate::config::evaluator("tofu-1.11.5".parse().unwrap());
+    let mut evaluator = crate::read::config::evaluator("tofu-1.11.5".parse().unwrap());
     match evaluator.compute(&body.attributes[0].value, &Scope::new(), directory) {
         Ok(value) => Ok(json_text(&value).unwrap()),
         Err(Gap::Fault(cause)) => Err(cause),

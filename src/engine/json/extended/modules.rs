@@ -1,0 +1,123 @@
+//! Each module's locals, resources and calls, with where they are written.
+
+use super::bodies::{Walk, locate};
+use super::types::{Local, SourceCall, SourceModule, SourceResource};
+use super::{ByName, lifecycle};
+use crate::read::config::{Call, Node, Resource};
+use crate::dialect::Dialect;
+use crate::error::Result;
+use crate::engine::json::config::{Describer, Expression};
+use crate::schema::Schemas;
+
+pub(super) fn describe<'c>(
+    nodes: impl IntoIterator<Item = &'c Node>,
+    schemas: &Schemas,
+    dialect: Dialect,
+) -> Result<ByName<SourceModule>> {
+    let mut describer = Describer::new(dialect);
+    describer.reads_json_templates = true;
+    let modules = nodes
+        .into_iter()
+        .map(|node| Ok((node.address.clone(), module(node, schemas, &mut describer)?)));
+    modules.collect()
+}
+
+fn module(node: &Node, schemas: &Schemas, describer: &mut Describer) -> Result<SourceModule> {
+    let (module, directory) = (&node.module, &*node.directory);
+    let mut locals = ByName::new();
+    for (name, attribute) in &module.locals {
+        let expression = describer.expression(attribute);
+        let local = Local {
+            expression: expression.map_err(|error| error.in_directory(directory))?,
+            location: locate(directory, &attribute.place),
+        };
+        locals.insert(name.clone(), local);
+    }
+    let mut resources = ByName::new();
+    for found in &module.resources {
+        resources.insert(
+            found.address(),
+            resource(found, directory, schemas, describer)?,
+        );
+    }
+    let mut module_calls = ByName::new();
+    for (name, found) in &module.calls {
+        module_calls.insert(name.clone(), call(found, directory, describer)?);
+    }
+    Ok(SourceModule {
+        locals,
+        resources,
+        module_calls,
+    })
+}
+
+fn resource(
+    resource: &Resource,
+    directory: &str,
+    schemas: &Schemas,
+    describer: &mut Describer,
+) -> Result<SourceResource> {
+    let (provider, kind) = (resource.provider.to_string(), resource.kind.schema_kind());
+    let schema = schemas.get(&provider, kind, &resource.type_name);
+    let lifecycle = lifecycle::describe(&resource.meta.lifecycle, directory, describer)
+        .map_err(|error| error.in_directory(directory))?;
+    let mut walk = Walk::new(directory, describer);
+    walk.body(&resource.meta.written, None)?;
+    walk.is_guess = schema.is_some_and(|found| found.is_guess);
+    walk.body(&resource.body, schema.map(|found| &found.block))?;
+    Ok(SourceResource {
+        location: locate(directory, &resource.meta.place),
+        attributes: walk.attributes,
+        lifecycle,
+        dynamic_blocks: walk.dynamic_blocks,
+    })
+}
+
+fn call(call: &Call, directory: &str, describer: &mut Describer) -> Result<SourceCall> {
+    let mut lifecycle = ByName::new();
+    for attribute in &call.meta.lifecycle.attributes {
+        let expression = describer.expression(attribute);
+        lifecycle.insert(
+            attribute.name.clone(),
+            expression.map_err(|error| error.in_directory(directory))?,
+        );
+    }
+    let mut walk = Walk::new(directory, describer);
+    walk.body(&call.meta.written, None)?;
+    for argument in &call.arguments.attributes {
+        walk.argument(argument)?;
+    }
+    Ok(SourceCall {
+        location: locate(directory, &call.meta.place),
+        attributes: walk.attributes,
+        lifecycle,
+    })
+}
+
+pub(super) fn clear_expressions(module: &mut SourceModule) {
+    for local in module.locals.values_mut() {
+        local.expression = Expression::default();
+    }
+    for call in module.module_calls.values_mut() {
+        call.lifecycle.clear();
+    }
+    for resource in module.resources.values_mut() {
+        for block in &mut resource.dynamic_blocks {
+            block.for_each = Expression::default();
+            block.expressions.clear();
+        }
+        let lifecycle = &mut resource.lifecycle;
+        lifecycle.expressions.clear();
+        for check in lifecycle
+            .preconditions
+            .iter_mut()
+            .chain(&mut lifecycle.postconditions)
+        {
+            check.condition = Expression::default();
+            check.error_message = Expression::default();
+        }
+        for trigger in &mut lifecycle.action_triggers {
+            trigger.condition = Expression::default();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The model to what the engines print, quirks and all: their JSON, their diff tree and its text.
+
+pub mod diff;
+pub mod json;
+pub mod text;

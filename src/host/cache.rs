@@ -1,0 +1,147 @@
+//! The schemas that plugins gave us earlier: one pack for each provider version.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use etcetera::BaseStrategy;
+
+use crate::schema::ProviderSchemas;
+use crate::schema::lock::Locked;
+use crate::schema::pack::Pack;
+use crate::error::{Error, ErrorKind, Result};
+
+const SUFFIX: &str = ".schemas";
+
+pub struct Cache {
+    directory: PathBuf,
+}
+
+/// A provider version in the cache.
+pub struct Entry {
+    pub pack: Pack,
+    pub size: usize,
+}
+
+/// Addresses and versions come from plans, so nothing in them may mean anything to a file system.
+fn file_stem(provider: &str, version: &str) -> String {
+    let plain = |c: char| {
+        if c.is_ascii_alphanumeric() || "-.@".contains(c) {
+            c
+        } else {
+            '_'
+        }
+    };
+    format!("{provider}@{version}").chars().map(plain).collect()
+}
+
+fn read(path: &Path) -> Option<Entry> {
+    let bytes = fs::read(path).ok()?;
+    Some(Entry {
+        size: bytes.len(),
+        pack: Pack::take(&mut bytes.into())?,
+    })
+}
+
+impl Cache {
+    /// `TFJSON_CACHE_DIR`, or `tfjson` in the user's cache directory.
+    pub fn locate() -> Result<Self> {
+        let directory = match std::env::var_os("TFJSON_CACHE_DIR").filter(|set| !set.is_empty()) {
+            Some(directory) => directory.into(),
+            None => {
+                let homeless = |_| {
+                    Error::new(
+                        ErrorKind::Io,
+                        "there is no home directory for the cache; set TFJSON_CACHE_DIR",
+                    )
+                };
+                etcetera::choose_base_strategy()
+                    .map_err(homeless)?
+                    .cache_dir()
+                    .join("tfjson")
+            }
+        };
+        Ok(Self { directory })
+    }
+
+    /// Anything but the locked package's own, undamaged pack is a miss.
+    pub fn get(&self, provider: &str, locked: &Locked) -> Option<Pack> {
+        let pack = read(&self.path(provider, &locked.version))?.pack;
+        (pack.provider() == provider
+            && pack.version() == locked.version
+            && pack.has_a_hash_of(locked))
+        .then_some(pack)
+    }
+
+    pub fn versions(&self, provider: &str) -> Vec<Pack> {
+        let files = self.files(&file_stem(provider, "")).unwrap_or_default();
+        files
+            .iter()
+            .filter_map(|path| read(path))
+            .map(|entry| entry.pack)
+            .filter(|pack| pack.provider() == provider)
+            .collect()
+    }
+
+    /// Writes by rename, so that a parallel run sees the whole file or none.
+    #[cfg_attr(not(feature = "plugin"), allow(dead_code))]
+    pub fn put(&self, provider: &str, locked: &Locked, schemas: &ProviderSchemas) -> Result<()> {
+        let attempt = || -> io::Result<()> {
+            fs::create_dir_all(&self.directory)?;
+            let bytes = Pack::encode(provider, locked, schemas);
+            let mut builder = tempfile::Builder::new();
+            // One user often fills a cache for another to read, as in a container image.
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            let mut file = builder.suffix(SUFFIX).tempfile_in(&self.directory)?;
+            file.write_all(&bytes)?;
+            file.persist(self.path(provider, &locked.version))?;
+            Ok(())
+        };
+        attempt().map_err(|error| self.named(error))
+    }
+
+    pub fn list(&self) -> Result<Vec<Entry>> {
+        Ok(self
+            .files("")?
+            .iter()
+            .filter_map(|path| read(path))
+            .collect())
+    }
+
+    /// Removes only our own files, since the directory is the user's choice. Returns their number.
+    pub fn clear(&self) -> Result<usize> {
+        let files = self.files("")?;
+        files
+            .iter()
+            .try_for_each(fs::remove_file)
+            .map_err(|error| self.named(error))?;
+        Ok(files.len())
+    }
+
+    fn path(&self, provider: &str, version: &str) -> PathBuf {
+        self.directory.join(file_stem(provider, version) + SUFFIX)
+    }
+
+    fn files(&self, prefix: &str) -> Result<Vec<PathBuf>> {
+        let entries = match fs::read_dir(&self.directory) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(|error| self.named(error))?,
+        };
+        let is_ours = |name: &str| {
+            name.starts_with(prefix)
+                && name.ends_with(SUFFIX)
+                && (name.contains('@') || name.starts_with(".tmp"))
+        };
+        let ours = entries
+            .flatten()
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
+        let mut files: Vec<_> = ours.map(|entry| entry.path()).collect();
+        files.sort();
+        Ok(files)
+    }
+
+    fn named(&self, error: io::Error) -> Error {
+        Error::from(error).within(self.directory.display())
+    }
+}

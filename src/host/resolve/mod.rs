@@ -1,0 +1,182 @@
+//! Finds the needed schemas, from the best source that has each.
+
+mod guesses;
+#[cfg(feature = "plugin")]
+mod plugins;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::schema::bundle::History;
+use super::cache::Cache;
+use crate::schema::lock::LockFile;
+use crate::schema::pack::Pack;
+use crate::schema::{Kind, Needs, ProviderSchemas, Samples, Schemas};
+use crate::dialect::Dialect;
+use crate::error::{Error, ErrorKind, Result};
+use crate::warnings::Warnings;
+use crate::host::file;
+use crate::{text};
+
+/// A place that provider schemas may come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum SchemaSource {
+    /// The saved plan itself, as OpenTofu 1.13 writes it.
+    Plan,
+    /// What plugins gave earlier runs.
+    Cache,
+    /// The public providers that are inside tfjson.
+    Bundle,
+    /// The provider itself: installed, overridden or reattached.
+    Plugin,
+}
+
+pub struct Resolver<'a> {
+    pub files: &'a [PathBuf],
+    pub sources: &'a [SchemaSource],
+    /// The plan's `tfschemas` entry.
+    pub embedded: Option<Vec<u8>>,
+    /// The plan's own lock file. Without one, the working directory's says which versions are in use.
+    pub lock_file: Option<&'a [u8]>,
+    pub directory: &'a Path,
+    /// Fail rather than guess, or go without a schema.
+    pub exact: bool,
+    /// Adds what the file's own values show of their schemas. Only a guess needs that.
+    pub sample: &'a dyn Fn(&mut Samples) -> Result<()>,
+    pub max_size: u64,
+    pub progress: fn(&str),
+    pub dialect: Dialect,
+    pub warnings: &'a Warnings,
+}
+
+/// The schemas found so far.
+struct Search<'a> {
+    needs: &'a Needs,
+    schemas: Schemas,
+    /// Providers whose own schemas were seen whole: what those lack, no other source should supply.
+    settled: BTreeSet<&'a str>,
+    /// Why providers or sources that should have served did not.
+    failures: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    fn missing(&self, provider: &str) -> Vec<(Kind, &'a str)> {
+        self.schemas.missing(self.needs, provider)
+    }
+
+    /// The providers that still lack a schema.
+    fn open(&self) -> Vec<&'a str> {
+        self.needs
+            .providers()
+            .filter(|provider| {
+                !self.settled.contains(provider) && !self.missing(provider).is_empty()
+            })
+            .collect()
+    }
+
+    fn settle(&mut self, provider: &'a str, mut found: ProviderSchemas) {
+        for (kind, name) in self.missing(provider) {
+            if let Some(schema) = found.remove(kind, name) {
+                self.schemas
+                    .provider_mut(provider)
+                    .insert(kind, name, schema);
+            }
+        }
+        self.settled.insert(provider);
+    }
+
+    /// Returns false if the pack is damaged.
+    fn settle_from(&mut self, provider: &'a str, pack: &Pack) -> bool {
+        pack.unpack(&self.missing(provider))
+            .map(|found| self.settle(provider, found))
+            .is_some()
+    }
+}
+
+impl Resolver<'_> {
+    pub fn resolve(mut self, needs: &Needs) -> Result<Schemas> {
+        let mut search = Search {
+            needs,
+            schemas: Schemas::default(),
+            settled: BTreeSet::new(),
+            failures: vec![],
+        };
+        for path in self.files {
+            let bytes = file::read(path, self.max_size)?;
+            search
+                .schemas
+                .add_json(&text::decode(&bytes), Some(needs))
+                .map_err(|error| error.in_file(path.display()))?;
+        }
+        if let Some(bytes) = self
+            .embedded
+            .take()
+            .filter(|_| self.uses(SchemaSource::Plan))
+            && search.schemas.add_embedded(bytes, needs).is_err()
+        {
+            self.warnings
+                .add("the plan's own schemas are damaged, and are not used");
+        }
+        search.schemas.add_builtin(self.dialect);
+        if !search.open().is_empty() {
+            self.search_by_version(&mut search)?;
+        }
+
+        let gap = search.schemas.describe_gap(needs);
+        if self.exact && !(gap.is_none() && search.failures.is_empty()) {
+            let reasons: Vec<_> = gap.into_iter().chain(search.failures).collect();
+            return Err(Error::new(ErrorKind::Schema, reasons.join("\n")));
+        }
+        if !search.failures.is_empty() {
+            self.warnings.add(search.failures.join("\n"));
+        }
+        for provider in needs.providers() {
+            for (_, type_name) in search.missing(provider) {
+                self.warnings.schemas.missing(provider, type_name);
+            }
+        }
+        Ok(search.schemas)
+    }
+
+    fn uses(&self, source: SchemaSource) -> bool {
+        self.sources.contains(&source)
+    }
+
+    fn search_by_version(&self, search: &mut Search) -> Result<()> {
+        let lock = match self.lock_file {
+            Some(bytes) => LockFile::parse(bytes)?,
+            None => LockFile::in_directory(self.directory, self.max_size)?,
+        };
+        let cache = self
+            .uses(SchemaSource::Cache)
+            .then(Cache::locate)
+            .and_then(Result::ok);
+
+        #[cfg(feature = "plugin")]
+        let plugins = self.ask_providers_in_development(search);
+        for provider in search.open() {
+            let Some(locked) = lock.get(provider) else {
+                continue;
+            };
+            let cached = cache.as_ref().and_then(|cache| cache.get(provider, locked));
+            if !cached.is_some_and(|pack| search.settle_from(provider, &pack))
+                && self.uses(SchemaSource::Bundle)
+                && let Some(history) = History::of(provider)
+                && let Some(found) = history.release(&locked.version, &search.missing(provider))
+            {
+                search.settle(provider, found);
+            }
+        }
+        #[cfg(feature = "plugin")]
+        if let Some(plugins) = plugins {
+            self.ask_installed_providers(search, &plugins, &lock, cache.as_ref())?;
+        }
+
+        if !self.exact {
+            self.guess(search, &lock, cache.as_ref())?;
+        }
+        Ok(())
+    }
+}

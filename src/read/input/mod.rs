@@ -1,0 +1,96 @@
+//! What kind of file the user gave.
+
+mod documents;
+mod encryption;
+mod foreign;
+mod json_kind;
+pub mod sniff;
+pub mod workspace;
+
+use json_kind::JsonKind;
+
+use crate::read::config::Directory;
+use crate::dialect::Evidence;
+use crate::error::{Error, Result};
+use crate::read::plan::Archive;
+use crate::text;
+
+pub enum Input {
+    Plan(Archive),
+    /// A state file, in format version 4.
+    State(Json),
+    /// What `show -json` printed.
+    PlanJson(Json),
+    StateJson(Json),
+}
+
+/// One JSON document, with nothing around it.
+pub struct Json {
+    pub text: String,
+    pub evidence: Evidence,
+}
+
+/// Refuses a file that holds several documents.
+pub fn identify(bytes: Vec<u8>, directory: &Directory) -> Result<Input> {
+    only(identify_all(bytes, directory)?)
+}
+
+fn only(mut inputs: Vec<Input>) -> Result<Input> {
+    match inputs.len() {
+        1 => Ok(inputs.remove(0)),
+        count => Err(Error::unsupported(format!(
+            "the file holds {count} JSON documents, as Terragrunt's `run-all show` prints; split it, or give it to `tfjson review`"
+        ))),
+    }
+}
+
+/// At least one. The directory has the settings for an encrypted file.
+pub fn identify_all(bytes: Vec<u8>, directory: &Directory) -> Result<Vec<Input>> {
+    inputs(bytes, directory.max_size, Some(directory))
+}
+
+/// Whether OpenTofu or another tool encrypted this file.
+#[cfg(feature = "cli")]
+pub fn is_encrypted(bytes: &[u8]) -> bool {
+    foreign::cipher(bytes).is_some()
+        || documents::find(&text::decode(bytes))
+            .is_ok_and(|found| matches!(found[..], [(_, JsonKind::Encrypted)]))
+}
+
+fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec<Input>> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+        foreign::check_archive(&bytes)?;
+        return Ok(vec![Input::Plan(Archive::new(bytes, max_size)?)]);
+    }
+    foreign::check_start(&bytes)?;
+    let text = text::decode(&bytes);
+    let found = documents::find(&text)?;
+    // The limits on deriving keys are for one envelope, so a file gets only one.
+    let keys = keys.filter(|_| found.len() == 1);
+    found
+        .into_iter()
+        .map(|(document, kind)| input(document.into(), kind, max_size, keys))
+        .collect()
+}
+
+fn input(text: String, kind: JsonKind, max_size: u64, keys: Option<&Directory>) -> Result<Input> {
+    Ok(match kind {
+        JsonKind::State(evidence) => Input::State(Json { text, evidence }),
+        JsonKind::OldState(evidence) => Input::State(Json {
+            text: crate::read::state::upgrade(&text)?,
+            evidence,
+        }),
+        JsonKind::PlanJson(evidence) => Input::PlanJson(Json { text, evidence }),
+        JsonKind::StateJson(evidence) => Input::StateJson(Json { text, evidence }),
+        JsonKind::Encrypted => {
+            let keys = keys.ok_or_else(|| {
+                Error::unsupported("an encrypted plan or state must be a file of its own")
+            })?;
+            let mut input = only(inputs(encryption::decrypt(&text, keys)?, max_size, None)?)?;
+            if let Input::State(json) = &mut input {
+                json.evidence.product = Some(crate::dialect::Product::Tofu);
+            }
+            input
+        }
+    })
+}

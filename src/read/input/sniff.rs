@@ -1,0 +1,122 @@
+//! Whether a file that nobody named is meant to be a plan. A damaged plan still is.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::file;
+use crate::{text};
+
+/// How much of a file's start, and of an archive's end, is looked at.
+const WINDOW: u64 = 16 << 10;
+
+const PLAN_KEYS: [&str; 5] = [
+    "\"planned_values\"",
+    "\"resource_changes\"",
+    "\"resource_drift\"",
+    "\"output_changes\"",
+    "\"applyable\"",
+];
+
+/// A file that is worth opening.
+pub struct Candidate {
+    pub bytes: Vec<u8>,
+    /// Otherwise it only has a plan's words in it, as a policy's input schema does.
+    is_certain: bool,
+}
+
+impl Candidate {
+    /// Tells whether a failure to open it only means that it is something else.
+    pub fn excuse(&self) -> impl Fn(&Error) -> bool + use<> {
+        let is_certain = self.is_certain;
+        move |error| !is_certain && error.kind() == ErrorKind::Unsupported
+    }
+}
+
+/// Reads only the start of most files. An error names the file.
+pub fn candidate(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
+    sniff(path, max_size).map_err(|error| error.in_file(path.display()))
+}
+
+fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let is_named_so = name == "tfplan" || matches!(extension, "tfplan" | "plan");
+    let may_be_named_so =
+        stem.contains("plan") && matches!(extension, "" | "json" | "bin" | "binary" | "out");
+    if !is_named_so && !path.is_file() || name.contains(".tfstate") {
+        return Ok(None);
+    }
+    let mut file = File::open(path)?;
+    let size = file.metadata()?.len();
+    let mut head = Vec::new();
+    file.by_ref().take(WINDOW).read_to_end(&mut head)?;
+    let start = text::decode(&head);
+
+    let is_stub = start.starts_with("version https://git-lfs")
+        || ["PK\x03\x04", "{\"format_version\""]
+            .iter()
+            .any(|whole| whole.starts_with(start.trim()));
+    let is_archive = start.starts_with("PK\x03\x04");
+    if is_named_so
+        || may_be_named_so && (is_stub || is_archive)
+        || is_archive && has_plan_entries(&mut file, size, &start)?
+        || start.starts_with("tfplan\x01")
+        || start.starts_with("tfplan\x02")
+    {
+        let bytes = file::read(path, max_size)?;
+        return Ok(Some(Candidate {
+            bytes,
+            is_certain: true,
+        }));
+    }
+
+    // Code and documentation quote plans, so only data and logs may have lines before one.
+    let is_json = start.trim_start().starts_with('{')
+        || extension == "json"
+        || matches!(extension, "" | "log" | "out" | "txt")
+            && start.contains("{\"format_version\":\"");
+    if !is_json || size > max_size && !start.contains("\"format_version\"") {
+        return Ok(None);
+    }
+    let bytes = file::read(path, max_size)?;
+    let text = text::decode(&bytes);
+    let has = |word: &str| text.contains(word);
+    let has_string = |key: &str| {
+        text.match_indices(key).any(|(at, _)| {
+            let value = text[at + key.len()..].trim_start().strip_prefix(':');
+            value.is_some_and(|value| value.trim_start().starts_with('"'))
+        })
+    };
+    let (has_plan_key, has_format) = (
+        PLAN_KEYS.into_iter().any(has),
+        has_string("\"format_version\""),
+    );
+    // An encrypted state keeps its lineage in the clear.
+    let is_certain = has_plan_key && has_format
+        || has_string("\"encryption_version\"") && !has("\"lineage\"")
+        || has("\"remote_plan_format\"");
+    // It may be cut short before its first telling key.
+    let may_be_cut = !has("\"provider_schemas\"")
+        && (has_format || may_be_named_so && start.trim_start().starts_with('{'));
+    Ok((is_certain || has_plan_key || may_be_cut).then_some(Candidate { bytes, is_certain }))
+}
+
+/// The engines write `tfplan` first. In a repacked archive, the list at the end still tells.
+fn has_plan_entries(file: &mut File, size: u64, start: &str) -> Result<bool> {
+    if start
+        .chars()
+        .take(64)
+        .collect::<String>()
+        .contains("tfplan")
+    {
+        return Ok(true);
+    }
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(size.saturating_sub(WINDOW)))?;
+    file.take(WINDOW).read_to_end(&mut tail)?;
+    Ok(["tfconfig/modules.json", "tfconfig/m-", "tfstate-prev"]
+        .iter()
+        .any(|entry| memchr::memmem::find(&tail, entry.as_bytes()).is_some()))
+}

@@ -1,0 +1,18 @@
+//! Provider schemas: the model, the stored forms, and the choice of a release by fit.
+
+mod builtin;
+mod block;
+pub mod bundle;
+mod document;
+mod export;
+pub mod guess;
+pub mod guide;
+pub mod lock;
+pub mod pack;
+mod record;
+mod set;
+
+pub use builtin::provisioner;
+pub use guess::Samples;
+pub use block::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
+pub use set::{Kind, Needs, ProviderSchemas, Schemas};
