@@ -2,7 +2,7 @@
 //! `fuzz/seed` writes inputs in the forms that they expect.
 
 // By path, so that fuzzing it doesn't take building the plugin client.
-#[path = "provider/plugin/hcl1.rs"]
+#[path = "host/plugin/hcl1.rs"]
 mod hcl1;
 
 use std::collections::BTreeMap;
@@ -11,9 +11,9 @@ use std::io::{Write, sink};
 use prost::bytes::Bytes;
 
 use crate::address::{ProviderAddress, ResourceAddress, split_provider_config};
-use crate::read::config::{Config, Sources};
 use crate::dialect::Version;
 use crate::engine::json::Configuration;
+use crate::read::config::{Config, Sources};
 use crate::schema::lock::{LockFile, Locked};
 use crate::schema::pack::{self, Pack};
 use crate::schema::{Kind, ProviderSchemas, Schemas};

@@ -85,8 +85,8 @@ mod value;
 mod warnings;
 
 pub use compare::Comparison;
-pub use read::config::VariableSource;
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use host::SchemaSource;
+pub use read::config::VariableSource;

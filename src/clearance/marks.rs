@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::Types;
 use crate::address::{Mode, ResourceAddress};
-use crate::error::Result;
 use crate::engine::json::mask::{self, InSets};
+use crate::error::Result;
 use crate::read::plan::{self, Action, Archive, Instance, Plan, names};
-use crate::schema::Kind;
 use crate::read::state::{Object, State};
+use crate::schema::Kind;
 use crate::text;
 use crate::value::{Marks, Misfits, Value, json, msgpack};
 

@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 
 use super::Terminal;
 use super::reading::{self, Reading};
-use crate::review::{Facet, Options, Report};
 use crate::host::file;
+use crate::review::{Facet, Options, Report};
 use crate::{Document, Error, Result, render};
 
 /// Columns of the text format when no terminal says.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::paths::{self, adopt_numbers, apply_unknowns};
 use super::{Difference, Item, Kind, Side, is_idle, without_registry};
-use crate::error::{Error, Result};
 use crate::engine::json::{Section, stable};
+use crate::error::{Error, Result};
 use crate::parallel;
 use crate::redact::Redactor;
 use crate::value::Value;

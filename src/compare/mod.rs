@@ -14,10 +14,10 @@ pub use report::Report;
 use report::{Difference, Item, Kind};
 
 use crate::dialect::Product;
-use crate::error::Result;
 use crate::engine::json::{Outline, PlanMode, Section};
-use crate::schema::Schemas;
+use crate::error::Result;
 use crate::redact::Redactor;
+use crate::schema::Schemas;
 use crate::value::Value;
 
 /// One of the two plans.

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::dialect::{Dialect, Product};
-use crate::error::{Error, Result};
 use crate::engine::json::write;
+use crate::error::{Error, Result};
 use crate::value::Value;
 
 /// How two plans differ, from [`Document::compare`](crate::Document::compare). It holds no secret

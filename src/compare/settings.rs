@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{actions, is_quiet};
 use super::{Difference, Item, Kind, Side, paths, without_registry};
-use crate::error::Result;
 use crate::engine::json::Section;
+use crate::error::Result;
 use crate::parallel;
 use crate::redact::Redactor;
 use crate::value::{Value, json};

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use super::variants::Printed;
 use super::{Content, Document};
 use crate::compare::{self, Comparison, Saved, Side, is_idle};
-use crate::error::{Error, Result};
 use crate::engine::json::{Context, Extent, Outline, PlanMode, PlanView};
-use crate::schema::Schemas;
 use crate::engine::text as engine;
+use crate::error::{Error, Result};
+use crate::schema::Schemas;
 use crate::warnings::Warnings;
 use crate::{parallel, redact};
 

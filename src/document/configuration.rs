@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::Options;
 use super::setting::Setting;
-use crate::read::config::{Config, Directory};
 use crate::dialect::{Dialect, Product};
-use crate::error::{Error, Result};
 use crate::engine::json::{self, Configuration};
+use crate::error::{Error, Result};
+use crate::read::config::{Config, Directory};
 use crate::schema::{Needs, Samples, Schemas, lock};
 
 pub struct Loaded {

@@ -1,12 +1,12 @@
 //! What `--extended` adds, for each kind of file.
 
 use super::{Content, Document};
-use crate::error::Result;
 use crate::engine::json::Outline;
 use crate::engine::json::extended::{self, Extension};
+use crate::error::Result;
+use crate::read::state::State;
 use crate::schema::Schemas;
 use crate::schema::lock::LockFile;
-use crate::read::state::State;
 use crate::value::Value;
 
 impl Document {

@@ -5,10 +5,10 @@ use std::io::Write;
 use super::TextOptions;
 use super::setting::Setting;
 use crate::dialect::Dialect;
-use crate::error::Result;
 use crate::engine::json::{Outline, PlanMode, PlanView, StateView};
-use crate::schema::{Needs, Schemas};
 use crate::engine::text as engine;
+use crate::error::Result;
+use crate::schema::{Needs, Schemas};
 
 pub struct JsonFile {
     pub text: String,

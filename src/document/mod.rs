@@ -27,13 +27,12 @@ use setting::Setting;
 use state_file::StateFile;
 
 use crate::dialect::{Dialect, Evidence};
-use crate::error::{Error, Result};
-use crate::read::input::{self, Input, Json};
 use crate::engine::json::Extent;
-use crate::warnings::{Effect, Warnings};
+use crate::error::{Error, Result};
 use crate::host::file;
+use crate::read::input::{self, Input, Json};
 use crate::schema;
-
+use crate::warnings::{Effect, Warnings};
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
 pub struct Document {

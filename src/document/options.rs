@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::read::config::VariableSource;
 use crate::dialect::Dialect;
-use crate::limits;
 use crate::host::SchemaSource;
+use crate::limits;
+use crate::read::config::VariableSource;
 
 /// How to read a file. Start from `Options::default()` and set fields.
 #[derive(Clone, Debug)]

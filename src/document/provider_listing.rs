@@ -5,18 +5,18 @@ use std::io::Write;
 
 use super::{Options, configuration};
 use crate::address::ProviderAddress;
-use crate::read::config::Directory;
 use crate::dialect::{Dialect, Product};
-use crate::error::{Error, ErrorKind, Result};
-use crate::schema::Needs;
-use crate::host::cache::Cache;
-use crate::schema::lock::{self, LockFile};
-use crate::host::plugin::{self, Listing, Plugin, Plugins, Reply};
-use crate::read::state::State;
-use crate::warnings::Warnings;
-use crate::host::file;
 use crate::engine::json;
-use crate::{text};
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::cache::Cache;
+use crate::host::file;
+use crate::host::plugin::{self, Listing, Plugin, Plugins, Reply};
+use crate::read::config::Directory;
+use crate::read::state::State;
+use crate::schema::Needs;
+use crate::schema::lock::{self, LockFile};
+use crate::text;
+use crate::warnings::Warnings;
 
 /// Writes what `providers schema -json` prints, and fills the cache on the way.
 pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Result<()> {

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::variants::Printed;
 use super::{Content, Document, TextOptions};
-use crate::error::Result;
 use crate::engine::json::extended::KEY as EXTENSION_KEY;
 use crate::engine::json::{self, Extent, Outline, PlanView, StateView};
-use crate::schema::Schemas;
-use crate::redact::{Names, Redactor};
 use crate::engine::text as engine;
+use crate::error::Result;
+use crate::redact::{Names, Redactor};
+use crate::schema::Schemas;
 use crate::value::Value;
 use crate::warnings::Effect;
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::{Options, TextOptions};
 use crate::clearance::Clearance;
 use crate::dialect::Dialect;
-use crate::error::{Error, ErrorKind, Result};
 use crate::engine::json::Context;
+use crate::engine::text as engine;
+use crate::error::{Error, ErrorKind, Result};
 use crate::host::Resolver;
 use crate::schema::{Needs, Samples, Schemas};
-use crate::engine::text as engine;
 use crate::warnings::{Effect, Warnings};
 
 pub struct Setting {

@@ -5,11 +5,11 @@ use std::io::Write;
 use super::TextOptions;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
-use crate::error::{Error, Result};
 use crate::engine::json::{self, StateDocument, StateView};
-use crate::schema::{Needs, Schemas};
 use crate::engine::text as engine;
+use crate::error::{Error, Result};
 use crate::read::state::State;
+use crate::schema::{Needs, Schemas};
 
 /// Holds nothing for a workspace that has no state yet.
 pub struct StateFile(pub Option<String>);

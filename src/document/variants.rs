@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::{Content, Document, JsonOptions};
-use crate::error::{Error, Result};
 use crate::engine::json::{self, Extent, Outline};
+use crate::error::{Error, Result};
 use crate::schema::Schemas;
 
 /// A document as `show -json` text, whatever kind of file it came from.

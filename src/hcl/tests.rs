@@ -21,7 +21,11 @@ fn argument(expression: &str) -> Result<Attribute, Diagnostic> {
 
 fn json(value: &Constant) -> Option<String> {
     let dialect = "tofu-1.11.5".parse().unwrap();
-    String::from_utf8(crate::engine::json::write::to_vec(&value.to_value()?, dialect)).ok()
+    String::from_utf8(crate::engine::json::write::to_vec(
+        &value.to_value()?,
+        dialect,
+    ))
+    .ok()
 }
 
 /// The value's JSON or `?`, after a `!` if there was an error.

@@ -6,10 +6,10 @@ use std::{fs, io};
 
 use etcetera::BaseStrategy;
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::schema::ProviderSchemas;
 use crate::schema::lock::Locked;
 use crate::schema::pack::Pack;
-use crate::error::{Error, ErrorKind, Result};
 
 const SUFFIX: &str = ".schemas";
 

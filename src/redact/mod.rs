@@ -30,8 +30,8 @@ use trace::Symbol;
 use walk::{Cover, Found, Walk};
 
 use crate::clearance::Clearance;
-use crate::error::Result;
 use crate::engine::json::{Outline, Section};
+use crate::error::Result;
 use crate::parallel;
 use crate::schema::Schemas;
 use crate::value::{Text, Value};

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use crate::error::Result;
 use crate::engine::json::Section;
+use crate::error::Result;
 use crate::parallel;
 use crate::value::json::{self, Reader};
 use crate::value::{Text, Value};

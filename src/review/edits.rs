@@ -9,8 +9,8 @@ use super::forcing::Forcing;
 use super::notation::{Notation, step};
 use super::{Edit, EditKind};
 use crate::embedded::Layer;
-use crate::schema::guide::Guide;
 use crate::redact::is_label;
+use crate::schema::guide::Guide;
 use crate::value::{Type, Value};
 
 pub const NULL_AGAINST_EMPTY: &str = "null against empty";

@@ -1,7 +1,7 @@
 //! Provider schemas: the model, the stored forms, and the choice of a release by fit.
 
-mod builtin;
 mod block;
+mod builtin;
 pub mod bundle;
 mod document;
 mod export;
@@ -12,7 +12,7 @@ pub mod pack;
 mod record;
 mod set;
 
+pub use block::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
 pub use builtin::provisioner;
 pub use guess::Samples;
-pub use block::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
 pub use set::{Kind, Needs, ProviderSchemas, Schemas};

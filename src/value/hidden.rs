@@ -63,16 +63,26 @@ impl Hidden {
         Reason::ALL.into_iter().find_map(|reason| {
             let number = match inside.strip_prefix(reason.words())? {
                 "" => 1,
-                rest => rest.strip_prefix(' ').filter(|digits| !digits.starts_with(['0', '+']))?.parse().ok().filter(|&number| number > 1)?,
+                rest => rest
+                    .strip_prefix(' ')
+                    .filter(|digits| !digits.starts_with(['0', '+']))?
+                    .parse()
+                    .ok()
+                    .filter(|&number| number > 1)?,
             };
-            Some(Self { reason, number, is_map: false })
+            Some(Self {
+                reason,
+                number,
+                is_map: false,
+            })
         })
     }
 
     /// Whether a text has a label somewhere.
     pub(crate) fn is_in(text: &str) -> bool {
         Reason::ALL.iter().any(|reason| {
-            memchr::memmem::find(text.as_bytes(), format!("({}", reason.words()).as_bytes()).is_some()
+            memchr::memmem::find(text.as_bytes(), format!("({}", reason.words()).as_bytes())
+                .is_some()
         })
     }
 
@@ -104,14 +114,19 @@ impl Value<'_> {
             Self::Object(members) => match members.as_slice() {
                 [(key, Self::String(text))] => Hidden::parse(text)
                     .filter(|hidden| Hidden::parse(key) == Some(hidden.unnumbered()))
-                    .map(|hidden| Hidden { is_map: true, ..hidden }),
+                    .map(|hidden| Hidden {
+                        is_map: true,
+                        ..hidden
+                    }),
                 _ => None,
             },
             _ => None,
         };
         match hidden {
             Some(hidden) => *self = Self::Hidden(hidden),
-            None => self.children_mut().for_each(|(_, child)| child.read_labels()),
+            None => self
+                .children_mut()
+                .for_each(|(_, child)| child.read_labels()),
         }
     }
 }

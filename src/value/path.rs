@@ -66,10 +66,13 @@ impl Display for Step {
 
 impl Display for Path {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
-            Step::Name(name) if position == 0 && is_identifier(name) => out.write_str(name),
-            step => step.fmt(out),
-        })
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, step)| match step {
+                Step::Name(name) if position == 0 && is_identifier(name) => out.write_str(name),
+                step => step.fmt(out),
+            })
     }
 }
 
@@ -79,7 +82,8 @@ impl FromStr for Path {
     fn from_str(mut text: &str) -> Result<Self> {
         let mut steps = Vec::new();
         while !text.is_empty() {
-            let malformed = || Error::invalid("a path is malformed; write one such as rule[0].tags[\"a.b\"]");
+            let malformed =
+                || Error::invalid("a path is malformed; write one such as rule[0].tags[\"a.b\"]");
             let (step, rest) = split_step(text, steps.is_empty()).ok_or_else(malformed)?;
             steps.push(step);
             text = rest;
@@ -97,7 +101,11 @@ fn split_step(text: &str, is_first: bool) -> Option<(Step, &str)> {
         let (digits, rest) = inside.split_once(']')?;
         return Some((Step::Index(digits.parse().ok()?), rest));
     }
-    let text = if is_first { text } else { text.strip_prefix('.')? };
+    let text = if is_first {
+        text
+    } else {
+        text.strip_prefix('.')?
+    };
     let (name, rest) = text.split_at(text.find(|c| !name::can_continue(c)).unwrap_or(text.len()));
     (!name.is_empty()).then(|| (Step::Name(name.into()), rest))
 }
@@ -114,7 +122,9 @@ impl<'a> Value<'a> {
     /// As in the configuration, `list.0` is `list[0]` and `map[80]` is `map["80"]`.
     pub(crate) fn step(&self, step: &Step) -> Option<&Self> {
         match (self, step) {
-            (Self::Array(elements), Step::Name(digits)) => elements.get(digits.parse::<usize>().ok()?),
+            (Self::Array(elements), Step::Name(digits)) => {
+                elements.get(digits.parse::<usize>().ok()?)
+            }
             (Self::Array(elements), Step::Index(index)) => elements.get(*index),
             (_, Step::Name(name)) => self.get(name),
             (_, Step::Index(index)) => self.get(&index.to_string()),

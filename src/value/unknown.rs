@@ -43,7 +43,10 @@ impl Hash for Unknown {
 
 impl<'a> Value<'a> {
     pub(crate) const fn unknown(shape: Shape) -> Self {
-        Self::Unknown(Unknown { shape, is_left_out: false })
+        Self::Unknown(Unknown {
+            shape,
+            is_left_out: false,
+        })
     }
 
     /// Whether the whole value is not known until apply.
@@ -74,7 +77,9 @@ impl<'a> Value<'a> {
             Self::Array(elements) => elements.iter_mut().for_each(Self::make_plain),
             Self::Object(members) => {
                 members.retain(|(_, member)| !member.is_unknown());
-                members.iter_mut().for_each(|(_, member)| member.make_plain());
+                members
+                    .iter_mut()
+                    .for_each(|(_, member)| member.make_plain());
             }
             _ => {}
         }
@@ -85,14 +90,24 @@ impl<'a> Value<'a> {
         const UNKNOWN: Value = Value::unknown(Shape::Scalar);
         match (&mut *self, mask) {
             (Self::Array(elements), Self::Array(masks)) => {
-                let (mut missing, mut stored) = (masks.len().saturating_sub(elements.len()), take(elements).into_iter());
+                let (mut missing, mut stored) = (
+                    masks.len().saturating_sub(elements.len()),
+                    take(elements).into_iter(),
+                );
                 for mask in masks {
                     if missing > 0 && mask.is_true() {
                         missing -= 1;
-                        elements.push(Self::Unknown(Unknown { shape: Shape::Scalar, is_left_out: true }));
+                        elements.push(Self::Unknown(Unknown {
+                            shape: Shape::Scalar,
+                            is_left_out: true,
+                        }));
                     } else if let Some(mut element) = stored.next() {
                         element.restore_unknowns(mask);
-                        elements.push(if mask.is_true() && element.is_null() { UNKNOWN } else { element });
+                        elements.push(if mask.is_true() && element.is_null() {
+                            UNKNOWN
+                        } else {
+                            element
+                        });
                     }
                 }
                 elements.extend(stored);

@@ -21,7 +21,11 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         }
         Value::Array(elements) => {
             out.write_all(b"[")?;
-            for (index, element) in elements.iter().filter(|element| !element.is_left_out()).enumerate() {
+            for (index, element) in elements
+                .iter()
+                .filter(|element| !element.is_left_out())
+                .enumerate()
+            {
                 if index > 0 {
                     out.write_all(b",")?;
                 }

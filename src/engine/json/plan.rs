@@ -14,9 +14,9 @@ use super::{
     StateDocument, StateResource, decode, relevant,
 };
 use crate::address::Mode;
-use crate::read::config::Config;
 use crate::error::Result;
 use crate::parallel;
+use crate::read::config::Config;
 use crate::read::plan::{Action, Instance, Plan, names};
 use crate::read::state::{Object, State};
 use crate::value::{self, Text, Type, Value};

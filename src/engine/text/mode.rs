@@ -1,8 +1,8 @@
 //! A plan's mode, which its JSON doesn't hold.
 
 use super::operation::Operation;
-use crate::error::Result;
 use crate::engine::json::{PlanMode, PlanView};
+use crate::error::Result;
 
 /// The mode to draw a plan in. Without a stored one, it is refresh-only if nothing else fits.
 pub(crate) fn mode(view: &PlanView) -> Result<PlanMode> {
@@ -13,7 +13,8 @@ pub(crate) fn mode(view: &PlanView) -> Result<PlanMode> {
         return Ok(PlanMode::Normal);
     }
     // In any other mode, a plan is applyable only if it changes something.
-    let idle = |change: &crate::engine::json::Change| Operation::of(&change.actions) == Operation::NoOp;
+    let idle =
+        |change: &crate::engine::json::Change| Operation::of(&change.actions) == Operation::NoOp;
     if view.applyable == Some(true)
         && view.outputs.values().all(idle)
         && view.action_invocations.is_empty()

@@ -9,8 +9,8 @@ use super::operation::{Operation, Totals};
 use super::printer::{Printer, Style};
 use super::resource::{Resources, cursor, is_shown};
 use crate::engine::diff::{Differ, Member, PathTree, Relevance, as_drawn};
-use crate::error::Result;
 use crate::engine::json::{PlanMode, PlanView};
+use crate::error::Result;
 use crate::parallel;
 use crate::schema::Schemas;
 

@@ -3,8 +3,8 @@
 use super::Options;
 use super::printer::{Printer, Style};
 use crate::engine::diff::{Cursor, Differ, as_drawn};
-use crate::error::Result;
 use crate::engine::json::{StateModule, StateResource, StateView, TypeOf};
+use crate::error::Result;
 use crate::parallel;
 use crate::schema::Schemas;
 use crate::value::{Type, Value};

@@ -10,8 +10,8 @@ use super::arguments::Arguments;
 use super::encodings::{base64, hex};
 use super::{Answer, Function, Refusal, string};
 use crate::ErrorKind;
-use crate::host::file::{self, cleaned};
 use crate::hcl::constant::Constant;
+use crate::host::file::{self, cleaned};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("abspath", 1..=1, |call| {

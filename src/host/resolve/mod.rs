@@ -7,16 +7,16 @@ mod plugins;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::schema::bundle::History;
 use super::cache::Cache;
+use crate::dialect::Dialect;
+use crate::error::{Error, ErrorKind, Result};
+use crate::host::file;
+use crate::schema::bundle::History;
 use crate::schema::lock::LockFile;
 use crate::schema::pack::Pack;
 use crate::schema::{Kind, Needs, ProviderSchemas, Samples, Schemas};
-use crate::dialect::Dialect;
-use crate::error::{Error, ErrorKind, Result};
+use crate::text;
 use crate::warnings::Warnings;
-use crate::host::file;
-use crate::{text};
 
 /// A place that provider schemas may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

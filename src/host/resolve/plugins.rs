@@ -2,10 +2,10 @@
 
 use super::{Resolver, SchemaSource, Search};
 use crate::error::Result;
-use crate::schema::ProviderSchemas;
 use crate::host::cache::Cache;
-use crate::schema::lock::LockFile;
 use crate::host::plugin::{self, Plugin, Plugins};
+use crate::schema::ProviderSchemas;
+use crate::schema::lock::LockFile;
 
 impl Resolver<'_> {
     /// Their schemas change from build to build, so they come before the cache and never enter it.

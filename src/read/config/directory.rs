@@ -15,12 +15,12 @@ use super::variables::{self, VariableSource};
 use super::{Config, decode, evaluator, tree};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
-use crate::host::file::cleaned;
 use crate::hcl::Evaluator;
-use crate::limits::check_size;
-use crate::value::Value;
 use crate::host::file;
-use crate::{text};
+use crate::host::file::cleaned;
+use crate::limits::check_size;
+use crate::text;
+use crate::value::Value;
 
 /// A root module's directory, and what it is read with.
 #[derive(Clone, Copy)]

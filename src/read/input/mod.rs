@@ -9,9 +9,9 @@ pub mod workspace;
 
 use json_kind::JsonKind;
 
-use crate::read::config::Directory;
 use crate::dialect::Evidence;
 use crate::error::{Error, Result};
+use crate::read::config::Directory;
 use crate::read::plan::Archive;
 use crate::text;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::file;
-use crate::{text};
+use crate::text;
 
 /// How much of a file's start, and of an archive's end, is looked at.
 const WINDOW: u64 = 16 << 10;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::read::config::{Backend, Directory};
 use crate::error::{Error, Result};
-use crate::warnings::Warnings;
 use crate::host::file;
-use crate::{text};
+use crate::read::config::{Backend, Directory};
+use crate::text;
+use crate::warnings::Warnings;
 
 const STATE: &str = "terraform.tfstate";
 

@@ -3,8 +3,8 @@
 use super::{Instance, Plan, wire};
 use crate::address::split_provider_config;
 use crate::error::Result;
-use crate::schema::{Kind, Needs, Samples};
 use crate::read::state::State;
+use crate::schema::{Kind, Needs, Samples};
 use crate::value::{Misfits, msgpack};
 
 impl Plan {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::block_attributes;
 use super::document::{Argument, Expression, Expressions, Repetition};
-use crate::read::config::{self, Meta, Reference};
 use crate::dialect::Dialect;
 use crate::hcl::{self, Attribute, Body, Diagnostic, Evaluator, Mention, Outcome};
+use crate::read::config::{self, Meta, Reference};
 use crate::schema::{self, Member, Nesting};
 
 pub(in crate::engine::json) type Described<T> = Result<T, Diagnostic>;
@@ -31,7 +31,10 @@ impl Describer {
         }
     }
 
-    pub(in crate::engine::json) fn expression(&mut self, attribute: &Attribute) -> Described<Expression> {
+    pub(in crate::engine::json) fn expression(
+        &mut self,
+        attribute: &Attribute,
+    ) -> Described<Expression> {
         let outcome = self.fold(attribute)?;
         Ok(self.describe(&outcome, &[attribute]))
     }

@@ -16,9 +16,9 @@ pub(super) use document::{Expression, Expressions};
 pub(super) use expressions::{Described, Describer};
 use providers::Providers;
 
-use crate::read::config::{Call, Config, Node, Notes, Resource, ResourceKind, Variable};
 use crate::dialect::Dialect;
 use crate::error::Result;
+use crate::read::config::{Call, Config, Node, Notes, Resource, ResourceKind, Variable};
 use crate::schema::{self, Schemas};
 
 impl Configuration {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use super::document::ProviderConfig;
 use super::expressions::Describer;
 use crate::address::ProviderAddress;
-use crate::read::config::Node;
 use crate::error::Result;
+use crate::read::config::Node;
 use crate::schema::{Kind, Schemas};
 
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::Configuration;
-use crate::read::config::{Config, Sources};
 use crate::error::Result;
+use crate::read::config::{Config, Sources};
 use crate::schema::Schemas;
 
 /// Files are named `KEY/NAME`. No provider has a schema.
@@ -29,9 +29,9 @@ fn document(dialect: &str, files: &[(&str, &str)]) -> Result<serde_json::Value> 
         &BTreeMap::new(),
     )?;
     let document = Configuration::new(&config, &Schemas::default(), dialect)?;
-    Ok(serde_json::from_slice(&crate::engine::json::write::to_vec(
-        &document, dialect,
-    ))?)
+    Ok(serde_json::from_slice(
+        &crate::engine::json::write::to_vec(&document, dialect),
+    )?)
 }
 
 #[test]

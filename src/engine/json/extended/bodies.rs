@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::ByName;
 use super::path::Path;
 use super::types::{DynamicBlock, Location};
+use crate::engine::json::config::Describer;
 use crate::error::Result;
 use crate::hcl::{Attribute, Block, Body, Diagnostic, Place};
-use crate::engine::json::config::Describer;
 use crate::schema::{self, Nesting};
 
 pub(super) fn locate(directory: &str, place: &Place) -> Location {

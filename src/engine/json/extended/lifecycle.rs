@@ -3,10 +3,10 @@
 use super::ByName;
 use super::bodies::{blocks_named, locate};
 use super::types::{ActionTrigger, Condition, Lifecycle};
-use crate::read::config::Reference;
 use crate::dialect::Dialect;
-use crate::hcl::{self, Body, Kind, Mention};
 use crate::engine::json::config::{Described, Describer};
+use crate::hcl::{self, Body, Kind, Mention};
+use crate::read::config::Reference;
 use crate::value::Value;
 
 pub(super) fn describe(

@@ -15,13 +15,13 @@ pub use types::Extension;
 use types::Mode;
 
 use super::{Outline, Section, write};
-use crate::read::config::Config;
 use crate::dialect::Dialect;
 use crate::error::Result;
+use crate::read::config::Config;
 use crate::read::plan::{Plan, names};
+use crate::read::state::State;
 use crate::schema::Schemas;
 use crate::schema::lock::LockFile;
-use crate::read::state::State;
 use crate::value::Value;
 use crate::value::json::{self, Reader};
 

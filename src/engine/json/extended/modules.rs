@@ -3,10 +3,10 @@
 use super::bodies::{Walk, locate};
 use super::types::{Local, SourceCall, SourceModule, SourceResource};
 use super::{ByName, lifecycle};
-use crate::read::config::{Call, Node, Resource};
 use crate::dialect::Dialect;
-use crate::error::Result;
 use crate::engine::json::config::{Describer, Expression};
+use crate::error::Result;
+use crate::read::config::{Call, Node, Resource};
 use crate::schema::Schemas;
 
 pub(super) fn describe<'c>(

@@ -12,8 +12,8 @@ use serde::de::IgnoredAny;
 
 use super::keys::{self, Keys};
 use super::settings::{Miss, Settings};
-use crate::read::config::{self, Directory, Inputs, Values};
 use crate::error::{Error, Result};
+use crate::read::config::{self, Directory, Inputs, Values};
 
 const NONCE_LENGTH: usize = 12;
 const TAG_LENGTH: usize = 16;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::keys::{self, Derivation, Recipe};
-use crate::read::config::Values;
 use crate::error::{Error, Result};
 use crate::hcl::{Attribute, Block, Body, Constant, Diagnostic, Evaluator, Scope, Shape};
 use crate::limits::KEY_DERIVATIONS;
+use crate::read::config::Values;
 
 const VARIABLE: &str = "TF_ENCRYPTION";
 const ALIAS: &str = "encrypted_metadata_alias";
