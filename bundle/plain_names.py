@@ -6,8 +6,8 @@ from functools import cache
 
 from history import IS_BLOCK, History
 
-LEAST_TYPES = 50
-LEAST_PROVIDERS = 1
+# With fewer, `leaks` finds names that one provider alone calls sensitive, such as `url` and `members`.
+LEAST_TYPES = 150
 
 
 @dataclass
@@ -43,8 +43,7 @@ class Usage:
 
 def plain(usages: list[Usage]) -> set[str]:
     types = sum((usage.types for usage in usages), Counter[str]())
-    providers = Counter(name for usage in usages for name in usage.types)
-    common = {name for name, count in types.items() if count >= LEAST_TYPES and providers[name] >= LEAST_PROVIDERS}
+    common = {name for name, count in types.items() if count >= LEAST_TYPES}
     return common.difference(*(usage.secret for usage in usages))
 
 
