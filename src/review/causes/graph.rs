@@ -1,11 +1,11 @@
 //! The further questions that answer each question, found in the configuration.
 
-use super::index::{Index, Name, Place};
-use super::question::{Join, Node, Sort, Step, Want};
+use super::index::{Index, Name, Declaration};
+use super::question::{Combine, Node, Sort, Step, Want};
 use super::references::{collect, split_key, steps};
 use crate::value::Value;
 
-const NOTHING: Step = Step(Join::Any, Vec::new());
+const NOTHING: Step = Step(Combine::FirstFound, Vec::new());
 
 /// The instance whose `each` and `count` an expression sees.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ fn references<'a>(expression: &'a Value<'a>) -> Vec<&'a str> {
     found
 }
 
-impl<'a> Place<'a> {
+impl<'a> Declaration<'a> {
     fn dynamic_blocks(self, name: &str) -> impl Iterator<Item = &'a Value<'a>> {
         let blocks = self.facts.at("dynamic_blocks").elements().iter();
         blocks.filter(move |block| {
@@ -57,14 +57,14 @@ impl<'a> Index<'a> {
             Node::Resource(scope, name, attribute, want) => {
                 let all = self.resources.all(scope, name).iter();
                 Step(
-                    Join::Agreed,
+                    Combine::SameRoot,
                     all.map(|&at| Node::Source(at, attribute, want)).collect(),
                 )
             }
             Node::Call(scope, name, output, want) => {
                 let all = self.calls.all(scope, name).iter();
                 Step(
-                    Join::Agreed,
+                    Combine::SameRoot,
                     all.map(|&inner| Node::Output(inner, output, want))
                         .collect(),
                 )
@@ -91,11 +91,11 @@ impl<'a> Index<'a> {
                     self.expression(outer, Owner::None, each, want)
                 })
             }
-            Node::ResourceEach(at, want) => self.places[at].map_or(NOTHING, |place| {
+            Node::ResourceEach(at, want) => self.declarations[at].map_or(NOTHING, |declaration| {
                 self.expression(
-                    place.scope,
+                    declaration.scope,
                     Owner::None,
-                    place.config.at("for_each_expression"),
+                    declaration.config.at("for_each_expression"),
                     want,
                 )
             }),
@@ -103,38 +103,38 @@ impl<'a> Index<'a> {
     }
 
     fn reason(&mut self, at: usize) -> Step<'a> {
-        let (change, Some(place)) = (&self.changes[at], self.places[at]) else {
+        let (change, Some(declaration)) = (&self.changes[at], self.declarations[at]) else {
             return NOTHING;
         };
         let (attributes, listed) = if change.is_replaced {
-            let triggers = place.facts.at("lifecycle").at("replace_triggered_by");
+            let triggers = declaration.facts.at("lifecycle").at("replace_triggered_by");
             (&change.forcing[..], change.by_trigger.then_some(triggers))
         } else if change.is_read {
-            (&change.unknown[..], Some(place.config.at("depends_on")))
+            (&change.unknown[..], Some(declaration.config.at("depends_on")))
         } else if change.is_new {
             return NOTHING;
         } else {
             (&change.changed[..], None)
         };
-        let set = attributes.iter().filter(|name| place.sets(name));
+        let set = attributes.iter().filter(|name| declaration.sets(name));
         let mut inputs: Vec<_> = set
             .map(|name| Node::Attribute(at, name, self.sort(at, name)))
             .collect();
         let listed = listed.map_or(&[][..], Value::elements);
         let listed: Vec<_> = listed.iter().filter_map(Value::as_str).collect();
         let want = Want {
-            key: place.key,
+            key: declaration.key,
             ..Want::new(Sort::Any, "")
         };
         for is_loose in [false, true] {
             inputs.extend(self.follow(
-                place.scope,
+                declaration.scope,
                 Owner::None,
                 &listed,
                 Want { is_loose, ..want },
             ));
         }
-        Step(Join::Any, inputs)
+        Step(Combine::FirstFound, inputs)
     }
 
     fn sort(&self, at: usize, name: &str) -> Sort {
@@ -146,37 +146,37 @@ impl<'a> Index<'a> {
     }
 
     fn attribute(&mut self, at: usize, name: &'a str, sort: Sort) -> Step<'a> {
-        let Some(place) = self.places[at] else {
+        let Some(declaration) = self.declarations[at] else {
             return NOTHING;
         };
-        let (references, want) = (place.references(name), Want::new(sort, name));
-        let mut inputs = self.follow(place.scope, Owner::Resource(at), &references, want);
+        let (references, want) = (declaration.references(name), Want::new(sort, name));
+        let mut inputs = self.follow(declaration.scope, Owner::Resource(at), &references, want);
         if sort == Sort::Unknown {
             // An unknown value comes from somewhere, so failing the same key, another will do.
             let loose = Want {
                 is_loose: true,
                 ..want
             };
-            inputs.extend(self.follow(place.scope, Owner::Resource(at), &references, loose));
+            inputs.extend(self.follow(declaration.scope, Owner::Resource(at), &references, loose));
             // A block's unknown part may be one that the provider computes.
             inputs.push(Node::Attribute(at, name, Sort::Known));
         }
-        Step(Join::Any, inputs)
+        Step(Combine::FirstFound, inputs)
     }
 
     fn source(&self, at: usize, named: Option<&'a str>, want: Want<'a>) -> Step<'a> {
-        let (change, Some(place)) = (&self.changes[at], self.places[at]) else {
+        let (change, Some(declaration)) = (&self.changes[at], self.declarations[at]) else {
             return NOTHING;
         };
         let part = want
             .part
-            .filter(|part| has(&change.changed, part) || place.sets(part));
+            .filter(|part| has(&change.changed, part) || declaration.sets(part));
         let name = match (named.or(part), want.sort) {
             (Some(name), _) => name,
             // References stop at a computed index, so `a.b[count.index].id` names no attribute.
             (None, Sort::Known) => want.part.unwrap_or(want.target),
             (None, Sort::Unknown) if change.unknown.is_empty() => return NOTHING,
-            (None, _) => return Step(Join::Through(at), vec![Node::Reason(at)]),
+            (None, _) => return Step(Combine::RelayOrRoot(at), vec![Node::Reason(at)]),
         };
         let sort = self.sort(at, name);
         let explains = match want.sort {
@@ -189,22 +189,22 @@ impl<'a> Index<'a> {
             return NOTHING;
         }
         let is_created = change.is_new && !change.is_replaced;
-        if is_created || !place.sets(name) {
-            return Step(Join::Through(at), vec![Node::Reason(at)]);
+        if is_created || !declaration.sets(name) {
+            return Step(Combine::RelayOrRoot(at), vec![Node::Reason(at)]);
         }
         // A read has no old value, so its arguments only look changed.
-        let join = if change.is_read && sort == Sort::Known {
-            Join::Past(at)
+        let combine = if change.is_read && sort == Sort::Known {
+            Combine::RelayOnly(at)
         } else {
-            Join::Through(at)
+            Combine::RelayOrRoot(at)
         };
         // An argument that is null, or has computed parts, is unknown because the object is new.
         let reason =
             (sort == Sort::Unknown && !has(&change.forcing, name)).then_some(Node::Reason(at));
         let attribute = Node::Attribute(at, name, sort);
         match reason {
-            Some(reason) if place.references(name).is_empty() => Step(join, vec![reason]),
-            _ => Step(join, vec![attribute]),
+            Some(reason) if declaration.references(name).is_empty() => Step(combine, vec![reason]),
+            _ => Step(combine, vec![attribute]),
         }
     }
 
@@ -213,11 +213,11 @@ impl<'a> Index<'a> {
         let outputs = self.config(scope).at("outputs");
         let output = |name| Node::Output(scope, Some(name), Want { part: None, ..want });
         if let Some(part) = want.part.filter(|part| outputs.get(part).is_some()) {
-            return Step(Join::Any, vec![output(part)]);
+            return Step(Combine::FirstFound, vec![output(part)]);
         }
         let names = outputs.members().iter().map(|(name, _)| &**name);
         let names = names.filter(|&name| want.sort != Sort::Known || name == want.target);
-        Step(Join::Agreed, names.map(output).collect())
+        Step(Combine::SameRoot, names.map(output).collect())
     }
 
     fn expression(
@@ -228,7 +228,7 @@ impl<'a> Index<'a> {
         want: Want<'a>,
     ) -> Step<'a> {
         Step(
-            want.join(),
+            want.combine(),
             self.follow(scope, owner, &references(expression), want),
         )
     }
@@ -242,7 +242,7 @@ impl<'a> Index<'a> {
     ) -> Vec<Node<'a>> {
         let key = match owner {
             Owner::None => None,
-            Owner::Resource(at) => self.places[at].and_then(|place| place.key),
+            Owner::Resource(at) => self.declarations[at].and_then(|declaration| declaration.key),
             Owner::Call(inner) => self.scopes[inner].key,
         };
         if references

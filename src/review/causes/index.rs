@@ -52,7 +52,7 @@ pub struct Scope<'a> {
 
 /// Where a change is, and how it is configured.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Declaration<'a> {
     pub scope: usize,
     pub key: Option<&'a str>,
     pub config: &'a Value<'a>,
@@ -85,7 +85,7 @@ impl<'a, N: Copy + Eq + std::hash::Hash> Instances<'a, N> {
 pub struct Index<'a> {
     pub changes: &'a [Changed<'a>],
     /// For each change, unless the configuration lacks it.
-    pub places: Vec<Option<Place<'a>>>,
+    pub declarations: Vec<Option<Declaration<'a>>>,
     pub scopes: Vec<Scope<'a>>,
     /// Numbers of changes.
     pub resources: Instances<'a, Name<'a>>,
@@ -100,7 +100,7 @@ impl<'a> Index<'a> {
     pub fn new(root: &'a Value<'a>, changes: &'a [Changed<'a>]) -> Self {
         let mut index = Self {
             changes,
-            places: vec![None; changes.len()],
+            declarations: vec![None; changes.len()],
             scopes: vec![Scope {
                 module: 0,
                 parent: None,
@@ -118,7 +118,7 @@ impl<'a> Index<'a> {
         let mut order: Vec<_> = (0..changes.len()).collect();
         order.sort_by_key(|&at| (!changes[at].is_new, changes[at].unknown.is_empty()));
         for at in order {
-            index.places[at] = index.add_change(at);
+            index.declarations[at] = index.add_change(at);
         }
         index
     }
@@ -143,7 +143,7 @@ impl<'a> Index<'a> {
         self.modules.len() - 1
     }
 
-    fn add_change(&mut self, at: usize) -> Option<Place<'a>> {
+    fn add_change(&mut self, at: usize) -> Option<Declaration<'a>> {
         let steps = steps(self.changes[at].address);
         let (mut scope, mut rest) = (0, &steps[..]);
         for _ in 0..MODULE_DEPTH {
@@ -170,7 +170,7 @@ impl<'a> Index<'a> {
                 .or_default()
                 .push(at);
         }
-        Some(Place {
+        Some(Declaration {
             scope,
             key,
             config,

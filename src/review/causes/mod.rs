@@ -14,7 +14,7 @@ use foldhash::HashMap;
 
 use crate::value::Value;
 use index::Index;
-use question::{Join, Node, Step};
+use question::{Combine, Node, Step};
 
 /// What the tracing needs to know of one change. Attributes are top-level names.
 #[derive(Clone, Debug, Default)]
@@ -76,23 +76,23 @@ enum Answer {
 /// A node whose inputs are being answered.
 struct Frame<'a> {
     node: Node<'a>,
-    join: Join,
+    combine: Combine,
     inputs: std::vec::IntoIter<Node<'a>>,
     answer: Answer,
 }
 
 impl Frame<'_> {
     fn take(&mut self, input: Answer) {
-        self.answer = match (self.join, self.answer, input) {
+        self.answer = match (self.combine, self.answer, input) {
             (_, answer, Answer::Nothing) | (_, Answer::Nothing, answer) => answer,
-            (Join::Agreed, Answer::Found(one), Answer::Found(other)) if one == other => input,
-            (Join::Agreed, Answer::Found(one), Answer::Found(other)) if one.root == other.root => {
+            (Combine::SameRoot, Answer::Found(one), Answer::Found(other)) if one == other => input,
+            (Combine::SameRoot, Answer::Found(one), Answer::Found(other)) if one.root == other.root => {
                 Answer::Found(Cause {
                     through: one.root,
                     ..one
                 })
             }
-            (Join::Agreed, ..) => Answer::Unclear,
+            (Combine::SameRoot, ..) => Answer::Unclear,
             _ => input,
         };
     }
@@ -100,17 +100,17 @@ impl Frame<'_> {
     fn next_is_needed(&self) -> bool {
         match self.answer {
             Answer::Nothing => true,
-            Answer::Unclear => self.join == Join::Any,
-            Answer::Found(_) => self.join == Join::Agreed,
+            Answer::Unclear => self.combine == Combine::FirstFound,
+            Answer::Found(_) => self.combine == Combine::SameRoot,
         }
     }
 
     fn finish(&self) -> Answer {
-        match (self.join, self.answer) {
-            (Join::Through(through) | Join::Past(through), Answer::Found(cause)) => {
+        match (self.combine, self.answer) {
+            (Combine::RelayOrRoot(through) | Combine::RelayOnly(through), Answer::Found(cause)) => {
                 Answer::Found(Cause { through, ..cause })
             }
-            (Join::Through(at), _) => Answer::Found(Cause {
+            (Combine::RelayOrRoot(at), _) => Answer::Found(Cause {
                 root: at,
                 through: at,
             }),
@@ -133,10 +133,10 @@ fn solve<'a>(
             if known.is_none() {
                 // A cycle that comes back here finds nothing.
                 answers.insert(node, Answer::Nothing);
-                let Step(join, inputs) = index.step(node);
+                let Step(combine, inputs) = index.step(node);
                 stack.push(Frame {
                     node,
-                    join,
+                    combine,
                     inputs: inputs.into_iter(),
                     answer: Answer::Nothing,
                 });

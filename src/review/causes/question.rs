@@ -73,26 +73,26 @@ impl<'a> Want<'a> {
     }
 
     /// An expression's references all count, unless only a part of its value is used.
-    pub fn join(self) -> Join {
+    pub fn combine(self) -> Combine {
         if self.key.is_some() || self.part.is_some() {
-            Join::Agreed
+            Combine::SameRoot
         } else {
-            Join::Any
+            Combine::FirstFound
         }
     }
 }
 
 /// How the answers of a node's inputs make its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Join {
+pub enum Combine {
     /// Each is a cause, so the first will do.
-    Any,
+    FirstFound,
     /// Only one is the cause, so they must have the same root.
-    Agreed,
-    /// This change is the predecessor, and the root too unless its input has one.
-    Through(usize),
-    /// This change is the predecessor, if its input has a root.
-    Past(usize),
+    SameRoot,
+    /// This change passes on its input's cause. If the input has none, it is the root itself.
+    RelayOrRoot(usize),
+    /// This change passes on its input's cause, and is never a root.
+    RelayOnly(usize),
 }
 
-pub struct Step<'a>(pub Join, pub Vec<Node<'a>>);
+pub struct Step<'a>(pub Combine, pub Vec<Node<'a>>);
