@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::constant::Constant;
-use super::source::{Diagnostic, Place, Source};
+use super::source::{Diagnostic, FileSpan, Source};
 use super::syntax::{Expression, Kind};
 use super::{json, parse};
 
@@ -17,7 +17,7 @@ pub(crate) struct Body {
 pub(crate) struct Attribute {
     pub(crate) name: String,
     pub(crate) value: Arc<Expression>,
-    pub(crate) place: Place,
+    pub(crate) place: FileSpan,
     /// JSON does not tell arguments from blocks, so this may yet be read as blocks.
     pub(crate) is_json: bool,
 }
@@ -27,7 +27,7 @@ pub(crate) struct Block {
     pub(crate) name: String,
     pub(crate) labels: Vec<String>,
     pub(crate) body: Body,
-    pub(crate) place: Place,
+    pub(crate) place: FileSpan,
 }
 
 impl Body {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::body::Attribute;
 use super::constant::Constant;
-use super::source::{Fault, Place, Source, Span};
+use super::source::{Fault, FileSpan, Source, Span};
 use super::syntax::{Expression, Kind};
 use crate::limits::{SYNTAX_DEPTH, SYNTAX_NODES};
 use crate::value::Number;
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             start,
             end: self.offset,
         };
-        let place = Place {
+        let place = FileSpan {
             source: Arc::clone(self.source),
             span,
         };

@@ -21,7 +21,7 @@ pub(crate) use constant::{Constant, Shape};
 pub(crate) use constraint::{Constraint, Defaults};
 pub(crate) use evaluate::{Evaluator, Gap, Outcome, Scope, Semantics};
 pub(crate) use references::Mention;
-pub(crate) use source::{Diagnostic, Place};
+pub(crate) use source::{Diagnostic, FileSpan};
 pub(crate) use syntax::{Expression, Kind, Step};
 
 const TOO_DEEP: &str = "the nesting is deeper than the limit";

@@ -33,12 +33,12 @@ pub(crate) struct Span {
 
 /// A span together with its file.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct FileSpan {
     pub(crate) source: Arc<Source>,
     pub(crate) span: Span,
 }
 
-impl Place {
+impl FileSpan {
     /// The line on which it starts, counted from one.
     pub(crate) fn line(&self) -> usize {
         let source = &self.source;
@@ -72,7 +72,7 @@ impl Fault {
             start: self.offset,
             end: self.offset,
         };
-        Place {
+        FileSpan {
             source: Arc::clone(source),
             span,
         }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::body::{Attribute, Block, Body};
-use super::source::{Fault, Place, Source, Span};
+use super::source::{Fault, FileSpan, Source, Span};
 use super::syntax::{Expression, Kind};
 use crate::limits::{SYNTAX_DEPTH, SYNTAX_NODES};
 use crate::value::name;
@@ -260,8 +260,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn place(&self, source: &Arc<Source>, start: usize) -> Place {
-        Place {
+    fn place(&self, source: &Arc<Source>, start: usize) -> FileSpan {
+        FileSpan {
             source: Arc::clone(source),
             span: Span {
                 start,

@@ -13,7 +13,7 @@ use crate::address::ProviderAddress;
 use crate::dialect::Dialect;
 use crate::hcl::{
     Attribute, Block, Body, Constant, Constraint, Defaults, Diagnostic, Evaluator, Expression,
-    Kind, Place, Shape, Step,
+    Kind, FileSpan, Shape, Step,
 };
 
 type Decoded<T> = Result<T, Diagnostic>;
@@ -85,14 +85,14 @@ impl Decoder<'_> {
             .collect()
     }
 
-    fn constant(&mut self, value: &Expression, place: &Place) -> Decoded<Constant> {
+    fn constant(&mut self, value: &Expression, place: &FileSpan) -> Decoded<Constant> {
         self.evaluator
             .evaluate(value, None)
             .map_err(|failure| place.error(failure.message()))
     }
 
     /// Null reads as no text.
-    fn text(&mut self, value: &Expression, place: &Place) -> Decoded<String> {
+    fn text(&mut self, value: &Expression, place: &FileSpan) -> Decoded<String> {
         let text = self.constant(value, place)?.convert(&Shape::String);
         Ok(text
             .ok_or_else(|| place.error("expected a string"))?
@@ -109,7 +109,7 @@ impl Decoder<'_> {
         ))
     }
 
-    fn version(&mut self, value: &Expression, place: &Place) -> Decoded<Requirement> {
+    fn version(&mut self, value: &Expression, place: &FileSpan) -> Decoded<Requirement> {
         Requirement::parse(&self.text(value, place)?)
             .ok_or_else(|| place.error("invalid version constraint"))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::version::Requirement;
 use crate::address::ProviderAddress;
-use crate::hcl::{Attribute, Block, Body, Constant, Constraint, Place};
+use crate::hcl::{Attribute, Block, Body, Constant, Constraint, FileSpan};
 use crate::schema;
 
 #[derive(Debug, Default)]
@@ -81,7 +81,7 @@ pub(crate) struct Meta {
     /// The arguments and blocks that belong to the language, as they are written.
     pub(crate) written: Body,
     /// The whole block, in the file that first declares it.
-    pub(crate) place: Place,
+    pub(crate) place: FileSpan,
 }
 
 #[derive(Debug)]

@@ -9,10 +9,10 @@ use super::path::Path;
 use super::types::{DynamicBlock, Location};
 use crate::engine::json::config::Describer;
 use crate::error::Result;
-use crate::hcl::{Attribute, Block, Body, Diagnostic, Place};
+use crate::hcl::{Attribute, Block, Body, Diagnostic, FileSpan};
 use crate::schema::{self, Nesting};
 
-pub(super) fn locate(directory: &str, place: &Place) -> Location {
+pub(super) fn locate(directory: &str, place: &FileSpan) -> Location {
     let name = &place.source.name;
     Location {
         file: match directory {
@@ -108,7 +108,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn note(&mut self, place: &Place) -> Result<()> {
+    fn note(&mut self, place: &FileSpan) -> Result<()> {
         self.attributes
             .insert(self.path.to_key()?, locate(self.directory, place));
         Ok(())
