@@ -1,13 +1,30 @@
 //! The library's error. Its text names places and causes, and never holds a value from the input.
 
 use std::fmt::Display;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 /// The result of anything that reads or prints.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, for people (`Display`) and for programs ([`Error::kind`]).
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{}", .0.message)]
+///
+/// The message is complete by itself. [`source`](std::error::Error::source) gives the underlying
+/// error, such as an [`std::io::Error`], unless that would quote a value from the input.
+///
+/// ```
+/// use std::error::Error as _;
+/// use std::io;
+/// use tfjson::{Document, Options};
+///
+/// let Err(error) = Document::open("missing.plan", &Options::default()) else {
+///     panic!("there is no such file");
+/// };
+/// assert!(error.to_string().starts_with("missing.plan: "));
+/// let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+/// assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::NotFound));
+/// ```
+#[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
 
 #[derive(Debug, Clone)]
@@ -15,10 +32,27 @@ struct Details {
     kind: ErrorKind,
     message: String,
     names_file: bool,
+    /// Nothing changes a source once it is stored, so a panic can't leave it half changed.
+    source: Option<Arc<AssertUnwindSafe<Source>>>,
 }
 
+type Source = Box<dyn std::error::Error + Send + Sync>;
+
 /// The broad cause of an [`Error`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+///
+/// ```
+/// use tfjson::{Document, ErrorKind, Options};
+///
+/// let opened = Document::from_bytes("upload", b"Dear reviewer,".to_vec(), &Options::default());
+/// let status = match opened.map_err(|error| error.kind()) {
+///     Ok(_) => 200,
+///     Err(ErrorKind::Limit) => 413,
+///     Err(ErrorKind::Invalid | ErrorKind::Unsupported) => 422,
+///     Err(_) => 500,
+/// };
+/// assert_eq!(status, 422);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file could not be read, or the output could not be written.
@@ -39,6 +73,7 @@ impl Error {
             kind,
             message: message.into(),
             names_file: false,
+            source: None,
         }))
     }
 
@@ -52,6 +87,12 @@ impl Error {
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit, message)
+    }
+
+    /// Keeps the underlying error, which must not quote a value from the input.
+    pub(crate) fn caused_by(mut self, source: impl Into<Source>) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self
     }
 
     /// Puts the address or attribute in front of the message.
@@ -79,9 +120,21 @@ impl Error {
     }
 }
 
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0.source.as_ref()?.0)
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+        Self::new(ErrorKind::Io, error.to_string()).caused_by(error)
     }
 }
 
@@ -90,14 +143,15 @@ impl From<serde_json::Error> for Error {
         use serde_json::error::Category;
         let text = error.to_string();
         let place = format!("at line {} column {}", error.line(), error.column());
-        Self::invalid(match error.classify() {
+        let message = match error.classify() {
             Category::Eof => format!("the JSON is cut short {place}"),
             Category::Syntax | Category::Io => format!("invalid JSON: {text}"),
             // These quote the offending value, which may be a secret.
             Category::Data if text.starts_with("invalid ") || text.starts_with("unknown ") => {
-                format!("a JSON value has the wrong type {place}")
+                return Self::invalid(format!("a JSON value has the wrong type {place}"));
             }
             Category::Data => text,
-        })
+        };
+        Self::invalid(message).caused_by(error)
     }
 }

@@ -1,5 +1,7 @@
 //! How much input is accepted. Each limit is far above real use; `docs/limits.md` lists them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bytesize::ByteSize;
 
 use crate::error::{Error, Result};
@@ -88,6 +90,40 @@ pub fn check_inflation(packed_size: u64, size: u64, max_size: u64) -> Result<()>
         )));
     }
     Ok(())
+}
+
+/// Bytes of memory that each byte of a saved plan may turn into. Real plans reach about 125.
+const BUDGET_PER_BYTE: u64 = 1024;
+
+/// The memory that all of one saved plan may take once decoded. The limits below are for one value
+/// each, and compression lets a small file hold many values.
+pub struct Budget {
+    pub most: u64,
+    spent: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(packed_size: u64, max_size: u64) -> Self {
+        Self {
+            most: (max_size.max(DEFAULT_SIZE) / 16)
+                .saturating_add(packed_size.saturating_mul(BUDGET_PER_BYTE)),
+            spent: AtomicU64::new(0),
+        }
+    }
+
+    pub fn spend(&self, bytes: u64) {
+        self.spent.fetch_add(bytes, Ordering::SeqCst);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.spent.load(Ordering::SeqCst) > self.most {
+            let most = ByteSize(self.most);
+            return Err(Error::limit(format!(
+                "the contents would take more memory than the limit of {most} for a file of this size; --max-size raises it"
+            )));
+        }
+        Ok(())
+    }
 }
 
 /// A limit on things that take far more memory than the bytes that spell them.

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::limits::{Count, PLAN_FIELDS, PLAN_RECORDS};
 
 /// prost goes no deeper.
-const DEPTH: usize = 100;
+pub const DEPTH: usize = 100;
 
 pub fn check_counts(message: &[u8]) -> Result<()> {
     let mut records = PLAN_RECORDS.count();
@@ -29,7 +29,7 @@ fn count_nested(message: &[u8], depth: usize, count: &mut Count) -> Result<()> {
 }
 
 /// The length-delimited fields, up to the first damage, which the decoder will report.
-fn bodies(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn bodies(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
     let varint = |rest: &mut &[u8]| prost::decode_length_delimiter(rest).ok();
     std::iter::from_fn(move || {
         loop {

@@ -1,6 +1,10 @@
 //! The public API, as another crate sees it.
 
-use tfjson::{Document, Options};
+use std::error::Error as _;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use tfjson::{Document, Error, ErrorKind, JsonOptions, Options};
 
 fn open(case: &str, file: &str) -> Document {
     let directory = format!(
@@ -48,4 +52,51 @@ fn a_state_has_no_changes_to_ask_about() {
     .unwrap();
     assert!(state.has_changes().is_err());
     assert!(open("no-changes", "plan.bin").compare(&state).is_err());
+}
+
+/// The error from opening a file and printing its JSON.
+fn failure(bytes: &[u8], options: &Options) -> Error {
+    Document::from_bytes("input", bytes.into(), options)
+        .and_then(|document| document.write_json(std::io::sink(), &JsonOptions::default()))
+        .unwrap_err()
+}
+
+#[test]
+fn options_and_errors_cross_threads_and_panics() {
+    fn debug(value: impl Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe) -> String {
+        format!("{value:?}")
+    }
+    let mut options = Options::default();
+    options.progress = |_| {};
+    options.on_progress(|_| {}).add_schemas("ours", "{}");
+    assert!(debug(failure(b"", &options)).contains("the file is empty"));
+    assert!(debug(options).contains(r#"SchemaText("ours", ..)"#));
+}
+
+#[test]
+fn an_error_keeps_its_source_when_cloned() {
+    let error = failure(br#"{"version":4,]"#, &Options::default()).clone();
+    assert!(error.source().unwrap().is::<serde_json::Error>());
+    assert!(
+        failure(b"PK\x03\x04", &Options::default())
+            .source()
+            .is_some()
+    );
+}
+
+#[test]
+fn a_source_that_would_quote_the_input_is_dropped() {
+    let state = br#"{"version":4,"serial":1,"resources":"hunter2"}"#;
+    let error = failure(state, &Options::default());
+    assert!(error.source().is_none() && !format!("{error:?}").contains("hunter2"));
+}
+
+#[test]
+fn a_fault_in_schemas_from_memory_names_them() {
+    let mut options = Options::default();
+    options.add_schemas("ours", "{");
+    let plan = include_bytes!("../golden/terraform-1.15.5/every-action/plan.bin");
+    let error = failure(plan, &options);
+    assert_eq!(error.kind(), ErrorKind::Invalid);
+    assert!(error.to_string().starts_with("ours: "), "{error}");
 }

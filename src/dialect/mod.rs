@@ -34,18 +34,29 @@ pub use writer::Evidence;
 
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Product {
     Terraform,
     Tofu,
 }
 
 /// Major, minor and patch. A prerelease counts as the release it leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version(pub u32, pub u32, pub u32);
 
 /// The release whose rules to follow, written `terraform-1.9.8` or `tofu-1.11.5`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// use tfjson::{Dialect, Options};
+///
+/// let dialect: Dialect = "tofu-1.11".parse()?;
+/// assert_eq!(dialect.to_string(), "tofu-1.11.0");
+///
+/// let mut options = Options::default();
+/// options.dialect = Some(dialect);
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dialect {
     product: Product,
     version: Version,
@@ -175,6 +186,9 @@ impl Dialect {
 impl FromStr for Dialect {
     type Err = Error;
 
+    /// # Errors
+    ///
+    /// [`ErrorKind::Invalid`](crate::ErrorKind::Invalid), unless the text is `PRODUCT-VERSION`.
     fn from_str(text: &str) -> Result<Self> {
         let parsed = text.split_once('-').and_then(|(product, version)| {
             let product = match product {

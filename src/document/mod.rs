@@ -101,7 +101,7 @@ impl Document {
         let directory = configuration::directory(&options.directory, options);
         let warnings = Warnings::default();
         let path = input::workspace::state_path(&directory, &warnings)?;
-        if path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+        if file::has_contents(&path) {
             let document = Self::open(path, options)?;
             for warning in warnings.to_vec() {
                 document.setting.warnings.add(warning);

@@ -1,13 +1,26 @@
 //! The choices that a caller makes when opening and printing a file.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::dialect::Dialect;
-use crate::host::SchemaSource;
+use crate::host::{Progress, ProgressListener, SchemaSource, SchemaText};
 use crate::limits;
 use crate::read::config::VariableSource;
 
 /// How to read a file. Start from `Options::default()` and set fields.
+///
+/// ```
+/// use tfjson::{Document, Options, SchemaSource};
+///
+/// # std::env::set_current_dir("golden/terraform-1.15.5/every-action")?;
+/// let mut options = Options::default();
+/// options.schema_files.push("schemas.json".into());
+/// options.schema_sources = vec![SchemaSource::Bundle];
+/// options.max_size = 100 << 20;
+/// assert!(Document::open("plan.bin", &options)?.has_changes()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -31,10 +44,14 @@ pub struct Options {
     /// Values for the root module's variables, which module sources and encryption may use. A
     /// later one wins, and all win over `TF_VAR_` variables and the directory's own `.tfvars`.
     pub variables: Vec<VariableSource>,
-    /// The most bytes that a file may have, and that its contents may inflate to.
+    /// The most bytes that a file may have, and that its contents may inflate to. Above the
+    /// default of 1 GiB, it also raises the memory that a small saved plan may take.
     pub max_size: u64,
-    /// Is told what a slow step is doing, and `""` when that is over.
+    /// Is told what a slow step is doing, and `""` when that is over. For a closure, use
+    /// [`Options::on_progress`].
     pub progress: fn(&str),
+    pub(crate) progress_listener: Option<ProgressListener>,
+    pub(crate) schema_texts: Vec<SchemaText>,
     /// A hint that a plan's prior state will be read, so that it can be inflated meanwhile.
     pub(crate) wants_state: bool,
 }
@@ -54,13 +71,77 @@ impl Default for Options {
             variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,
             progress: |_| {},
+            progress_listener: None,
+            schema_texts: Vec::new(),
             wants_state: false,
         }
     }
 }
 
+impl Options {
+    /// Adds the output of `providers schema -json` from memory. `name` stands for it in messages.
+    ///
+    /// An earlier one wins, and [`Options::schema_files`] win over all. The text is parsed when a
+    /// document needs schemas, so that is when a fault in it is reported.
+    ///
+    /// ```
+    /// use tfjson::{Document, JsonOptions, Options};
+    ///
+    /// # std::env::set_current_dir("golden/terraform-1.15.5/every-action")?;
+    /// let mut options = Options::default();
+    /// options.add_schemas("our providers", std::fs::read("schemas.json")?);
+    /// options.schema_sources.clear();
+    /// options.exact = true;
+    ///
+    /// let mut json = Vec::new();
+    /// Document::open("plan.bin", &options)?.write_json(&mut json, &JsonOptions::default())?;
+    /// assert_eq!(json, std::fs::read("plan.json")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn add_schemas(&mut self, name: impl Into<String>, json: impl Into<Vec<u8>>) -> &mut Self {
+        self.schema_texts.push(SchemaText {
+            name: name.into(),
+            bytes: Arc::new(json.into()),
+        });
+        self
+    }
+
+    /// Calls `listener` with what a slow step is doing, such as waiting for a provider, and with
+    /// `""` when that is over. The calls may come from another thread.
+    ///
+    /// It replaces an earlier listener. [`Options::progress`] is still called too.
+    ///
+    /// ```
+    /// let job = String::from("deploy-prod");
+    /// let mut options = tfjson::Options::default();
+    /// options.on_progress(move |step| eprintln!("{job}: {step}"));
+    /// ```
+    pub fn on_progress(&mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> &mut Self {
+        self.progress_listener = Some(ProgressListener::new(listener));
+        self
+    }
+
+    pub(crate) fn progress(&self) -> Progress<'_> {
+        Progress(self.progress, self.progress_listener.as_ref())
+    }
+}
+
 /// The variants of `show -json`, which combine. `JsonOptions::default()` is the engine's own bytes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// ```
+/// use tfjson::{Document, JsonOptions, Options};
+///
+/// # std::env::set_current_dir("golden/terraform-1.15.5/every-action")?;
+/// let mut golden = JsonOptions::default();
+/// golden.stable = true;
+/// golden.pretty = true;
+///
+/// let mut json = Vec::new();
+/// Document::open("plan.json", &Options::default())?.write_json(&mut json, &golden)?;
+/// assert!(!String::from_utf8(json)?.contains("\"timestamp\""));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct JsonOptions {
     /// Replace every secret, and every copy of one.
@@ -74,7 +155,22 @@ pub struct JsonOptions {
 }
 
 /// How to draw the human diff. Start from `TextOptions::default()` and set fields.
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use tfjson::{Document, Options, TextOptions};
+///
+/// # std::env::set_current_dir("golden/terraform-1.15.5/every-action")?;
+/// # let mut options = Options::default();
+/// # options.schema_files.push("schemas.json".into());
+/// let mut colored = TextOptions::default();
+/// colored.color = true;
+///
+/// let mut text = Vec::new();
+/// Document::open("plan.bin", &options)?.write_text(&mut text, &colored)?;
+/// assert_eq!(text, std::fs::read("plan.ansi")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TextOptions {
     /// Use the engines' colours.

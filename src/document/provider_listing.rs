@@ -58,7 +58,7 @@ pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Res
     }
     for (provider, reply) in names
         .into_iter()
-        .zip(plugin::fetch(&found, &options.progress))
+        .zip(plugin::fetch(&found, &|step| options.progress().report(step)))
     {
         let locked = lock
             .get(provider)
@@ -106,7 +106,7 @@ fn in_use(directory: Directory) -> Result<Option<BTreeSet<String>>> {
         .map(ToString::to_string)
         .collect();
     let state = directory.path.join("terraform.tfstate");
-    let bytes = if state.exists() {
+    let bytes = if file::exists(&state) {
         file::read(&state, directory.max_size)?
     } else {
         Vec::new()

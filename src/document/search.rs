@@ -43,8 +43,9 @@ impl Document {
     ) -> Result<()> {
         let (mut pending, mut is_empty) = (vec![root.to_path_buf()], true);
         while let Some(directory) = pending.pop() {
-            let (directories, files) = children(&directory)
+            let (mut directories, files) = file::children(&directory)
                 .map_err(|error| Error::from(error).in_file(directory.display()))?;
+            directories.retain(|path| !SKIPPED.iter().any(|name| path.ends_with(name)));
             pending.extend(directories.into_iter().rev());
             for (path, plans) in plans_among(files, options)? {
                 is_empty = false;
@@ -58,24 +59,6 @@ impl Document {
         }
         Ok(())
     }
-}
-
-/// The directories to search, and the files.
-fn children(directory: &Path) -> std::io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
-    let (mut directories, mut files) = (Vec::new(), Vec::new());
-    for entry in directory.read_dir()? {
-        let entry = entry?;
-        let path = entry.path();
-        if !entry.file_type()?.is_dir() {
-            // Opening a pipe would wait for ever. A broken link may have been a plan.
-            files.extend((path.is_file() || !path.exists()).then_some(path));
-        } else if !SKIPPED.iter().any(|name| entry.file_name() == *name) {
-            directories.push(path);
-        }
-    }
-    directories.sort();
-    files.sort();
-    Ok((directories, files))
 }
 
 /// The plans in one directory's files, each once.

@@ -54,6 +54,7 @@ impl Setting {
         let options = &self.options;
         Resolver {
             files: &options.schema_files,
+            texts: &options.schema_texts,
             sources: &options.schema_sources,
             embedded: None,
             lock_file: None,
@@ -61,7 +62,7 @@ impl Setting {
             exact: options.exact,
             sample,
             max_size: options.max_size,
-            progress: options.progress,
+            progress: options.progress(),
             dialect: self.dialect,
             warnings: &self.warnings,
         }

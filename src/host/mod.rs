@@ -1,9 +1,12 @@
 //! All that touches the machine: files, the environment, the cache and plugins.
 
 pub mod cache;
+pub mod environment;
 pub mod file;
 #[cfg(feature = "plugin")]
 pub mod plugin;
+mod progress;
 mod resolve;
 
-pub use resolve::{Resolver, SchemaSource};
+pub use progress::{Progress, ProgressListener};
+pub use resolve::{Resolver, SchemaSource, SchemaText};

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::dialect::Product;
 use crate::error::Result;
 use crate::hcl::{Body, Constant, Expression, Kind};
+use crate::host::file;
 
 pub const FILE_NAME: &str = ".terraform.lock.hcl";
 
@@ -44,8 +45,8 @@ impl LockFile {
     /// The working directory's, which is empty if there is none.
     pub fn in_directory(directory: &Path, max_size: u64) -> Result<Self> {
         let path = directory.join(FILE_NAME);
-        if path.exists() {
-            Self::parse(&crate::host::file::read(&path, max_size)?)
+        if file::exists(&path) {
+            Self::parse(&file::read(&path, max_size)?)
         } else {
             Ok(Self::default())
         }
@@ -59,10 +60,10 @@ impl LockFile {
 /// The product that maintains a directory's lock file, if there is one.
 pub fn writer(directory: &Path, max_size: u64) -> Result<Option<Product>> {
     let path = directory.join(FILE_NAME);
-    if !path.exists() {
+    if !file::exists(&path) {
         return Ok(None);
     }
-    let bytes = crate::host::file::read(&path, max_size)?;
+    let bytes = file::read(&path, max_size)?;
     let text = crate::text::decode(&bytes);
     Ok(Some(if text.contains(Product::Tofu.registry()) {
         Product::Tofu

@@ -16,6 +16,8 @@ const ALL: &[&str] = &[JSON, REDACTED, TEXT, REVIEW, DIFF];
 const NOT_TEXT: &[&str] = &[JSON, REDACTED, REVIEW, DIFF];
 const OF_STATE: &[&str] = &[JSON, REDACTED, TEXT];
 
+const PAST_THE_BUDGET: &str = "for a file of this size; --max-size raises it";
+
 const PROVIDER: &str = r#"provider["example.test/a/b"]"#;
 
 fn field(tag: u8, body: impl AsRef<[u8]>) -> Vec<u8> {
@@ -134,6 +136,29 @@ fn assert_refused(input: impl AsRef<[u8]>, commands: &[&str], cause: &str) {
     }
 }
 
+/// The same archive, compressed as the engines do it.
+fn deflated(archive: Vec<u8>) -> Vec<u8> {
+    let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
+    for (name, bytes) in entries(&archive) {
+        let file = writer.new_file(&*name);
+        let file = file.compression_method(rawzip::CompressionMethod::DEFLATE);
+        let (mut entry, config) = file.start().unwrap();
+        let encoder = flate2::write::DeflateEncoder::new(&mut entry, Default::default());
+        let mut data = config.wrap(encoder);
+        data.write_all(&bytes).unwrap();
+        let (encoder, descriptor) = data.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    writer.finish().unwrap()
+}
+
+/// A compressed plan with many changes that each have this value.
+fn plan_of_values(count: usize, msgpack: &[u8]) -> Vec<u8> {
+    let records = (0..count).map(|index| update(&format!("b_c.d[{index}]"), b"\xc0", msgpack));
+    deflated(plan(&records.collect::<Vec<_>>().concat(), &[]))
+}
+
 /// The output of each command.
 #[track_caller]
 fn assert_shown(input: impl AsRef<[u8]>, commands: &[&str]) -> Vec<String> {
@@ -182,6 +207,58 @@ fn a_zip_bomb_is_not_inflated() {
     assert_refused(claiming(64 << 20), ALL, "250 times its size");
     let raised = "show --max-size 2GiB input";
     assert_refused(claiming(64 << 20), &[raised], "\"tfplan\" is damaged");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sixty_million_nulls_are_refused_in_little_memory() {
+    let input = plan_of_values(60, &array(1_000_000, b"\xc0"));
+    assert!(input.len() < 100_000);
+    let sandbox = Sandbox::new();
+    sandbox.write("input", input);
+    for words in ALL {
+        // The cap counts all writable memory. Decoded, the nulls would take 1.9 GB.
+        let mut command = sandbox.command_after("ulimit -d 300000", words);
+        let message = Run::from(command.output().unwrap()).refused();
+        assert!(message.contains(PAST_THE_BUDGET), "{words}: {message}");
+    }
+}
+
+#[test]
+fn the_budget_counts_what_strings_and_numbers_turn_into() {
+    let document = format!("[{}]", listed(500_000, "0"));
+    for value in [
+        string(&"\n".repeat(500_000)),
+        string(&document),
+        array(10_000, &string("1e4900")),
+    ] {
+        assert_refused(plan_of_values(6, &value), &[REVIEW], PAST_THE_BUDGET);
+    }
+}
+
+#[test]
+fn the_budget_covers_the_state_and_the_configuration_together() {
+    let object = format!(r#"{{"attributes":{{"v":[{}]}}}}"#, listed(600_000, "0"));
+    let state = state("d", &listed(2, &object));
+    let source = "#,\n".repeat(450_000);
+    let entries = [
+        ("tfstate", state.as_bytes()),
+        ("tfconfig/m-/main.tf", source.as_bytes()),
+    ];
+    for entry in entries {
+        assert_shown(deflated(plan(b"", &[entry])), &[JSON]);
+    }
+    let both = deflated(plan(b"", &entries));
+    assert_refused(&both, NOT_TEXT, PAST_THE_BUDGET);
+    assert_shown(&both, &["show -json --max-size 2GiB input"]);
+}
+
+#[test]
+fn the_budget_counts_the_elements_that_a_flatmap_only_claims() {
+    let object = r#"{"attributes_flat":{"v.#":"100"}}"#;
+    let state = state("d", &listed(30_000, object));
+    let input = deflated(plan(b"", &[("tfstate", state.as_bytes())]));
+    assert_refused(input, &[JSON], PAST_THE_BUDGET);
 }
 
 #[test]

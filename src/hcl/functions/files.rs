@@ -11,11 +11,12 @@ use super::encodings::{base64, hex};
 use super::{Answer, Function, Refusal, string};
 use crate::ErrorKind;
 use crate::hcl::constant::Constant;
+use crate::host::environment;
 use crate::host::file::{self, cleaned};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("abspath", 1..=1, |call| {
-        let path = std::path::absolute(base(call)?.join(&*call.text(0)?));
+        let path = environment::absolute(&base(call)?.join(&*call.text(0)?));
         let path = cleaned(&path.map_err(|_| UNREADABLE)?);
         string(
             path.to_string_lossy()
@@ -41,10 +42,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("filebase64sha512", 1..=1, |call| {
         base64(Sha512::digest(read(call)?))
     }),
-    ("fileexists", 1..=1, |call| match locate(call)?.metadata() {
-        Ok(found) if found.is_file() => Ok(Constant::Bool(true)),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Constant::Bool(false)),
-        _ => Err(UNREADABLE),
+    ("fileexists", 1..=1, |call| {
+        match file::is_regular(&locate(call)?) {
+            Ok(true) => Ok(Constant::Bool(true)),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Constant::Bool(false)),
+            _ => Err(UNREADABLE),
+        }
     }),
     ("filemd5", 1..=1, |call| hex(&Md5::digest(read(call)?))),
     ("filesha1", 1..=1, |call| hex(&Sha1::digest(read(call)?))),
@@ -74,7 +77,7 @@ fn expanded(call: &Arguments) -> Answer<PathBuf> {
         return Ok((*path).into());
     };
     let is_own = below.is_empty() || below.starts_with(['/', '\\']);
-    let home = std::env::home_dir().filter(|_| is_own);
+    let home = environment::home_directory().filter(|_| is_own);
     let home = home.ok_or(Refusal::Invalid("can't find that home directory"))?;
     Ok(cleaned(&home.join(below.trim_start_matches(['/', '\\']))))
 }
@@ -88,7 +91,7 @@ fn read(call: &Arguments) -> Answer<Vec<u8>> {
     match file::read(&path, call.room.get() as u64) {
         Ok(bytes) => call.reserve(1, bytes.len()).map(|()| bytes),
         Err(error) if error.kind() == ErrorKind::Limit => Err(Refusal::TooLarge),
-        Err(_) if !path.exists() => Err(Refusal::Invalid("found no file at that path")),
+        Err(_) if !file::exists(&path) => Err(Refusal::Invalid("found no file at that path")),
         Err(_) => Err(UNREADABLE),
     }
 }

@@ -5,12 +5,14 @@ mod guesses;
 mod plugins;
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cache::Cache;
 use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::file;
+use crate::host::{Progress, file};
 use crate::schema::bundle::History;
 use crate::schema::lock::LockFile;
 use crate::schema::pack::Pack;
@@ -19,7 +21,16 @@ use crate::text;
 use crate::warnings::Warnings;
 
 /// A place that provider schemas may come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// ```
+/// use tfjson::{Options, SchemaSource};
+///
+/// // Never start a provider.
+/// let mut options = Options::default();
+/// options.schema_sources.retain(|&source| source != SchemaSource::Plugin);
+/// assert!(options.schema_sources.contains(&SchemaSource::Bundle));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum SchemaSource {
@@ -33,8 +44,26 @@ pub enum SchemaSource {
     Plugin,
 }
 
+/// The output of `providers schema -json`, in memory.
+#[derive(Clone)]
+pub struct SchemaText {
+    pub name: String,
+    /// Shared, since every document keeps a copy of its options.
+    pub bytes: Arc<Vec<u8>>,
+}
+
+/// Leaves out the text, which runs to megabytes.
+impl fmt::Debug for SchemaText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SchemaText")
+            .field(&self.name)
+            .finish_non_exhaustive()
+    }
+}
+
 pub struct Resolver<'a> {
     pub files: &'a [PathBuf],
+    pub texts: &'a [SchemaText],
     pub sources: &'a [SchemaSource],
     /// The plan's `tfschemas` entry.
     pub embedded: Option<Vec<u8>>,
@@ -46,7 +75,7 @@ pub struct Resolver<'a> {
     /// Adds what the file's own values show of their schemas. Only a guess needs that.
     pub sample: &'a dyn Fn(&mut Samples) -> Result<()>,
     pub max_size: u64,
-    pub progress: fn(&str),
+    pub progress: Progress<'a>,
     pub dialect: Dialect,
     pub warnings: &'a Warnings,
 }
@@ -109,6 +138,12 @@ impl Resolver<'_> {
                 .schemas
                 .add_json(&text::decode(&bytes), Some(needs))
                 .map_err(|error| error.in_file(path.display()))?;
+        }
+        for SchemaText { name, bytes } in self.texts {
+            search
+                .schemas
+                .add_json(&text::decode(bytes), Some(needs))
+                .map_err(|error| error.in_file(name))?;
         }
         if let Some(bytes) = self
             .embedded

@@ -74,9 +74,10 @@ impl Resolver<'_> {
         if plugins.is_empty() {
             return;
         }
+        let progress = self.progress;
         for (provider, reply) in providers
             .into_iter()
-            .zip(plugin::fetch(&plugins, &self.progress))
+            .zip(plugin::fetch(&plugins, &|step| progress.report(step)))
         {
             match reply.and_then(|reply| reply.schemas()) {
                 Ok(schemas) => {

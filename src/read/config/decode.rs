@@ -13,7 +13,7 @@ use crate::address::ProviderAddress;
 use crate::dialect::Dialect;
 use crate::hcl::{
     Attribute, Block, Body, Constant, Constraint, Defaults, Diagnostic, Evaluator, Expression,
-    Kind, FileSpan, Shape, Step,
+    FileSpan, Kind, Shape, Step,
 };
 
 type Decoded<T> = Result<T, Diagnostic>;

@@ -16,8 +16,8 @@ use super::{Config, decode, evaluator, tree};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
 use crate::hcl::Evaluator;
-use crate::host::file;
 use crate::host::file::cleaned;
+use crate::host::{environment, file};
 use crate::limits::check_size;
 use crate::text;
 use crate::value::Value;
@@ -40,17 +40,19 @@ impl Directory<'_> {
 
     /// Where `init` keeps its files.
     pub(crate) fn data(&self) -> PathBuf {
-        let data = std::env::var_os("TF_DATA_DIR").filter(|data| !data.is_empty());
+        let data = environment::variable("TF_DATA_DIR").filter(|data| !data.is_empty());
         self.path.join(data.unwrap_or(".terraform".into()))
     }
 
     /// The name of the selected workspace.
     pub(crate) fn workspace(&self) -> Result<String> {
         let (mut name, path) = (
-            std::env::var("TF_WORKSPACE").unwrap_or_default(),
+            environment::variable("TF_WORKSPACE")
+                .and_then(|name| name.into_string().ok())
+                .unwrap_or_default(),
             self.data().join("environment"),
         );
-        if name.is_empty() && path.exists() {
+        if name.is_empty() && file::exists(&path) {
             name = text::decode(&file::read(&path, self.max_size)?).into();
         }
         Ok(match name.trim() {
@@ -61,11 +63,13 @@ impl Directory<'_> {
 
     /// `path.cwd`. Like the engines, it keeps the links by which the shell got here.
     pub(super) fn absolute(&self) -> Result<String> {
-        let real = self.path.canonicalize()?;
+        let real = file::real_path(self.path)?;
         let is_here =
-            |path: &PathBuf| path.is_absolute() && path.canonicalize().is_ok_and(|it| it == real);
-        let shells = std::env::var_os("PWD").map(PathBuf::from).filter(is_here);
-        let path = cleaned(&shells.map_or_else(|| std::path::absolute(self.path), Ok)?);
+            |path: &PathBuf| path.is_absolute() && file::real_path(path).is_ok_and(|it| it == real);
+        let shells = environment::variable("PWD")
+            .map(PathBuf::from)
+            .filter(is_here);
+        let path = cleaned(&shells.map_or_else(|| environment::absolute(self.path), Ok)?);
         Ok(path
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/"))
@@ -149,7 +153,7 @@ impl Directory<'_> {
 
     /// The files that the engine would load, still empty.
     pub(super) fn names(&self, path: &Path) -> Result<Vec<File>> {
-        let names = file_names(path)?.into_iter();
+        let names = file::names_in(path)?.into_iter();
         let all: Vec<File> = names.map(|name| (name, Vec::new())).collect();
         let (ordinary, overrides) = sources::select(&all, self.dialect.reads_tofu_files());
         Ok(ordinary.into_iter().chain(overrides).cloned().collect())
@@ -162,7 +166,7 @@ impl Directory<'_> {
             modules: Option<Vec<ModuleSource>>,
         }
         let path = self.data().join("modules/modules.json");
-        if !path.exists() {
+        if !file::exists(&path) {
             return Ok(BTreeMap::new());
         }
         let bytes = file::read(&path, self.max_size)?;
@@ -221,7 +225,7 @@ impl Finder for Disk<'_> {
         if !self.follows_calls {
             return Ok(found);
         }
-        let Ok(path) = cleaned(&root.join(&found.directory)).canonicalize() else {
+        let Ok(path) = file::real_path(&cleaned(&root.join(&found.directory))) else {
             return Err(fault(match request.source {
                 Ok(source) if is_local(source) => "has a source directory that does not exist",
                 _ => NOT_INSTALLED,
@@ -253,26 +257,14 @@ impl Disk<'_> {
     /// A linked module's own calls start from where it really is.
     fn behind_links(&self, directory: &str) -> PathBuf {
         let real = || {
-            let root = self.root.path.canonicalize().ok()?;
+            let root = file::real_path(self.root.path).ok()?;
             let written = cleaned(&root.join(directory));
-            written.canonicalize().ok().filter(|real| *real != written)
+            file::real_path(&written)
+                .ok()
+                .filter(|real| *real != written)
         };
         real().unwrap_or_else(|| directory.into())
     }
-}
-
-/// The names of a directory's files, in order.
-pub(super) fn file_names(path: &Path) -> Result<Vec<String>> {
-    let named = |error| Error::from(error).in_file(path.display());
-    let mut names = Vec::new();
-    for entry in path.read_dir().map_err(named)? {
-        let entry = entry.map_err(named)?;
-        if !entry.path().is_dir() {
-            names.push(entry.file_name().to_string_lossy().into_owned());
-        }
-    }
-    names.sort();
-    Ok(names)
 }
 
 fn is_local(source: &str) -> bool {

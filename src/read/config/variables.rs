@@ -4,14 +4,27 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use super::directory::{Directory, file_names};
+use super::directory::Directory;
 use super::model::Module;
 use crate::error::{Error, Result};
 use crate::hcl::{Body, Evaluator, Expression};
+use crate::host::{environment, file};
 use crate::value::Value;
 
 /// Values for the root module's variables.
-#[derive(Clone)]
+///
+/// ```
+/// use tfjson::{Options, VariableSource};
+///
+/// // As `-var-file=prod.tfvars -var passphrase=correct-horse`.
+/// let mut options = Options::default();
+/// options.variables = vec![
+///     VariableSource::File("prod.tfvars".into()),
+///     VariableSource::Value("passphrase".into(), "correct-horse".into()),
+/// ];
+/// assert!(!format!("{options:?}").contains("correct-horse"));
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VariableSource {
     /// A name and its value, as `-var` takes them.
@@ -93,14 +106,9 @@ fn constant(expression: &Expression, evaluator: &mut Evaluator) -> Option<Value<
 
 /// The sources that need no flag.
 fn implied(directory: &Directory) -> Result<Vec<VariableSource>> {
-    let environment = std::env::vars_os().filter_map(|(name, value)| {
-        let name = name.to_str()?.strip_prefix("TF_VAR_")?;
-        Some(VariableSource::Value(
-            name.into(),
-            value.to_string_lossy().into(),
-        ))
-    });
-    let names = file_names(directory.path)?;
+    let environment = environment::variables_with_prefix("TF_VAR_")
+        .map(|(name, value)| VariableSource::Value(name, value));
+    let names = file::names_in(directory.path)?;
     let with_stem = |test: fn(&str) -> bool| {
         let names = names.iter();
         names.filter(move |name| test(name.strip_suffix(".json").unwrap_or(name)))

@@ -1,11 +1,9 @@
 //! Whether a file that nobody named is meant to be a plan. A damaged plan still is.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::file;
+use crate::host::file::{self, Excerpts};
 use crate::text;
 
 /// How much of a file's start, and of an archive's end, is looked at.
@@ -45,13 +43,11 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
     let is_named_so = name == "tfplan" || matches!(extension, "tfplan" | "plan");
     let may_be_named_so =
         stem.contains("plan") && matches!(extension, "" | "json" | "bin" | "binary" | "out");
-    if !is_named_so && !path.is_file() || name.contains(".tfstate") {
+    if !is_named_so && !file::is_regular(path).unwrap_or(false) || name.contains(".tfstate") {
         return Ok(None);
     }
-    let mut file = File::open(path)?;
-    let size = file.metadata()?.len();
-    let mut head = Vec::new();
-    file.by_ref().take(WINDOW).read_to_end(&mut head)?;
+    let mut file = Excerpts::open(path)?;
+    let (size, head) = (file.size, file.next(WINDOW)?);
     let start = text::decode(&head);
 
     let is_stub = start.starts_with("version https://git-lfs")
@@ -61,7 +57,7 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
     let is_archive = start.starts_with("PK\x03\x04");
     if is_named_so
         || may_be_named_so && (is_stub || is_archive)
-        || is_archive && has_plan_entries(&mut file, size, &start)?
+        || is_archive && has_plan_entries(&mut file, &start)?
         || start.starts_with("tfplan\x01")
         || start.starts_with("tfplan\x02")
     {
@@ -104,7 +100,7 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
 }
 
 /// The engines write `tfplan` first. In a repacked archive, the list at the end still tells.
-fn has_plan_entries(file: &mut File, size: u64, start: &str) -> Result<bool> {
+fn has_plan_entries(file: &mut Excerpts, start: &str) -> Result<bool> {
     if start
         .chars()
         .take(64)
@@ -113,9 +109,7 @@ fn has_plan_entries(file: &mut File, size: u64, start: &str) -> Result<bool> {
     {
         return Ok(true);
     }
-    let mut tail = Vec::new();
-    file.seek(SeekFrom::Start(size.saturating_sub(WINDOW)))?;
-    file.take(WINDOW).read_to_end(&mut tail)?;
+    let tail = file.last(WINDOW)?;
     Ok(["tfconfig/modules.json", "tfconfig/m-", "tfstate-prev"]
         .iter()
         .any(|entry| memchr::memmem::find(&tail, entry.as_bytes()).is_some()))

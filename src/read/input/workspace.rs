@@ -50,7 +50,7 @@ pub fn state_path(directory: &Directory, warnings: &Warnings) -> Result<PathBuf>
         Ok(None) => local(directory, |_| Ok(String::new())),
         Err(error) => {
             let path = local(directory, |_| Ok(String::new()))?;
-            if !path.exists() {
+            if !file::exists(&path) {
                 return Err(error.within("where the state is can't be told"));
             }
             warnings.add(format!(
@@ -63,7 +63,7 @@ pub fn state_path(directory: &Directory, warnings: &Warnings) -> Result<PathBuf>
 
 fn recorded(directory: &Directory) -> Result<Option<Recorded>> {
     let path = directory.data().join(STATE);
-    if !path.exists() {
+    if !file::exists(&path) {
         return Ok(None);
     }
     let bytes = file::read(&path, directory.max_size)?;

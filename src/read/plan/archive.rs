@@ -1,15 +1,20 @@
-//! The zip file around a plan. An entry is inflated only when it is asked for.
+//! The zip file around a plan. An entry is inflated only when it is asked for, and is then
+//! counted against the plan's budget of memory.
+
+mod weight;
 
 use std::io::Read;
+use std::sync::Once;
 
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use crate::error::{Error, Result};
-use crate::limits::{ARCHIVE_ENTRIES, check_inflation};
+use crate::limits::{ARCHIVE_ENTRIES, Budget, check_inflation};
 
 pub struct Archive {
     zip: ZipSliceArchive<Vec<u8>>,
     entries: Vec<Entry>,
+    budget: Budget,
 }
 
 struct Entry {
@@ -18,10 +23,15 @@ struct Entry {
     method: CompressionMethod,
     size: u64,
     checksum: u32,
+    /// An entry counts against the budget once, however often it is read.
+    weighed: Once,
 }
 
-fn damaged<E>(_: E) -> Error {
-    Error::invalid("the zip archive is cut short or damaged")
+const DAMAGED: &str = "the zip archive is cut short or damaged";
+
+/// The zip reader's errors hold only offsets, sizes and signatures.
+fn damaged(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::invalid(DAMAGED).caused_by(cause)
 }
 
 impl Archive {
@@ -43,10 +53,11 @@ impl Archive {
                 method: record.compression_method(),
                 size: record.uncompressed_size_hint(),
                 checksum: record.crc32(),
+                weighed: Once::new(),
             });
         }
         if entries.len() as u64 != zip.entries_hint() {
-            return Err(damaged(()));
+            return Err(Error::invalid(DAMAGED));
         }
         check_inflation(
             packed_size,
@@ -55,7 +66,11 @@ impl Archive {
                 .fold(0, |sum, entry| entry.size.saturating_add(sum)),
             max_size,
         )?;
-        let archive = Self { zip, entries };
+        let archive = Self {
+            zip,
+            entries,
+            budget: Budget::new(packed_size, max_size),
+        };
         archive
             .entries
             .iter()
@@ -67,7 +82,11 @@ impl Archive {
     fn check_name(&self, entry: &Entry) -> Result<()> {
         let local = self.zip.get_entry(entry.place).map_err(damaged)?;
         let same = String::from_utf8_lossy(local.local_header().file_path().as_ref()) == entry.name;
-        if same { Ok(()) } else { Err(damaged(())) }
+        if same {
+            Ok(())
+        } else {
+            Err(Error::invalid(DAMAGED))
+        }
     }
 
     pub fn size(&self, name: &str) -> u64 {
@@ -105,11 +124,17 @@ impl Archive {
         let mut checksum = flate2::Crc::new();
         checksum.update(&bytes);
         if outcome.is_err() || checksum.sum() != entry.checksum {
-            return Err(Error::invalid(format!(
-                "the archive's entry {:?} is damaged",
-                entry.name
-            )));
+            let error = Error::invalid(format!("the archive's entry {:?} is damaged", entry.name));
+            return Err(match outcome {
+                Err(cause) => error.caused_by(cause),
+                Ok(()) => error,
+            });
         }
+        let budget = &self.budget;
+        entry
+            .weighed
+            .call_once(|| budget.spend(weight::of_entry(&entry.name, &bytes, budget.most)));
+        budget.check()?;
         Ok(bytes)
     }
 }

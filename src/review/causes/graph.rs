@@ -1,6 +1,6 @@
 //! The further questions that answer each question, found in the configuration.
 
-use super::index::{Index, Name, Declaration};
+use super::index::{Declaration, Index, Name};
 use super::question::{Combine, Node, Sort, Step, Want};
 use super::references::{collect, split_key, steps};
 use crate::value::Value;
@@ -110,7 +110,10 @@ impl<'a> Index<'a> {
             let triggers = declaration.facts.at("lifecycle").at("replace_triggered_by");
             (&change.forcing[..], change.by_trigger.then_some(triggers))
         } else if change.is_read {
-            (&change.unknown[..], Some(declaration.config.at("depends_on")))
+            (
+                &change.unknown[..],
+                Some(declaration.config.at("depends_on")),
+            )
         } else if change.is_new {
             return NOTHING;
         } else {

@@ -86,7 +86,9 @@ impl Frame<'_> {
         self.answer = match (self.combine, self.answer, input) {
             (_, answer, Answer::Nothing) | (_, Answer::Nothing, answer) => answer,
             (Combine::SameRoot, Answer::Found(one), Answer::Found(other)) if one == other => input,
-            (Combine::SameRoot, Answer::Found(one), Answer::Found(other)) if one.root == other.root => {
+            (Combine::SameRoot, Answer::Found(one), Answer::Found(other))
+                if one.root == other.root =>
+            {
                 Answer::Found(Cause {
                     through: one.root,
                     ..one

@@ -197,7 +197,7 @@ impl<'a> Settings<'a> {
 }
 
 fn environment() -> Result<Option<Body>> {
-    let Some(text) = std::env::var_os(VARIABLE) else {
+    let Some(text) = crate::host::environment::variable(VARIABLE) else {
         return Ok(None);
     };
     let bytes = text.as_encoded_bytes();
