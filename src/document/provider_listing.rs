@@ -56,10 +56,9 @@ pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Res
             }
         }
     }
-    for (provider, reply) in names
-        .into_iter()
-        .zip(plugin::fetch(&found, &|step| options.progress().report(step)))
-    {
+    for (provider, reply) in names.into_iter().zip(plugin::fetch(&found, &|step| {
+        options.progress().report(step)
+    })) {
         let locked = lock
             .get(provider)
             .filter(|_| plugins.in_development(provider).is_none());

@@ -16,8 +16,9 @@ pub struct StateFile(pub Option<String>);
 
 impl StateFile {
     pub fn new(mut text: String, writer: Dialect, dialect: Dialect) -> Self {
-        let is_allowed = crate::host::environment::variable("OPENTOFU_STATEFILE_PROVIDER_ADDRESS_TRANSLATION")
-            .is_none_or(|set| set != "0");
+        let is_allowed =
+            crate::host::environment::variable("OPENTOFU_STATEFILE_PROVIDER_ADDRESS_TRANSLATION")
+                .is_none_or(|set| set != "0");
         if writer.product() == Product::Terraform
             && dialect.moves_providers_to_its_registry()
             && is_allowed

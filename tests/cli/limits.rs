@@ -139,13 +139,17 @@ fn assert_refused(input: impl AsRef<[u8]>, commands: &[&str], cause: &str) {
 /// The same archive, compressed as the engines do it.
 fn deflated(archive: Vec<u8>) -> Vec<u8> {
     let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
-    for (name, bytes) in entries(&archive) {
+    let stored = rawzip::ZipArchive::from_slice(archive).unwrap();
+    let mut records = stored.entries();
+    while let Some(record) = records.next_entry().unwrap() {
+        let name = String::from_utf8(record.file_path().as_ref().into()).unwrap();
+        let contents = stored.get_entry(record.wayfinder()).unwrap();
         let file = writer.new_file(&*name);
         let file = file.compression_method(rawzip::CompressionMethod::DEFLATE);
         let (mut entry, config) = file.start().unwrap();
         let encoder = flate2::write::DeflateEncoder::new(&mut entry, Default::default());
         let mut data = config.wrap(encoder);
-        data.write_all(&bytes).unwrap();
+        data.write_all(contents.data()).unwrap();
         let (encoder, descriptor) = data.finish().unwrap();
         encoder.finish().unwrap();
         entry.finish(descriptor).unwrap();

@@ -57,8 +57,7 @@ impl Refresh {
 }
 
 fn decode<M: Message + Default>(bytes: &Bytes) -> Result<M> {
-    M::decode(bytes.clone())
-        .map_err(|cause| Error::invalid("the plan's `tfplan` entry is damaged").caused_by(cause))
+    M::decode(bytes.clone()).map_err(|_| Error::invalid("the plan's `tfplan` entry is damaged"))
 }
 
 /// A field that we don't know is skipped, which leaves the message shorter than its bytes.
