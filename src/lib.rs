@@ -64,6 +64,7 @@ pub mod cli;
 mod compare;
 mod dialect;
 mod document;
+mod edits;
 mod embedded;
 mod engine;
 mod error;

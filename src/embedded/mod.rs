@@ -1,7 +1,13 @@
 //! What users put inside strings: JSON and YAML documents, and base64 with or without gzip.
 
+mod line_ending;
 pub mod packed;
+mod written_yaml;
 mod yaml;
+
+pub use line_ending::LineEnding;
+pub use written_yaml::WrittenYaml;
+pub use yaml::parse as yaml;
 
 use crate::limits::{EMBEDDING_DEPTH, VALUE_DEPTH};
 use crate::value::{Value, json};
@@ -11,6 +17,53 @@ pub fn json(text: &str) -> Option<Value<'_>> {
     text.trim_start()
         .starts_with(['{', '['])
         .then(|| json::parse(text).ok())?
+}
+
+/// Like [`json`], but `None` if an object repeats a key: readers disagree on which one counts.
+pub fn lossless_json(text: &str) -> Option<Value<'_>> {
+    fn members(value: &Value) -> usize {
+        let own = value.members().iter().map(|(_, member)| 1 + members(member));
+        own.chain(value.elements().iter().map(members)).sum()
+    }
+    let document = json(text)?;
+    let (mut bytes, mut in_string, mut colons) = (text.bytes(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b':' if !in_string => colons += 1,
+            _ => {}
+        }
+    }
+    (colons == members(&document)).then_some(document)
+}
+
+/// The text in base64, unless the string is so short that it may be base64 by chance.
+pub fn packed_text(text: &str, layer: Layer) -> Option<(String, Encoding)> {
+    match (text.len() >= 16).then(|| packed::unpack(text, layer))? {
+        packed::Unpacked::Text(inner, packing) if packing.is_gzipped => Some((inner, Encoding::Base64Gzip)),
+        packed::Unpacked::Text(inner, _) => Some((inner, Encoding::Base64)),
+        _ => None,
+    }
+}
+
+/// How a string holds a document or a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    Json,
+    Yaml,
+    /// Several YAML documents, read as a list of them.
+    YamlStream,
+    Base64,
+    Base64Gzip,
+}
+
+impl Encoding {
+    /// The layer of what the string holds, given the string's.
+    pub fn inside(self, mut layer: Layer) -> Layer {
+        layer.gzips += usize::from(self == Self::Base64Gzip);
+        layer.inside()
+    }
 }
 
 /// How far inside strings something is. The default is outside any.
@@ -23,10 +76,6 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub fn is_inner(self) -> bool {
-        self.strings > 0
-    }
-
     /// Whether a string here may be looked into.
     pub fn has_room(self) -> bool {
         self.strings < EMBEDDING_DEPTH
@@ -56,5 +105,3 @@ impl Layer {
         fits(document, VALUE_DEPTH.saturating_sub(self.levels))
     }
 }
-
-pub use yaml::parse as yaml;

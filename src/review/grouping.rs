@@ -2,137 +2,55 @@
 
 use std::mem::take;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Edit, EditKind, Facet, Item, edits};
+use super::describe::Describer;
+use super::draft::Draft;
+use super::{Facet, Item};
+use crate::error::Result;
+use crate::parallel;
 
-/// Sorts by danger, and merges the items that differ only in their subjects and in what is folded.
-pub fn group(items: Vec<Item>) -> Vec<Item> {
-    let mut groups: Vec<Item> = Vec::new();
-    let mut places: HashMap<Item, usize> = HashMap::default();
-    for mut item in items {
-        // With nothing to share, each is one line as it is.
-        if item.edits.is_empty() && item.notes.is_empty()
-            || matches!(item.facet, Facet::Output | Facet::FailedCheck)
-        {
-            groups.push(item);
-            continue;
+/// Merges the drafts that differ only in their subjects, sorts them by danger, and puts each
+/// group's edits into words. So every line under a group is true of each member.
+pub fn group(mut drafts: Vec<Draft>, context: Option<usize>) -> Result<Vec<Item>> {
+    for (index, first) in first_of_same_change(&drafts).into_iter().enumerate() {
+        if first != index {
+            let subjects = take(&mut drafts[index].subjects);
+            drafts[first].subjects.extend(subjects);
         }
-        let folds: Vec<Edit> = item
-            .edits
-            .extract_if(.., |edit| edit.kind == EditKind::Fold)
-            .collect();
-        // Where the folds are all there is, their sort is the change.
-        if item.edits.is_empty() {
-            item.edits.extend(folds.iter().map(|fold| Edit {
-                paths: Vec::new(),
-                ..fold.clone()
-            }));
-        }
-        let subjects = take(&mut item.subjects);
-        let index = *places.entry(item).or_insert_with_key(|item| {
-            groups.push(item.clone());
-            groups.len() - 1
-        });
-        groups[index].subjects.extend(subjects);
-        groups[index].add_folds(folds);
     }
-    absorb_near_misses(&mut groups);
-    for fold in groups
-        .iter_mut()
-        .flat_map(|item| &mut item.edits)
-        .filter(|edit| edit.kind == EditKind::Fold)
-    {
-        fold.paths.sort();
-        fold.paths.dedup();
-        edits::shorten(fold);
-    }
+    drafts.retain(|draft| !draft.subjects.is_empty());
     // Within a facet, a cascade's root comes before what follows from it, and mere folds come last.
-    let is_trivial = |item: &Item| {
-        !item.edits.is_empty() && item.edits.iter().all(|edit| edit.kind == EditKind::Fold)
-    };
-    groups.sort_by_cached_key(|item| {
-        (
-            item.facet,
-            item.subjects[0].root_cause.is_some(),
-            is_trivial(item),
-        )
+    drafts.sort_by_cached_key(|draft| {
+        let is_trivial = !draft.edits.is_empty() && draft.edits.iter().all(|edit| edit.is_folded);
+        (draft.facet, draft.subjects[0].root_cause.is_some(), is_trivial)
     });
-    groups
+    let edits = parallel::map(drafts.len(), |index| {
+        Ok(Describer { context }.edits(&drafts[index]))
+    })?;
+    let items = drafts.into_iter().zip(edits).map(|(draft, edits)| Item {
+        facet: draft.facet,
+        order: draft.order,
+        subjects: draft.subjects,
+        notes: draft.notes,
+        edits,
+    });
+    Ok(items.collect())
 }
 
-/// More resources than this that lack a part of a change are a group of their own.
-const MOST_EXCEPTIONS: usize = 3;
-
-/// A few updates that are a large group's change, less a small part, join that group as exceptions.
-fn absorb_near_misses(groups: &mut Vec<Item>) {
-    let real = |item: &Item| {
-        item.edits
-            .iter()
-            .take_while(|edit| edit.kind != EditKind::Fold)
-            .count()
+/// For each draft, the index of the first one with the same change.
+fn first_of_same_change(drafts: &[Draft]) -> Vec<usize> {
+    let mut firsts = HashMap::default();
+    let first = |(index, draft): (usize, _)| {
+        let Draft { facet, order, notes, edits, .. }: &Draft = draft;
+        // With nothing to share, each is one line as it is.
+        let stays_alone = edits.is_empty() && notes.is_empty()
+            || matches!(facet, Facet::Output | Facet::FailedCheck);
+        if stays_alone {
+            index
+        } else {
+            *firsts.entry((facet, order, notes, edits)).or_insert(index)
+        }
     };
-    // For each edit, the largest group that has it.
-    let mut hosts: HashMap<Edit, usize> = HashMap::default();
-    for (index, item) in groups
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| item.facet == Facet::Update && item.subjects.len() > MOST_EXCEPTIONS)
-    {
-        for edit in &item.edits[..real(item)] {
-            let host = hosts.entry(edit.clone()).or_insert(index);
-            if groups[*host].subjects.len() < item.subjects.len() {
-                *host = index;
-            }
-        }
-    }
-    let mut taken = HashSet::default();
-    for index in 0..groups.len() {
-        let guest = &groups[index];
-        let own = &guest.edits[..real(guest)];
-        let Some(&host) = own.first().and_then(|edit| hosts.get(edit)) else {
-            continue;
-        };
-        let fits = guest.facet == Facet::Update
-            && guest.subjects.len() <= MOST_EXCEPTIONS
-            && guest.notes == groups[host].notes
-            && 3 * own.len() >= 2 * real(&groups[host])
-            && own.iter().all(|edit| hosts.get(edit) == Some(&host));
-        if fits && taken.insert(host) {
-            let (subjects, mut edits) = (
-                take(&mut groups[index].subjects),
-                take(&mut groups[index].edits),
-            );
-            let addresses: Vec<_> = subjects.iter().map(|subject| &*subject.address).collect();
-            let own: HashSet<_> = edits.iter().collect();
-            for edit in groups[host]
-                .edits
-                .iter_mut()
-                .filter(|edit| edit.kind != EditKind::Fold && !own.contains(&**edit))
-            {
-                let note = edit.note.take().map_or(String::new(), |note| note + "; ");
-                edit.note = Some(format!("{note}not on {}", addresses.join(", ")));
-            }
-            edits.retain(|edit| edit.kind == EditKind::Fold);
-            groups[host].add_folds(edits);
-            groups[host].subjects.extend(subjects);
-        }
-    }
-    groups.retain(|item| !item.subjects.is_empty());
-}
-
-impl Item {
-    fn add_folds(&mut self, folds: Vec<Edit>) {
-        for fold in folds {
-            let mut known = self
-                .edits
-                .iter_mut()
-                .rev()
-                .take_while(|edit| edit.kind == EditKind::Fold);
-            match known.find(|edit| edit.note == fold.note) {
-                Some(known) => known.paths.extend(fold.paths),
-                None => self.edits.push(fold),
-            }
-        }
-    }
+    drafts.iter().enumerate().map(first).collect()
 }

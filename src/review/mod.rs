@@ -1,21 +1,17 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
 mod causes;
+mod describe;
+mod draft;
 mod drift;
-mod edits;
-mod elements;
-mod forcing;
 mod grouping;
-mod identity;
 mod notation;
+mod paths;
 mod plan;
-mod policy;
 mod prose;
 mod report;
 mod resource;
-mod strings;
-#[cfg(test)]
-mod tests;
+mod sharing;
 mod wording;
 
 pub use plan::review as plan;

@@ -1,53 +1,27 @@
 //! Values in HCL's notation, on as few lines as can be read.
 
-use crate::embedded::Layer;
-use crate::embedded::packed::{Unpacked, unpack};
-use crate::redact::is_label;
+use super::{paths, prose};
+use crate::embedded::{self, Layer, LineEnding};
 use crate::text::count;
-use crate::value::{Value, quote};
-use crate::{address, embedded};
+use crate::value::{Hidden, Value, is_identifier, quote};
 
 const WIDTH: usize = 100;
 /// Unless everything is asked for, a value is cut after this many lines, and a string after this many bytes.
-const MOST_LINES: usize = 24;
-const LONGEST_STRING: usize = 400;
+const MOST_LINES: usize = 500;
+const LONGEST_STRING: usize = 10_000;
+const HOW_TO_SEE: &str = "shown by --context all";
 
-pub const UNKNOWN: &str = "(known after apply)";
+const UNKNOWN: &str = "(known after apply)";
 
 #[derive(Clone, Copy)]
 pub struct Notation {
     pub is_whole: bool,
-    /// Inside a string, a null or empty member was written on purpose.
+    /// Limits how far strings are decoded.
     pub layer: Layer,
-}
-
-/// `.name`, or `["any key"]`.
-pub fn step(name: &str) -> String {
-    if address::is_name(name) {
-        format!(".{name}")
-    } else {
-        format!("[{}]", quoted(name))
-    }
 }
 
 fn quoted(text: &str) -> String {
     quote::to_string(quote::go, text)
-}
-
-/// The text in base64, the function that would have packed it, and the text's own layer.
-pub fn unpacked(text: &str, layer: Layer) -> Option<(String, &'static str, Layer)> {
-    match (text.len() >= 16).then(|| unpack(text, layer))? {
-        Unpacked::Text(inner, packing) => Some((
-            inner,
-            if packing.is_gzipped {
-                "base64gzip"
-            } else {
-                "base64"
-            },
-            packing.inside(layer),
-        )),
-        _ => None,
-    }
 }
 
 impl Notation {
@@ -63,7 +37,7 @@ impl Notation {
     fn cut(self, mut lines: Vec<String>) -> String {
         if !self.is_whole && lines.len() > MOST_LINES + 1 {
             let rest = count(lines.len() - MOST_LINES, "more line");
-            lines.splice(MOST_LINES.., [format!("... {rest}")]);
+            lines.splice(MOST_LINES.., [format!("... {rest}, {HOW_TO_SEE}")]);
         }
         lines.join("\n")
     }
@@ -83,45 +57,26 @@ impl Notation {
                 fill(elements.iter().map(|element| self.lines(element))),
                 "]",
             ),
-            Value::Object(members) => match members.as_slice() {
-                [(name, _)] if is_label(name) => vec![name.to_string()],
-                _ => self.object(value),
-            },
+            Value::Object(_) => self.object(value),
         }
     }
 
     fn object(self, object: &Value) -> Vec<String> {
-        let shown = object
-            .members()
-            .iter()
-            .filter(|(_, member)| self.layer.is_inner() || self.is_whole || !member.is_blank());
-        let unknown = shown
-            .clone()
-            .filter(|(_, member)| member.is_unknown())
-            .count();
-        let folds = unknown > 2 && !self.is_whole;
-        let members = shown
-            .filter(|(_, member)| !(folds && member.is_unknown()))
-            .map(|(name, member)| {
-                let mut lines = self.lines(member);
-                lines[0].insert_str(
-                    0,
-                    &format!(
-                        "{} = ",
-                        if address::is_name(name) {
-                            name.to_string()
-                        } else {
-                            quoted(name)
-                        }
-                    ),
-                );
-                lines
-            });
-        enclose(
-            "{",
-            fill(members.chain(folds.then(|| vec![format!("({unknown} known after apply)")]))),
-            "}",
-        )
+        let key = |name: &str| if is_identifier(name) { name.to_string() } else { quoted(name) };
+        let members = object.members().iter();
+        let unknown = members.clone().filter(|(_, member)| member.is_unknown());
+        let folded = (!self.is_whole && unknown.clone().count() > 2).then(|| {
+            let names: Vec<_> = unknown.map(|(name, _)| key(name)).collect();
+            vec![format!("(known after apply: {})", names.join(", "))]
+        });
+        let has_fold = folded.is_some();
+        let shown = members.filter(|(_, member)| !(has_fold && member.is_unknown()));
+        let shown = shown.map(|(name, member)| {
+            let mut lines = self.lines(member);
+            lines[0].insert_str(0, &format!("{} = ", key(name)));
+            lines
+        });
+        enclose("{", fill(shown.chain(folded)), "}")
     }
 
     fn string(self, text: &str) -> Vec<String> {
@@ -135,29 +90,39 @@ impl Notation {
             lines
         };
         if self.layer.has_room() {
-            if let Some(document) = embedded::json(text)
+            if let Some(mut document) = embedded::lossless_json(text)
                 && self.layer.admits(&document)
             {
+                document.read_labels();
                 return call("jsonencode", inside.lines(&document));
             }
-            if let Some((inner, function, layer)) = unpacked(text, self.layer) {
-                return call(function, Self { layer, ..self }.string(&inner));
+            if let Some((inner, encoding)) = embedded::packed_text(text, self.layer) {
+                let layer = encoding.inside(self.layer);
+                return call(paths::encoding(encoding), Self { layer, ..self }.string(&inner));
             }
         }
-        if is_label(text) {
-            vec![crate::redact::unnumbered(text)]
-        } else if text.trim_end().contains('\n') {
-            let lines = text
-                .lines()
-                .map(|line| format!("  {}", self.shortened(line, str::to_owned)));
-            ["<<EOT".into()]
-                .into_iter()
-                .chain(lines)
-                .chain(["EOT".into()])
-                .collect()
-        } else {
+        if let Some(hidden) = Hidden::parse(text) {
+            vec![hidden.unnumbered().to_string()]
+        } else if !text.trim_end().contains('\n') {
             vec![self.shortened(text, quoted)]
+        } else if text.ends_with('\n') {
+            self.heredoc(text)
+        } else {
+            call("chomp", self.heredoc(text))
         }
+    }
+
+    fn heredoc(self, text: &str) -> Vec<String> {
+        let ending = LineEnding::of(text).unwrap_or(LineEnding::Lf);
+        let mut lines = vec![match ending {
+            LineEnding::Lf => "<<EOT".into(),
+            LineEnding::Crlf => "<<EOT (lines end in CRLF)".into(),
+        }];
+        for line in ending.to_lf(text).split_terminator('\n') {
+            lines.push(format!("  {}", self.shortened(line, prose::spell)));
+        }
+        lines.push("EOT".into());
+        lines
     }
 
     fn shortened(self, text: &str, write: fn(&str) -> String) -> String {
@@ -166,7 +131,7 @@ impl Notation {
         }
         let (start, rest) = text.split_at(text.floor_char_boundary(LONGEST_STRING / 2));
         format!(
-            "{}... {}",
+            "{}... {}, {HOW_TO_SEE}",
             write(start),
             count(rest.chars().count(), "more character")
         )

@@ -4,9 +4,10 @@ use foldhash::HashMap;
 use wildmatch::WildMatch;
 
 use super::causes::{self, Changed};
+use super::draft::Draft;
 use super::resource::{Reviewer, restore_unknowns};
-use super::{EditKind, Facet, Item, Options, PlanReport, Subject, Totals, grouping};
-use crate::engine::json::{PlanMode, PlanView, ResourceChange};
+use super::{Facet, Options, PlanReport, Subject, Totals, grouping};
+use crate::engine::json::{Change, PlanMode, PlanView, ResourceChange};
 use crate::error::Result;
 use crate::parallel;
 use crate::schema::Schemas;
@@ -24,7 +25,11 @@ pub fn review(
         schemas,
         context: options.context,
     };
-    let drift = parallel::map(view.drift.len(), |index| view.drift.get(index))?;
+    let drift = parallel::map(view.drift.len(), |index| {
+        let mut drift = view.drift.get(index)?;
+        make_typed(&mut drift.change);
+        Ok(drift)
+    })?;
     let drifted: HashMap<_, _> = drift
         .iter()
         .map(|drift| ((&*drift.address, &*drift.deposed), drift))
@@ -34,7 +39,7 @@ pub fn review(
             return Ok(None);
         }
         let mut resource = view.changes.get(index)?;
-        restore_unknowns(&mut resource.change.after, &resource.change.after_unknown);
+        make_typed(&mut resource.change);
         let Some(mut item) = reviewer.resource(&resource) else {
             return Ok(None);
         };
@@ -61,8 +66,8 @@ pub fn review(
     );
     items.extend(view.outputs.iter().filter_map(|(name, change)| {
         let mut change = change.clone();
-        restore_unknowns(&mut change.after, &change.after_unknown);
-        reviewer.output(name, &change)
+        make_typed(&mut change);
+        reviewer.output(name, &change, root)
     }));
     items.extend(
         view.action_invocations
@@ -97,8 +102,16 @@ pub fn review(
         left_out: count(&left_out),
         is_summary: options.summary,
         warnings: Vec::new(),
-        items: grouping::group(items),
+        items: grouping::group(items, options.context)?,
     })
+}
+
+/// Puts unknown and hidden values in place of the masks and labels of JSON.
+fn make_typed(change: &mut Change) {
+    restore_unknowns(&mut change.after, &change.after_unknown);
+    for value in [&mut change.before, &mut change.after] {
+        value.read_labels();
+    }
 }
 
 /// A glob that matches a module or a resource covers what is in it.
@@ -118,7 +131,7 @@ fn is_wanted(subject: &Subject, only: &[Facet], globs: &[WildMatch]) -> bool {
                 .any(matches))
 }
 
-fn count(items: &[Item]) -> Totals {
+fn count(items: &[Draft]) -> Totals {
     let mut totals = Totals::default();
     items
         .iter()
@@ -128,8 +141,8 @@ fn count(items: &[Item]) -> Totals {
     totals
 }
 
-fn plain_item(facet: Facet, address: &str) -> Item {
-    Item::new(
+fn plain_item(facet: Facet, address: &str) -> Draft {
+    Draft::new(
         facet,
         Subject {
             address: address.into(),
@@ -139,7 +152,7 @@ fn plain_item(facet: Facet, address: &str) -> Item {
     )
 }
 
-fn deferred(root: &Value) -> impl Iterator<Item = Item> {
+fn deferred(root: &Value) -> impl Iterator<Item = Draft> {
     let sections = [
         ("deferred_changes", "resource_change"),
         ("deferred_action_invocations", "action_invocation"),
@@ -147,7 +160,7 @@ fn deferred(root: &Value) -> impl Iterator<Item = Item> {
     sections.into_iter().flat_map(|(section, member)| {
         root.at(section).elements().iter().map(move |deferred| {
             let notes = vec![format!("put off because of {}", deferred.text_at("reason"))];
-            Item {
+            Draft {
                 notes,
                 ..plain_item(Facet::Defer, deferred.at(member).text_at("address"))
             }
@@ -155,7 +168,7 @@ fn deferred(root: &Value) -> impl Iterator<Item = Item> {
     })
 }
 
-fn failed_checks(root: &Value) -> impl Iterator<Item = Item> {
+fn failed_checks(root: &Value) -> impl Iterator<Item = Draft> {
     // A check that couldn't be expanded has no instances.
     let instances = root.at("checks").elements().iter().flat_map(|check| {
         match check.at("instances").elements() {
@@ -176,7 +189,7 @@ fn failed_checks(root: &Value) -> impl Iterator<Item = Item> {
                 (instance.text_at("status") == "error")
                     .then(|| "its condition could not be evaluated".into()),
             );
-            Item {
+            Draft {
                 notes,
                 ..plain_item(
                     Facet::FailedCheck,
@@ -195,7 +208,7 @@ struct Trail {
 }
 
 impl Trail {
-    fn new(resource: &ResourceChange, item: &Item) -> Self {
+    fn new(resource: &ResourceChange, item: &Draft) -> Self {
         let change = &resource.change;
         let mut forcing: Vec<String> = change
             .replace_paths
@@ -224,7 +237,7 @@ impl Trail {
     }
 }
 
-fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Item]) {
+fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Draft]) {
     if !items.iter().any(|item| item.facet == Facet::Replace) {
         return;
     }
@@ -265,18 +278,8 @@ fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Item]) {
 }
 
 /// What follows the address of a cascade's root.
-fn root_reason(root: &Item) -> String {
-    let edits = root.edits.iter().filter(|edit| {
-        edit.forces_replacement
-            || root.facet == Facet::Update
-                && edit.kind != EditKind::Fold
-                && edit.kind != EditKind::Context
-    });
-    let paths: Vec<_> = edits
-        .flat_map(|edit| edit.paths.first())
-        .map(String::as_str)
-        .take(3)
-        .collect();
+fn root_reason(root: &Draft) -> String {
+    let paths = root.leading_paths(3);
     match (root.facet, root.notes.first()) {
         (Facet::Create, _) => "is created".into(),
         (Facet::Read, _) => "is not read until apply".into(),

@@ -3,17 +3,63 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{EditKind, TextLine, Words};
-use crate::redact::is_label;
+use crate::embedded::LineEnding;
 use crate::text::count;
+use crate::value::{Hidden, quote};
 
 /// A longer line is compared word by word.
-pub const LONG_LINE: usize = 80;
+const LONG_LINE: usize = 80;
 
 /// Unchanged bytes kept on each side of a changed word.
 const MARGIN: usize = 30;
 
+/// Whether two strings read better as a diff than side by side.
+pub fn is_text(before: &str, after: &str) -> bool {
+    let is_long = |text: &str| text.trim_end().contains('\n') || text.len() > LONG_LINE;
+    (is_long(before) || is_long(after)) && !before.is_empty() && !after.is_empty()
+}
+
+/// A line as it is, or in quotes if part of it would be invisible or it looks like such a line.
+pub fn spell(line: &str) -> String {
+    if needs_quotes(line) {
+        quote::to_string(quote::go, line)
+    } else {
+        line.into()
+    }
+}
+
+fn needs_quotes(line: &str) -> bool {
+    let inside_quotes = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    line.ends_with([' ', '\t'])
+        || line.contains(|c| c != '\t' && !quote::is_printable(c))
+        || inside_quotes.is_some_and(|inside| inside.contains('\\') || inside.ends_with(' '))
+}
+
 /// `context` is the number of unchanged lines around each change; `None` keeps everything.
+/// A change to the ending of every line is an edit of its own, and is not repeated here.
 pub fn diff(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> {
+    let endings = LineEnding::of(before).zip(LineEnding::of(after));
+    let (old, new) = endings.unwrap_or((LineEnding::Lf, LineEnding::Lf));
+    let (before, after) = (old.to_lf(before), new.to_lf(after));
+    let (old_body, new_body) = (before.strip_suffix('\n'), after.strip_suffix('\n'));
+    let mut lines = diff_lines(old_body.unwrap_or(&before), new_body.unwrap_or(&after), context);
+    let mut remark = |kind, text: &str| {
+        let words = vec![Words { kind: EditKind::Fold, text: text.into() }];
+        lines.push(TextLine { kind, words });
+    };
+    match (old_body, new_body, context) {
+        (Some(_), None, _) => remark(EditKind::Change, "(the last line break is removed)"),
+        (None, Some(_), _) => remark(EditKind::Change, "(a last line break is added)"),
+        (None, None, None) => remark(EditKind::Fold, "(no line break at the end)"),
+        _ => {}
+    }
+    if context.is_none() && (old, new) == (LineEnding::Crlf, LineEnding::Crlf) {
+        remark(EditKind::Fold, "(lines end in CRLF)");
+    }
+    lines
+}
+
+fn diff_lines(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> {
     let (old, new): (Vec<_>, Vec<_>) = (before.split('\n').collect(), after.split('\n').collect());
     let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
     let mut lines = Vec::new();
@@ -22,11 +68,6 @@ pub fn diff(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> 
         let (old, new) = (&old[old_range], &new[new_range]);
         if tag == DiffTag::Equal {
             let (is_first, is_last) = (index == 0, index + 1 == operations.len());
-            let old = if is_last {
-                old.strip_suffix(&[""]).unwrap_or(old)
-            } else {
-                old
-            };
             let kept = |is_edge| {
                 context.map_or(
                     old.len(),
@@ -43,7 +84,7 @@ pub fn diff(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> 
                 ));
             }
             lines.extend(whole(EditKind::Context, &old[head + hidden..]));
-        } else if old.len() == new.len() && old.iter().chain(new).any(|line| line.len() > LONG_LINE)
+        } else if old.len() == new.len() && old.iter().chain(new).any(|line| line.len() > LONG_LINE) && old.iter().chain(new).all(|line| can_mark_words(line))
         {
             old.iter()
                 .zip(new)
@@ -55,12 +96,16 @@ pub fn diff(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> 
     lines
 }
 
+fn can_mark_words(line: &str) -> bool {
+    !needs_quotes(line) && !["[-", "-]", "{+", "+}"].iter().any(|mark| line.contains(mark))
+}
+
 fn whole<'t>(kind: EditKind, lines: &'t [&str]) -> impl Iterator<Item = TextLine> + 't {
     lines.iter().map(move |line| TextLine {
         kind,
         words: vec![Words {
             kind,
-            text: (*line).into(),
+            text: spell(line),
         }],
     })
 }
@@ -147,7 +192,7 @@ fn tokens(mut text: &str) -> Vec<&str> {
                 .take(32)
                 .position(|byte| byte == b')')
                 .map(|end| end + 1)
-                .filter(|&end| is_label(&text[..end]))
+                .filter(|&end| Hidden::parse(&text[..end]).is_some())
                 .unwrap_or(1),
             _ if is_word(first) => text.find(|c| !is_word(c)).unwrap_or(text.len()),
             _ => first.len_utf8(),

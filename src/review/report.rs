@@ -77,7 +77,7 @@ pub struct Item {
     /// For a replacement.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<Order>,
-    /// At least one. An updated resource may be in several items, each with a part of its change.
+    /// At least one. The notes and the edits are true of each.
     pub subjects: Vec<Subject>,
     /// Why it happens, and what else holds for all of the subjects.
     pub notes: Vec<String>,
@@ -178,18 +178,7 @@ impl Totals {
     }
 }
 
-impl Item {
-    pub fn new(facet: Facet, subject: Subject) -> Self {
-        Self {
-            facet,
-            order: None,
-            subjects: vec![subject],
-            notes: Vec::new(),
-            edits: Vec::new(),
-        }
-    }
-}
-
+#[cfg(test)]
 impl Edit {
     pub fn new(kind: EditKind, path: impl Into<String>) -> Self {
         Self {
@@ -201,13 +190,6 @@ impl Edit {
             text: Vec::new(),
             forces_replacement: false,
             undoes_drift: false,
-        }
-    }
-
-    pub fn noted(self, note: impl Into<String>) -> Self {
-        Self {
-            note: Some(note.into()),
-            ..self
         }
     }
 }

@@ -1,18 +1,21 @@
-//! One change of a resource, an output or an action, as an item.
+//! One change of a resource, an output or an action, as a draft of an item.
 
+use std::hash::BuildHasher;
 use std::mem::take;
 
-use super::edits::{self, KNOWN_AFTER_APPLY, Place};
-use super::forcing::Forcing;
-use super::notation::{Notation, step};
-use super::{Edit, EditKind, Facet, Item, Order, Subject, wording};
-use crate::embedded::Layer;
+use foldhash::fast::FixedState;
+
+use super::draft::{Draft, DraftEdit};
+use super::notation::Notation;
+use super::{Facet, Order, Subject, wording};
+use crate::edits::{self, Differ, Edit, EditPath, Mode, Note, same};
+use crate::embedded::{self, Layer};
 use crate::engine::diff::rules_out_legacy_sdk;
 use crate::engine::json::mask::any_true;
 use crate::engine::json::{ActionInvocation, Change, ResourceChange};
 use crate::schema::guide::Guide;
 use crate::schema::{Block, Kind, Schemas};
-use crate::value::{Shape, Value};
+use crate::value::{Hidden, Shape, Value};
 
 #[derive(Clone, Copy)]
 pub struct Reviewer<'r> {
@@ -66,16 +69,86 @@ pub fn restore_unknowns<'a>(value: &mut Value<'a>, mask: &Value<'a>) {
     }
 }
 
+/// Stands for all that redaction took out of one attribute, on both sides. Two changes are grouped
+/// only if these agree.
+fn fingerprint(resource: &ResourceChange, attribute: &str) -> Option<u64> {
+    let change = &resource.change;
+    [&change.before, &change.after]
+        .iter()
+        .any(|side| has_hidden(side.at(attribute), Layer::default()))
+        .then(|| FixedState::default().hash_one((&resource.address, &resource.deposed)))
+}
+
+/// Whether redaction took out any part of a value.
+pub fn has_hidden(value: &Value, layer: Layer) -> bool {
+    let in_text = |text: &str| text.contains('(') && Hidden::is_in(text);
+    match value {
+        Value::Hidden(_) => true,
+        Value::String(text) => {
+            in_text(text)
+                || layer.has_room()
+                    && embedded::packed_text(text, layer).is_some_and(|(inner, encoding)| {
+                        has_hidden(&Value::String(inner.into()), encoding.inside(layer))
+                    })
+        }
+        Value::Array(elements) => elements.iter().any(|element| has_hidden(element, layer)),
+        _ => (value.members().iter()).any(|(name, member)| in_text(name) || has_hidden(member, layer)),
+    }
+}
+
 impl<'r> Reviewer<'r> {
-    fn place(self, schema: Option<&'r Block>) -> Place<'r> {
-        Place {
-            is_legacy: schema.is_some_and(|block| !rules_out_legacy_sdk(block)),
-            ..Place::new(Guide::of(schema), self.context)
+    fn differ(self, schema: Option<&'r Block>) -> Differ<'r> {
+        Differ {
+            mode: self.mode(),
+            guide: Guide::of(schema),
+            is_legacy_sdk: schema.is_some_and(|block| !rules_out_legacy_sdk(block)),
+            ..Differ::default()
         }
     }
 
+    fn mode(self) -> Mode {
+        self.context.map_or(Mode::WithUnchanged, |_| Mode::Changes)
+    }
+
+    fn differ_for(self, resource: &ResourceChange) -> Differ<'r> {
+        self.differ(self.schemas.block(&resource.provider_name, &resource.mode, &resource.type_name))
+    }
+
+    /// Folds the edits of little meaning, and drops unset attributes from the values of the others.
+    /// What forces a replacement is never folded.
+    fn sift(self, differ: &Differ, edits: Vec<Edit>) -> Vec<DraftEdit> {
+        let sift = |mut edit: Edit| {
+            let is_folded = self.context.is_some() && edit.is_minor() && !edit.forces_replacement;
+            if is_folded {
+                (edit.before, edit.after) = (None, None);
+            } else if self.context.is_some() {
+                for value in edit.before.iter_mut().chain(&mut edit.after) {
+                    if matches!(value, Value::Array(_) | Value::Object(_)) {
+                        same::drop_unset(value, edit.path.guide(differ.guide), differ.is_legacy_sdk);
+                    }
+                }
+            }
+            DraftEdit { edit, is_folded, undoes_drift: false, fingerprint: None }
+        };
+        edits.into_iter().map(sift).collect()
+    }
+
+    /// One edit for each attribute that is set in an object that comes or goes.
+    fn attributes(self, differ: &Differ, object: &Value, whole: fn(&Value) -> Edit) -> Vec<Edit> {
+        let is_set = |value: &Value| match self.context {
+            Some(_) => !same::is_unset(value, differ.is_legacy_sdk),
+            None => !value.is_null(),
+        };
+        let set = object.members().iter().filter(|(_, value)| is_set(value));
+        set.map(|(name, value)| Edit {
+            path: EditPath::of_attribute(name),
+            ..whole(value).noted(value.is_unknown().then_some(Note::Computed))
+        })
+        .collect()
+    }
+
     /// `None` if nothing happens to it. The change's unknowns have been restored.
-    pub fn resource(self, resource: &ResourceChange) -> Option<Item> {
+    pub fn resource(self, resource: &ResourceChange) -> Option<Draft> {
         let (change, action) = (&resource.change, action(&resource.change));
         let moved_from = Some(resource.previous_address.to_string())
             .filter(|from| !from.is_empty() && *from != resource.address);
@@ -127,11 +200,14 @@ impl<'r> Reviewer<'r> {
         notes.extend(
             (!change.generated_config.is_empty()).then(|| "its configuration is generated".into()),
         );
-        let schema =
-            self.schemas
-                .block(&resource.provider_name, &resource.mode, &resource.type_name);
-        let edits = self.edits(facet, change, schema);
-        if facet == Facet::Update && edits.iter().all(|edit| edit.kind == EditKind::Context) {
+        let mut edits = self.edits(facet, resource);
+        for edits in edits.chunk_by_mut(|a, b| a.edit.path.attribute() == b.edit.path.attribute()) {
+            if edits.iter().any(DraftEdit::is_shown_change) {
+                let attribute = edits[0].edit.path.attribute();
+                edits[0].fingerprint = attribute.and_then(|name| fingerprint(resource, name));
+            }
+        }
+        if facet == Facet::Update && !edits.iter().any(|draft| draft.edit.is_change()) {
             notes.push(
                 "no stored value differs; a write-only attribute or the provider asks for this"
                     .into(),
@@ -151,111 +227,82 @@ impl<'r> Reviewer<'r> {
                 Vec::new()
             },
         };
-        Some(Item {
+        Some(Draft {
             order,
             notes,
             edits,
-            ..Item::new(facet, subject)
+            ..Draft::new(facet, subject)
         })
     }
 
-    fn edits(self, facet: Facet, change: &Change, schema: Option<&'r Block>) -> Vec<Edit> {
-        let forcing = change
-            .replace_paths
-            .iter()
-            .map(Vec::as_slice)
-            .filter(|_| facet == Facet::Replace);
-        let place = Place {
-            forcing: Forcing::new(forcing),
-            is_renewed: facet == Facet::Replace,
-            ..self.place(schema)
+    fn edits(self, facet: Facet, resource: &ResourceChange) -> Vec<DraftEdit> {
+        let (change, is_replaced) = (&resource.change, facet == Facet::Replace);
+        let differ = Differ {
+            is_replaced,
+            replace_paths: if is_replaced { &change.replace_paths } else { &[] },
+            ..self.differ_for(resource)
         };
-        match facet {
-            Facet::Create | Facet::Read => new_object(&place, &change.after),
+        let edits = match facet {
+            Facet::Create | Facet::Read => self.attributes(&differ, &change.after, Edit::added),
             Facet::Destroy | Facet::Forget if self.context.is_some() => Vec::new(),
-            Facet::Destroy | Facet::Forget => {
-                let set = change
-                    .before
-                    .members()
-                    .iter()
-                    .filter(|(_, value)| !value.is_blank());
-                edits::finish(
-                    set.map(|(name, value)| Edit {
-                        paths: vec![step(name)],
-                        ..place.removed(value)
-                    })
-                    .collect(),
-                )
-            }
+            Facet::Destroy | Facet::Forget => self.attributes(&differ, &change.before, Edit::removed),
             _ => {
-                let is_whole = matches!(
-                    (&change.before, &change.after),
-                    (Value::Object(_), Value::Object(_))
-                );
-                let mut edits = if is_whole {
-                    place.members(&change.before, &change.after)
-                } else {
-                    place.diff(&change.before, &change.after)
-                };
-                let kept =
-                    change.after.members().iter().filter(|(name, value)| {
-                        !value.is_null() && change.before.at(name) == value
-                    });
-                edits.extend(kept.filter_map(|(name, _)| {
-                    marking(
-                        &step(name),
-                        change.before_sensitive.at(name),
-                        change.after_sensitive.at(name),
-                    )
+                let mut edits = differ.edits(&change.before, &change.after);
+                edits.extend(change.after.members().iter().filter_map(|(name, value)| {
+                    let note = marking(change.before_sensitive.at(name), change.after_sensitive.at(name))?;
+                    (!value.is_null() && change.before.at(name) == value).then(|| Edit {
+                        path: EditPath::of_attribute(name),
+                        ..Edit::changed(value, value).noted(note)
+                    })
                 }));
-                edits::finish(edits)
+                edits
             }
-        }
+        };
+        self.sift(&differ, edits)
     }
 
     /// The edits that lead from one state of a resource to another.
-    pub fn between(self, resource: &ResourceChange, before: &Value, after: &Value) -> Vec<Edit> {
-        self.place(
-            self.schemas
-                .block(&resource.provider_name, &resource.mode, &resource.type_name),
-        )
-        .diff(before, after)
+    pub fn between(self, resource: &ResourceChange, before: &Value, after: &Value) -> Vec<DraftEdit> {
+        let differ = self.differ_for(resource);
+        self.sift(&differ, differ.edits(before, after))
     }
 
-    pub fn output(self, name: &str, change: &Change) -> Option<Item> {
+    /// `root` is the plan's JSON outside the lists of resources.
+    pub fn output(self, name: &str, change: &Change, root: &Value) -> Option<Draft> {
         let (action, _) = action(change)?;
-        let place = Place::new(Guide::Free, self.context);
+        let differ = Differ { mode: self.mode(), ..Differ::default() };
         let mut edits = match action {
-            Facet::Create => vec![place.added(&change.after)],
-            Facet::Destroy => vec![place.removed(&change.before)],
-            _ if change.after.is_unknown() && change.before.is_blank() => {
-                vec![place.changed(&change.before, &change.after)]
-            }
-            _ => place.diff(&change.before, &change.after),
+            Facet::Create => vec![Edit::added(&change.after)],
+            Facet::Destroy => vec![Edit::removed(&change.before)],
+            _ => differ.edits(&change.before, &change.after),
         };
-        if edits.is_empty() {
-            edits
-                .push(Edit::new(EditKind::Change, "").noted("its type or its sensitivity changes"));
+        let mut notes = Vec::new();
+        if action == Facet::Update {
+            let is_same = !edits.iter().any(Edit::is_change);
+            match output_marking(name, change, root, is_same) {
+                Some(note) => edits.push(Edit::new(edits::Kind::Change, None, None).noted(note)),
+                None => notes.extend(is_same.then(|| "its type or its sensitivity changes".into())),
+            }
         }
         let subject = Subject {
             address: format!("output.{name}"),
             facets: vec![Facet::Output],
             ..Subject::default()
         };
-        let notes = (action == Facet::Unknown).then(|| {
+        notes.extend((action == Facet::Unknown).then(|| {
             format!(
                 "tfjson doesn't know the action {:?}",
                 change.actions.join(", ")
             )
-        });
-        Some(Item {
-            edits: edits::finish(edits),
-            notes: notes.into_iter().collect(),
-            ..Item::new(Facet::Output, subject)
+        }));
+        Some(Draft {
+            edits: self.sift(&differ, edits),
+            notes,
+            ..Draft::new(Facet::Output, subject)
         })
     }
 
-    pub fn invocation(self, invocation: &ActionInvocation) -> Item {
+    pub fn invocation(self, invocation: &ActionInvocation) -> Draft {
         let mut config = invocation.config_values.clone().unwrap_or_default();
         restore_unknowns(
             &mut config,
@@ -281,43 +328,40 @@ impl<'r> Reviewer<'r> {
                 .collect(),
             ..Subject::default()
         };
-        Item {
-            edits: new_object(&self.place(schema.map(|schema| &schema.block)), &config),
-            ..Item::new(Facet::Invoke, subject)
+        let differ = self.differ(schema.map(|schema| &schema.block));
+        let mut edits = self.sift(&differ, self.attributes(&differ, &config, Edit::added));
+        // Nothing says whether two actions are given the same secret.
+        if let Some(first) = edits.first_mut().filter(|_| has_hidden(&config, Layer::default())) {
+            first.fingerprint = Some(FixedState::default().hash_one(&subject));
+        }
+        Draft {
+            edits,
+            ..Draft::new(Facet::Invoke, subject)
         }
     }
 }
 
-/// What is set, with the short values first so that they can share lines.
-fn new_object(place: &Place, object: &Value) -> Vec<Edit> {
-    let set = object
-        .members()
-        .iter()
-        .filter(|(_, value)| !value.is_blank() || place.context.is_none() && !value.is_null());
-    let mut edits: Vec<_> = set
-        .map(|(name, value)| {
-            let edit = if value.is_unknown() && place.context.is_some() {
-                Edit::new(EditKind::Fold, "").noted(KNOWN_AFTER_APPLY)
-            } else {
-                place.added(value)
-            };
-            Edit {
-                paths: vec![step(name)],
-                ..edit
-            }
-        })
-        .collect();
-    edits.sort_by_key(|edit| edit.after.as_ref().is_some_and(|value| value.len() > 60));
-    edits::finish(edits)
+/// How the masks of sensitivity differ.
+fn marking(before: &Value, after: &Value) -> Option<Note> {
+    match (any_true(before), any_true(after)) {
+        (false, true) => Some(Note::BecomesSensitive),
+        (true, false) => Some(Note::NoLongerSensitive),
+        (true, true) if before != after => Some(Note::OtherPartsSensitive),
+        _ => None,
+    }
 }
 
-/// For a value that stays the same.
-fn marking(path: &str, before: &Value, after: &Value) -> Option<Edit> {
-    let note = match (any_true(before), any_true(after)) {
-        (false, true) => "becomes sensitive",
-        (true, false) => "is no longer sensitive",
-        (true, true) if before != after => "other parts of it are sensitive",
-        _ => return None,
-    };
-    Some(Edit::new(EditKind::Change, path).noted(note))
+/// The engines mark both sides of an output if either is sensitive. The configuration says whether
+/// it is now, and an update that leaves its value alone says that it was not so before.
+fn output_marking(name: &str, change: &Change, root: &Value, is_same: bool) -> Option<Note> {
+    let masks = marking(&change.before_sensitive, &change.after_sensitive);
+    if masks.is_some() || !any_true(&change.after_sensitive) {
+        return masks;
+    }
+    let is_sensitive = |module: &Value| Some(module.at("outputs").get(name)?.at("sensitive").is_true());
+    let was = is_sensitive(root.at("prior_state").at("values"));
+    match is_sensitive(root.at("configuration").at("root_module"))? {
+        true => (is_same || was == Some(false)).then_some(Note::BecomesSensitive),
+        false => (is_same || was == Some(true)).then_some(Note::NoLongerSensitive),
+    }
 }

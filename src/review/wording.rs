@@ -1,8 +1,9 @@
-//! Reasons and facts in words.
+//! Reasons, notes and facts in words.
 
 use super::notation::Notation;
-use crate::embedded::Layer;
-use crate::redact::is_label;
+use super::paths;
+use crate::edits::{Note, Same};
+use crate::embedded::{Layer, LineEnding};
 use crate::value::Value;
 
 /// Nothing for a reason that the edits show.
@@ -31,6 +32,40 @@ pub fn reason(name: &str) -> Option<String> {
     Some(format!("because {words}"))
 }
 
+pub fn note(note: &Note) -> String {
+    let words = match note {
+        Note::Same(Same::NullAndEmpty) => "null against empty",
+        Note::Same(Same::SetOrder) => "the same set in another order",
+        Note::Same(Same::JsonLayout) => "whitespace or key order only",
+        Note::Same(Same::YamlLayout) => "YAML layout only",
+        Note::Same(Same::PolicySpelling) => "equivalent policy",
+        Note::Same(Same::Packing) => "the same text, packed anew",
+        Note::Computed => "known after apply",
+        Note::Inserted { index, previous: Some(previous) } => {
+            return format!("at index {index}, after {}", paths::label(previous));
+        }
+        Note::Inserted { index, .. } => return format!("at index {index}, first"),
+        Note::Widened => "widened",
+        Note::LineEndings(LineEnding::Crlf) => "line endings change from LF to CRLF",
+        Note::LineEndings(LineEnding::Lf) => "line endings change from CRLF to LF",
+        Note::Repacked { from, to } => {
+            return format!("changes from {} to {}", paths::encoding(*from), paths::encoding(*to));
+        }
+        Note::BecomesSensitive => "becomes sensitive",
+        Note::NoLongerSensitive => "is no longer sensitive",
+        Note::OtherPartsSensitive => "other parts of it are sensitive",
+    };
+    words.into()
+}
+
+pub fn moved(from: usize, to: usize) -> String {
+    if from == to {
+        format!("others move past it, at index {to}")
+    } else {
+        format!("moves from index {from} to {to}")
+    }
+}
+
 /// Endings of the names of attributes that say what an object is and how much is lost with it.
 const TELLING: [&[&str]; 3] = [
     &["name", "identifier", "bucket", "filename", "id"],
@@ -46,7 +81,7 @@ pub fn facts(object: &Value) -> Vec<String> {
     };
     let is_telling = |value: &Value| match value {
         Value::String(text) => {
-            !value.is_blank() && text.len() <= 48 && !text.contains('\n') && !is_label(text)
+            !value.is_blank() && text.len() <= 48 && !text.contains('\n')
         }
         value => matches!(value, Value::Int(1..)),
     };
