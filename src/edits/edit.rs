@@ -23,7 +23,10 @@ pub enum Kind {
     Change,
     /// An element changes its order among the others in a list. It has only `after`, and any
     /// change to what it holds is an edit of its own.
-    Move { from: usize, to: usize },
+    Move {
+        from: usize,
+        to: usize,
+    },
     /// It has only `after`. In any mode, a value that forces replacement without changing is listed.
     Unchanged,
 }
@@ -45,7 +48,10 @@ pub enum Note {
     /// Every line of a text now ends this way. Any other change to the text is an edit of its own.
     LineEndings(LineEnding),
     /// A text is packed in another way. Any change to the text is an edit of its own.
-    Repacked { from: Encoding, to: Encoding },
+    Repacked {
+        from: Encoding,
+        to: Encoding,
+    },
     BecomesSensitive,
     NoLongerSensitive,
     OtherPartsSensitive,

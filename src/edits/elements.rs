@@ -23,7 +23,9 @@ impl Walk<'_> {
         };
         let segment = |element: &Value, index: usize| {
             let is_own_label = are_scalars && !is_ordered;
-            let label = labeller.of(element).or(is_own_label.then_some(Label::Value));
+            let label = labeller
+                .of(element)
+                .or(is_own_label.then_some(Label::Value));
             Segment::Element(Element {
                 index,
                 // A listing of everything has to give the order too.

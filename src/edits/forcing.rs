@@ -108,7 +108,9 @@ fn weight(edit: &Edit) -> Option<Weight> {
     Some(match (edit.kind, &edit.note, &edit.before) {
         (Kind::Unchanged, ..) => return None,
         (_, Some(Note::Same(_)), _) => Weight::Same,
-        (Kind::Remove, _, Some(old)) | (_, Some(Note::Computed), Some(old)) if is_default(old) => Weight::Default,
+        (Kind::Remove, _, Some(old)) | (_, Some(Note::Computed), Some(old)) if is_default(old) => {
+            Weight::Default
+        }
         _ => Weight::Real,
     })
 }

@@ -69,17 +69,20 @@ impl Labeller {
     }
 
     pub fn of(&self, element: &Value) -> Option<Label> {
-        let part = |path: &Vec<String>| match path.iter().fold(element, |value, name| value.at(name)) {
-            Value::String(text) if (1..=80).contains(&text.len()) && !text.contains('\n') => {
-                Some(Label::Name(text.to_string()))
-            }
-            Value::Int(number) => Some(Label::Number(path.last()?.clone(), *number)),
-            _ => None,
-        };
+        let part =
+            |path: &Vec<String>| match path.iter().fold(element, |value, name| value.at(name)) {
+                Value::String(text) if (1..=80).contains(&text.len()) && !text.contains('\n') => {
+                    Some(Label::Name(text.to_string()))
+                }
+                Value::Int(number) => Some(Label::Number(path.last()?.clone(), *number)),
+                _ => None,
+            };
         match &self.paths[..] {
             [only] => part(only),
             [kind, name] => match (part(kind)?, part(name)?) {
-                (Label::Name(kind), Label::Name(name)) => Some(Label::Name(format!("{kind}/{name}"))),
+                (Label::Name(kind), Label::Name(name)) => {
+                    Some(Label::Name(format!("{kind}/{name}")))
+                }
                 _ => None,
             },
             _ => None,

@@ -28,14 +28,22 @@ impl Pairs {
         let mut pairs = Self::equal(before, after, is_ordered);
         if is_ordered {
             pairs.by_position(after);
-        } else if let (&[old], &[new]) = (&Vec::from_iter(pairs.removed())[..], &Vec::from_iter(pairs.added())[..]) {
+        } else if let (&[old], &[new]) = (
+            &Vec::from_iter(pairs.removed())[..],
+            &Vec::from_iter(pairs.added())[..],
+        ) {
             pairs.join(old, new);
         }
         pairs
     }
 
     /// Pairs equal elements, then those of one name, then those that are alike.
-    pub fn of_collections(before: &[Value], after: &[Value], labeller: &Labeller, is_ordered: bool) -> Self {
+    pub fn of_collections(
+        before: &[Value],
+        after: &[Value],
+        labeller: &Labeller,
+        is_ordered: bool,
+    ) -> Self {
         // Lone elements are one whatever they hold, so lists inside lists aren't read at each level.
         if before.len() == 1 && after.len() == 1 && !labeller.is_identity {
             return Self {
@@ -45,7 +53,10 @@ impl Pairs {
         }
         let mut pairs = Self::equal(before, after, is_ordered);
         if labeller.is_identity {
-            pairs.by_key(|old| labeller.of(&before[old]), |new| labeller.of(&after[new]));
+            pairs.by_key(
+                |old| labeller.of(&before[old]),
+                |new| labeller.of(&after[new]),
+            );
         }
         pairs.by_likeness(before, after, if labeller.is_identity { 0.75 } else { 0.5 });
         pairs
@@ -65,23 +76,33 @@ impl Pairs {
     }
 
     fn by_alignment(&mut self, before: &[Value], after: &[Value]) {
-        let head = before.iter().zip(after).take_while(|(old, new)| old == new).count();
+        let head = before
+            .iter()
+            .zip(after)
+            .take_while(|(old, new)| old == new)
+            .count();
         let ends = before[head..].iter().rev().zip(after[head..].iter().rev());
         let tail = ends.take_while(|(old, new)| old == new).count();
         (0..head).for_each(|at| self.join(at, at));
         (1..=tail).for_each(|back| self.join(before.len() - back, after.len() - back));
-        let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
+        let (before, after) = (
+            &before[head..before.len() - tail],
+            &after[head..after.len() - tail],
+        );
         if before.len().min(after.len()) < 2 || before.len() + after.len() > MOST_ALIGNED {
             return;
         }
         // Equal elements get one number, so that each is read only once.
         let mut numbers = HashMap::default();
         let numbered = before.iter().chain(after).enumerate();
-        let numbered: Vec<usize> = numbered.map(|(at, value)| *numbers.entry(value).or_insert(at)).collect();
+        let numbered: Vec<usize> = numbered
+            .map(|(at, value)| *numbers.entry(value).or_insert(at))
+            .collect();
         let (before, after) = numbered.split_at(before.len());
         for operation in capture_diff_slices(Algorithm::Myers, before, after) {
             if let (DiffTag::Equal, old, new) = operation.as_tag_tuple() {
-                old.zip(new).for_each(|(old, new)| self.join(head + old, head + new));
+                old.zip(new)
+                    .for_each(|(old, new)| self.join(head + old, head + new));
             }
         }
     }
@@ -90,18 +111,29 @@ impl Pairs {
     fn by_position(&mut self, after: &[Value]) {
         let in_order = self.in_order();
         let anchors = (0..after.len()).filter(|&new| in_order[new]);
-        let mut anchors: Vec<_> = anchors.filter_map(|new| Some((self.old_of[new]?, new))).collect();
+        let mut anchors: Vec<_> = anchors
+            .filter_map(|new| Some((self.old_of[new]?, new)))
+            .collect();
         anchors.push((self.is_kept.len(), after.len()));
         let (mut old_start, mut new_start) = (0, 0);
         for (old_end, new_end) in anchors {
-            let going: Vec<_> = (old_start..old_end).filter(|&old| !self.is_kept[old]).collect();
-            let coming: Vec<_> = (new_start..new_end).filter(|&new| self.old_of[new].is_none()).collect();
+            let going: Vec<_> = (old_start..old_end)
+                .filter(|&old| !self.is_kept[old])
+                .collect();
+            let coming: Vec<_> = (new_start..new_end)
+                .filter(|&new| self.old_of[new].is_none())
+                .collect();
             // Documents that face each other are more likely edited than exchanged.
             let is_document = |&new: &usize| {
-                after[new].as_str().is_some_and(|text| text.contains('\n') || text.starts_with('{'))
+                after[new]
+                    .as_str()
+                    .is_some_and(|text| text.contains('\n') || text.starts_with('{'))
             };
             if going.len() == coming.len() || coming.iter().any(is_document) {
-                going.into_iter().zip(coming).for_each(|(old, new)| self.join(old, new));
+                going
+                    .into_iter()
+                    .zip(coming)
+                    .for_each(|(old, new)| self.join(old, new));
             }
             (old_start, new_start) = (old_end + 1, new_end + 1);
         }
@@ -121,7 +153,12 @@ impl Pairs {
         // For each length, the last element of the best sequence of that length.
         let mut ends: Vec<usize> = Vec::new();
         let mut previous = vec![None; self.old_of.len()];
-        for (new, old) in self.old_of.iter().enumerate().filter(|(_, old)| old.is_some()) {
+        for (new, old) in self
+            .old_of
+            .iter()
+            .enumerate()
+            .filter(|(_, old)| old.is_some())
+        {
             let length = ends.partition_point(|&end| self.old_of[end] < *old);
             previous[new] = ends[..length].last().copied();
             match ends.get_mut(length) {
@@ -130,7 +167,8 @@ impl Pairs {
             }
         }
         let mut in_order = vec![false; self.old_of.len()];
-        std::iter::successors(ends.last().copied(), |&new| previous[new]).for_each(|new| in_order[new] = true);
+        std::iter::successors(ends.last().copied(), |&new| previous[new])
+            .for_each(|new| in_order[new] = true);
         in_order
     }
 

@@ -74,6 +74,7 @@ impl EditPath {
     }
 
     /// Its names and indexes, those inside decoded documents included.
+    #[allow(dead_code, reason = "`review` spells labels in place of indexes")]
     pub fn to_path(&self) -> Path {
         let steps = self.0.iter().filter_map(|segment| match segment {
             Segment::Name(name) => Some(Step::Name(name.clone())),

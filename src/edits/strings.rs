@@ -19,7 +19,11 @@ fn changed(before: &str, after: &str) -> Edit {
 impl Walk<'_> {
     pub fn strings(&self, before: &str, after: &str, out: &mut Vec<Edit>) {
         let has_room = self.layer.has_room();
-        if has_room && (self.json(before, after, out)).or_else(|| self.packed(before, after, out)).is_some() {
+        if has_room
+            && (self.json(before, after, out))
+                .or_else(|| self.packed(before, after, out))
+                .is_some()
+        {
             return;
         }
         if let (Some(old), Some(new)) = (LineEnding::of(before), LineEnding::of(after))
@@ -113,7 +117,10 @@ impl Walk<'_> {
             return None;
         }
         let encoding = new.encoding;
-        if !self.inside(encoding).contents(encoding, [old.value, new.value], out) {
+        if !self
+            .inside(encoding)
+            .contents(encoding, [old.value, new.value], out)
+        {
             out.push(changed(before, after).noted(Note::Same(Same::YamlLayout)));
         }
         Some(())

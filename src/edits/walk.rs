@@ -25,7 +25,9 @@ pub struct Walk<'w> {
 
 /// Puts edits under one more segment.
 pub fn nest(edits: &mut [Edit], segment: impl Fn() -> Segment) {
-    edits.iter_mut().for_each(|edit| edit.path.0.push(segment()));
+    edits
+        .iter_mut()
+        .for_each(|edit| edit.path.0.push(segment()));
 }
 
 impl Walk<'_> {

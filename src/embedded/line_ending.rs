@@ -12,7 +12,11 @@ impl LineEnding {
     /// `None` for a text with no line break, or with both sorts.
     pub fn of(text: &str) -> Option<Self> {
         let mut endings = text.match_indices('\n').map(|(at, _)| {
-            if text[..at].ends_with('\r') { Self::Crlf } else { Self::Lf }
+            if text[..at].ends_with('\r') {
+                Self::Crlf
+            } else {
+                Self::Lf
+            }
         });
         let first = endings.next()?;
         endings.all(|ending| ending == first).then_some(first)

@@ -22,7 +22,10 @@ pub fn json(text: &str) -> Option<Value<'_>> {
 /// Like [`json`], but `None` if an object repeats a key: readers disagree on which one counts.
 pub fn lossless_json(text: &str) -> Option<Value<'_>> {
     fn members(value: &Value) -> usize {
-        let own = value.members().iter().map(|(_, member)| 1 + members(member));
+        let own = value
+            .members()
+            .iter()
+            .map(|(_, member)| 1 + members(member));
         own.chain(value.elements().iter().map(members)).sum()
     }
     let document = json(text)?;
@@ -41,7 +44,9 @@ pub fn lossless_json(text: &str) -> Option<Value<'_>> {
 /// The text in base64, unless the string is so short that it may be base64 by chance.
 pub fn packed_text(text: &str, layer: Layer) -> Option<(String, Encoding)> {
     match (text.len() >= 16).then(|| packed::unpack(text, layer))? {
-        packed::Unpacked::Text(inner, packing) if packing.is_gzipped => Some((inner, Encoding::Base64Gzip)),
+        packed::Unpacked::Text(inner, packing) if packing.is_gzipped => {
+            Some((inner, Encoding::Base64Gzip))
+        }
         packed::Unpacked::Text(inner, _) => Some((inner, Encoding::Base64)),
         _ => None,
     }

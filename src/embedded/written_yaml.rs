@@ -31,7 +31,12 @@ impl<'a> WrittenYaml<'a> {
             .lines()
             .take_while(|line| is_remark(line) || matches!(line.trim(), "" | "---"))
             .collect();
-        header.truncate(header.iter().rposition(|line| is_remark(line)).map_or(0, |at| at + 1));
+        header.truncate(
+            header
+                .iter()
+                .rposition(|line| is_remark(line))
+                .map_or(0, |at| at + 1),
+        );
         (!spelling.has_phrase_key).then(|| Self {
             comments: comments(text, &value),
             value,
@@ -79,6 +84,11 @@ fn comments<'a>(text: &'a str, document: &Value) -> Vec<&'a str> {
         left.map(|left| *left -= 1).is_some()
     };
     tails(text)
-        .filter(|tail| !is_in_string(tail) && !tail.strip_suffix(['"', '\'']).is_some_and(&mut is_in_string))
+        .filter(|tail| {
+            !is_in_string(tail)
+                && !tail
+                    .strip_suffix(['"', '\''])
+                    .is_some_and(&mut is_in_string)
+        })
         .collect()
 }

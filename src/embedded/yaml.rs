@@ -23,7 +23,10 @@ pub struct Spelling {
 }
 
 /// With `spelling`, scalars are read as [`WrittenYaml`](super::WrittenYaml) describes.
-pub fn parse_with<'a>(text: &'a str, mut spelling: Option<&mut Spelling>) -> Option<(Value<'a>, Encoding)> {
+pub fn parse_with<'a>(
+    text: &'a str,
+    mut spelling: Option<&mut Spelling>,
+) -> Option<(Value<'a>, Encoding)> {
     let events = Parser::new_from_str(text).take(VALUES.most);
     let mut events = events.map(|event| event.ok().map(|(event, _)| event));
     let mut documents = Vec::new();
@@ -54,7 +57,9 @@ fn node<'a>(
     match first {
         _ if depth > VALUE_DEPTH => None,
         Event::Scalar(text, ScalarStyle::Plain, _, None) => Some(match plain(text) {
-            Value::String(word) if spelling.is_some() && needs_quotes(&word) => Value::Decimal(word),
+            Value::String(word) if spelling.is_some() && needs_quotes(&word) => {
+                Value::Decimal(word)
+            }
             value => value,
         }),
         Event::Scalar(text, _, _, None) => Some(Value::String(text)),
@@ -112,10 +117,15 @@ impl Spelling {
 /// date or a merge.
 fn needs_quotes(word: &str) -> bool {
     const WORDS: [&str; 17] = [
-        "", "~", "null", "y", "n", "yes", "no", "on", "off", "true", "false", "<<", "=", ".nan", ".inf", "+.inf", "-.inf",
+        "", "~", "null", "y", "n", "yes", "no", "on", "off", "true", "false", "<<", "=", ".nan",
+        ".inf", "+.inf", "-.inf",
     ];
-    let is_numeric = word.trim_start_matches(['+', '-', '.', '_']).starts_with(|c: char| c.is_ascii_digit())
-        && word.chars().all(|c| c.is_ascii_hexdigit() || "+-._,: xXoOtTZ".contains(c));
+    let is_numeric = word
+        .trim_start_matches(['+', '-', '.', '_'])
+        .starts_with(|c: char| c.is_ascii_digit())
+        && word
+            .chars()
+            .all(|c| c.is_ascii_hexdigit() || "+-._,: xXoOtTZ".contains(c));
     is_numeric || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 

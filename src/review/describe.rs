@@ -22,12 +22,19 @@ pub struct Describer {
 impl Describer {
     /// What forces replacement comes first, and folds come last.
     pub fn edits(self, draft: &Draft) -> Vec<Edit> {
-        let mut edits: Vec<_> = share(&draft.edits).iter().map(|shared| self.edit(shared)).collect();
+        let mut edits: Vec<_> = share(&draft.edits)
+            .iter()
+            .map(|shared| self.edit(shared))
+            .collect();
         // A new object's short values come first, so that they can share lines.
         let is_new = matches!(draft.facet, Facet::Create | Facet::Read | Facet::Invoke);
         edits.sort_by_key(|edit| {
             let is_long = is_new && edit.after.as_ref().is_some_and(|value| value.len() > SHORT);
-            (edit.kind == EditKind::Fold, !edit.forces_replacement, is_long)
+            (
+                edit.kind == EditKind::Fold,
+                !edit.forces_replacement,
+                is_long,
+            )
         });
         edits
     }
@@ -104,7 +111,10 @@ impl Describer {
             }
             _ => {}
         }
-        (out.before, out.after) = (show(|edit| edit.before.as_ref()), show(|edit| edit.after.as_ref()));
+        (out.before, out.after) = (
+            show(|edit| edit.before.as_ref()),
+            show(|edit| edit.after.as_ref()),
+        );
         // The old value is no news, and a large one would read as a removal.
         let is_large = |old: &String| old.len() > SHORT || old.contains('\n');
         if edit.after.as_ref().is_some_and(Value::is_unknown)

@@ -44,13 +44,21 @@ impl Reviewer<'_> {
             .collect();
         let drifted: HashSet<_> = undoing.iter().map(|(path, ..)| *path).collect();
         let mut overwritten = Vec::new();
-        for draft in item.edits.iter_mut().filter(|draft| draft.is_shown_change()) {
+        for draft in item
+            .edits
+            .iter_mut()
+            .filter(|draft| draft.is_shown_change())
+        {
             let edit = &draft.edit;
             // Hidden values are numbered apart in each change, so theirs can't be matched.
             let mut values = edit.before.iter().chain(&edit.after);
-            draft.undoes_drift = undoing.contains(&(&edit.path, edit.kind, &edit.before, &edit.after))
-                && !values.any(|value| has_hidden(value, edit.path.layer()));
-            let attribute = planned.change.after.at(edit.path.attribute().unwrap_or_default());
+            draft.undoes_drift =
+                undoing.contains(&(&edit.path, edit.kind, &edit.before, &edit.after))
+                    && !values.any(|value| has_hidden(value, edit.path.layer()));
+            let attribute = planned
+                .change
+                .after
+                .at(edit.path.attribute().unwrap_or_default());
             if !draft.undoes_drift && !attribute.is_unknown() && drifted.contains(&edit.path) {
                 overwritten.push(paths::spell(&edit.path, false));
             }

@@ -23,7 +23,11 @@ pub fn group(mut drafts: Vec<Draft>, context: Option<usize>) -> Result<Vec<Item>
     // Within a facet, a cascade's root comes before what follows from it, and mere folds come last.
     drafts.sort_by_cached_key(|draft| {
         let is_trivial = !draft.edits.is_empty() && draft.edits.iter().all(|edit| edit.is_folded);
-        (draft.facet, draft.subjects[0].root_cause.is_some(), is_trivial)
+        (
+            draft.facet,
+            draft.subjects[0].root_cause.is_some(),
+            is_trivial,
+        )
     });
     let edits = parallel::map(drafts.len(), |index| {
         Ok(Describer { context }.edits(&drafts[index]))
@@ -42,7 +46,13 @@ pub fn group(mut drafts: Vec<Draft>, context: Option<usize>) -> Result<Vec<Item>
 fn first_of_same_change(drafts: &[Draft]) -> Vec<usize> {
     let mut firsts = HashMap::default();
     let first = |(index, draft): (usize, _)| {
-        let Draft { facet, order, notes, edits, .. }: &Draft = draft;
+        let Draft {
+            facet,
+            order,
+            notes,
+            edits,
+            ..
+        }: &Draft = draft;
         // With nothing to share, each is one line as it is.
         let stays_alone = edits.is_empty() && notes.is_empty()
             || matches!(facet, Facet::Output | Facet::FailedCheck);

@@ -62,7 +62,13 @@ impl Notation {
     }
 
     fn object(self, object: &Value) -> Vec<String> {
-        let key = |name: &str| if is_identifier(name) { name.to_string() } else { quoted(name) };
+        let key = |name: &str| {
+            if is_identifier(name) {
+                name.to_string()
+            } else {
+                quoted(name)
+            }
+        };
         let members = object.members().iter();
         let unknown = members.clone().filter(|(_, member)| member.is_unknown());
         let folded = (!self.is_whole && unknown.clone().count() > 2).then(|| {
@@ -98,7 +104,10 @@ impl Notation {
             }
             if let Some((inner, encoding)) = embedded::packed_text(text, self.layer) {
                 let layer = encoding.inside(self.layer);
-                return call(paths::encoding(encoding), Self { layer, ..self }.string(&inner));
+                return call(
+                    paths::encoding(encoding),
+                    Self { layer, ..self }.string(&inner),
+                );
             }
         }
         if let Some(hidden) = Hidden::parse(text) {

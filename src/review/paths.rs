@@ -13,8 +13,11 @@ pub fn spell(path: &EditPath, names_encodings: bool) -> String {
 pub fn spell_all(mut paths: &[&EditPath], names_encodings: bool) -> Vec<String> {
     let mut spelt = Vec::new();
     while let [first, rest @ ..] = paths {
-        let varying = rest.first().and_then(|second| varying_element(first, second));
-        let joins = |path: &&&EditPath| varying.is_some() && varying_element(first, path) == varying;
+        let varying = rest
+            .first()
+            .and_then(|second| varying_element(first, second));
+        let joins =
+            |path: &&&EditPath| varying.is_some() && varying_element(first, path) == varying;
         let (together, later) = paths.split_at(1 + rest.iter().take_while(joins).count());
         spelt.push(spell_together(together, varying, names_encodings));
         paths = later;
@@ -24,10 +27,12 @@ pub fn spell_all(mut paths: &[&EditPath], names_encodings: bool) -> Vec<String> 
 
 /// The position of the only segment that differs, if it is an element with a name or an index.
 fn varying_element(a: &EditPath, b: &EditPath) -> Option<usize> {
-    let is_named = |segment: &Segment| {
-        matches!(segment, Segment::Element(element) if !matches!(element.label, Some(Label::Only | Label::Value)))
-    };
-    let mut differing = a.0.iter().zip(&b.0).enumerate().filter(|(_, (a, b))| a != b);
+    let is_named = |segment: &Segment| matches!(segment, Segment::Element(element) if !matches!(element.label, Some(Label::Only | Label::Value)));
+    let mut differing =
+        a.0.iter()
+            .zip(&b.0)
+            .enumerate()
+            .filter(|(_, (a, b))| a != b);
     let (at, (ours, theirs)) = differing.next()?;
     (a.0.len() == b.0.len() && differing.next().is_none() && is_named(ours) && is_named(theirs))
         .then_some(at)
@@ -41,9 +46,16 @@ fn spell_together(paths: &[&EditPath], varying: Option<usize>, names_encodings: 
                 out.extend([if out.is_empty() { "" } else { "." }, name]);
             }
             Segment::Name(name) => out += &Step::Name(name.clone()).to_string(),
-            Segment::Element(Element { label: Some(Label::Only), .. }) => {}
+            Segment::Element(Element {
+                label: Some(Label::Only),
+                ..
+            }) => {}
             Segment::Element(_) => {
-                let paths = if varying == Some(at) { paths } else { &paths[..1] };
+                let paths = if varying == Some(at) {
+                    paths
+                } else {
+                    &paths[..1]
+                };
                 let names = paths.iter().filter_map(|path| match &path.0[at] {
                     Segment::Element(found) => Some(element(found)),
                     _ => None,
@@ -70,7 +82,9 @@ pub fn label(label: &Label) -> String {
     let is_special = |c: char| ",[]\"\\=".contains(c) || !quote::is_printable(c);
     match label {
         Label::Name(name)
-            if name.contains(is_special) || name.trim() != name || name.parse::<usize>().is_ok() =>
+            if name.contains(is_special)
+                || name.trim() != name
+                || name.parse::<usize>().is_ok() =>
         {
             quote::to_string(quote::go, name)
         }

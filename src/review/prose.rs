@@ -29,7 +29,9 @@ pub fn spell(line: &str) -> String {
 }
 
 fn needs_quotes(line: &str) -> bool {
-    let inside_quotes = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside_quotes = line
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     line.ends_with([' ', '\t'])
         || line.contains(|c| c != '\t' && !quote::is_printable(c))
         || inside_quotes.is_some_and(|inside| inside.contains('\\') || inside.ends_with(' '))
@@ -42,9 +44,16 @@ pub fn diff(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine> 
     let (old, new) = endings.unwrap_or((LineEnding::Lf, LineEnding::Lf));
     let (before, after) = (old.to_lf(before), new.to_lf(after));
     let (old_body, new_body) = (before.strip_suffix('\n'), after.strip_suffix('\n'));
-    let mut lines = diff_lines(old_body.unwrap_or(&before), new_body.unwrap_or(&after), context);
+    let mut lines = diff_lines(
+        old_body.unwrap_or(&before),
+        new_body.unwrap_or(&after),
+        context,
+    );
     let mut remark = |kind, text: &str| {
-        let words = vec![Words { kind: EditKind::Fold, text: text.into() }];
+        let words = vec![Words {
+            kind: EditKind::Fold,
+            text: text.into(),
+        }];
         lines.push(TextLine { kind, words });
     };
     match (old_body, new_body, context) {
@@ -84,7 +93,9 @@ fn diff_lines(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine
                 ));
             }
             lines.extend(whole(EditKind::Context, &old[head + hidden..]));
-        } else if old.len() == new.len() && old.iter().chain(new).any(|line| line.len() > LONG_LINE) && old.iter().chain(new).all(|line| can_mark_words(line))
+        } else if old.len() == new.len()
+            && old.iter().chain(new).any(|line| line.len() > LONG_LINE)
+            && old.iter().chain(new).all(|line| can_mark_words(line))
         {
             old.iter()
                 .zip(new)
@@ -97,7 +108,10 @@ fn diff_lines(before: &str, after: &str, context: Option<usize>) -> Vec<TextLine
 }
 
 fn can_mark_words(line: &str) -> bool {
-    !needs_quotes(line) && !["[-", "-]", "{+", "+}"].iter().any(|mark| line.contains(mark))
+    !needs_quotes(line)
+        && !["[-", "-]", "{+", "+}"]
+            .iter()
+            .any(|mark| line.contains(mark))
 }
 
 fn whole<'t>(kind: EditKind, lines: &'t [&str]) -> impl Iterator<Item = TextLine> + 't {

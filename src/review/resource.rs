@@ -92,7 +92,8 @@ pub fn has_hidden(value: &Value, layer: Layer) -> bool {
                     })
         }
         Value::Array(elements) => elements.iter().any(|element| has_hidden(element, layer)),
-        _ => (value.members().iter()).any(|(name, member)| in_text(name) || has_hidden(member, layer)),
+        _ => (value.members().iter())
+            .any(|(name, member)| in_text(name) || has_hidden(member, layer)),
     }
 }
 
@@ -111,7 +112,11 @@ impl<'r> Reviewer<'r> {
     }
 
     fn differ_for(self, resource: &ResourceChange) -> Differ<'r> {
-        self.differ(self.schemas.block(&resource.provider_name, &resource.mode, &resource.type_name))
+        self.differ(self.schemas.block(
+            &resource.provider_name,
+            &resource.mode,
+            &resource.type_name,
+        ))
     }
 
     /// Folds the edits of little meaning, and drops unset attributes from the values of the others.
@@ -124,11 +129,20 @@ impl<'r> Reviewer<'r> {
             } else if self.context.is_some() {
                 for value in edit.before.iter_mut().chain(&mut edit.after) {
                     if matches!(value, Value::Array(_) | Value::Object(_)) {
-                        same::drop_unset(value, edit.path.guide(differ.guide), differ.is_legacy_sdk);
+                        same::drop_unset(
+                            value,
+                            edit.path.guide(differ.guide),
+                            differ.is_legacy_sdk,
+                        );
                     }
                 }
             }
-            DraftEdit { edit, is_folded, undoes_drift: false, fingerprint: None }
+            DraftEdit {
+                edit,
+                is_folded,
+                undoes_drift: false,
+                fingerprint: None,
+            }
         };
         edits.into_iter().map(sift).collect()
     }
@@ -239,17 +253,26 @@ impl<'r> Reviewer<'r> {
         let (change, is_replaced) = (&resource.change, facet == Facet::Replace);
         let differ = Differ {
             is_replaced,
-            replace_paths: if is_replaced { &change.replace_paths } else { &[] },
+            replace_paths: if is_replaced {
+                &change.replace_paths
+            } else {
+                &[]
+            },
             ..self.differ_for(resource)
         };
         let edits = match facet {
             Facet::Create | Facet::Read => self.attributes(&differ, &change.after, Edit::added),
             Facet::Destroy | Facet::Forget if self.context.is_some() => Vec::new(),
-            Facet::Destroy | Facet::Forget => self.attributes(&differ, &change.before, Edit::removed),
+            Facet::Destroy | Facet::Forget => {
+                self.attributes(&differ, &change.before, Edit::removed)
+            }
             _ => {
                 let mut edits = differ.edits(&change.before, &change.after);
                 edits.extend(change.after.members().iter().filter_map(|(name, value)| {
-                    let note = marking(change.before_sensitive.at(name), change.after_sensitive.at(name))?;
+                    let note = marking(
+                        change.before_sensitive.at(name),
+                        change.after_sensitive.at(name),
+                    )?;
                     (!value.is_null() && change.before.at(name) == value).then(|| Edit {
                         path: EditPath::of_attribute(name),
                         ..Edit::changed(value, value).noted(note)
@@ -262,7 +285,12 @@ impl<'r> Reviewer<'r> {
     }
 
     /// The edits that lead from one state of a resource to another.
-    pub fn between(self, resource: &ResourceChange, before: &Value, after: &Value) -> Vec<DraftEdit> {
+    pub fn between(
+        self,
+        resource: &ResourceChange,
+        before: &Value,
+        after: &Value,
+    ) -> Vec<DraftEdit> {
         let differ = self.differ_for(resource);
         self.sift(&differ, differ.edits(before, after))
     }
@@ -270,7 +298,10 @@ impl<'r> Reviewer<'r> {
     /// `root` is the plan's JSON outside the lists of resources.
     pub fn output(self, name: &str, change: &Change, root: &Value) -> Option<Draft> {
         let (action, _) = action(change)?;
-        let differ = Differ { mode: self.mode(), ..Differ::default() };
+        let differ = Differ {
+            mode: self.mode(),
+            ..Differ::default()
+        };
         let mut edits = match action {
             Facet::Create => vec![Edit::added(&change.after)],
             Facet::Destroy => vec![Edit::removed(&change.before)],
@@ -331,7 +362,10 @@ impl<'r> Reviewer<'r> {
         let differ = self.differ(schema.map(|schema| &schema.block));
         let mut edits = self.sift(&differ, self.attributes(&differ, &config, Edit::added));
         // Nothing says whether two actions are given the same secret.
-        if let Some(first) = edits.first_mut().filter(|_| has_hidden(&config, Layer::default())) {
+        if let Some(first) = edits
+            .first_mut()
+            .filter(|_| has_hidden(&config, Layer::default()))
+        {
             first.fingerprint = Some(FixedState::default().hash_one(&subject));
         }
         Draft {
@@ -352,16 +386,18 @@ fn marking(before: &Value, after: &Value) -> Option<Note> {
 }
 
 /// The engines mark both sides of an output if either is sensitive. The configuration says whether
-/// it is now, and an update that leaves its value alone says that it was not so before.
+/// it is now. The prior state may already have the new mark, but an update that leaves a sensitive
+/// value alone says that it was not sensitive before.
 fn output_marking(name: &str, change: &Change, root: &Value, is_same: bool) -> Option<Note> {
     let masks = marking(&change.before_sensitive, &change.after_sensitive);
     if masks.is_some() || !any_true(&change.after_sensitive) {
         return masks;
     }
-    let is_sensitive = |module: &Value| Some(module.at("outputs").get(name)?.at("sensitive").is_true());
+    let is_sensitive =
+        |module: &Value| Some(module.at("outputs").get(name)?.at("sensitive").is_true());
     let was = is_sensitive(root.at("prior_state").at("values"));
     match is_sensitive(root.at("configuration").at("root_module"))? {
         true => (is_same || was == Some(false)).then_some(Note::BecomesSensitive),
-        false => (is_same || was == Some(true)).then_some(Note::NoLongerSensitive),
+        false => Some(Note::NoLongerSensitive),
     }
 }

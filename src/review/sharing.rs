@@ -21,7 +21,10 @@ pub fn share(edits: &[DraftEdit]) -> Vec<SharedEdit<'_>> {
     for run in edits.chunk_by(DraftEdit::is_followed_by) {
         let index = *indexes.entry(Likeness(run)).or_insert(shared.len());
         if index == shared.len() {
-            shared.push(SharedEdit { run, paths: Vec::new() });
+            shared.push(SharedEdit {
+                run,
+                paths: Vec::new(),
+            });
         }
         shared[index].paths.push(&run[0].edit.path);
     }
@@ -40,7 +43,8 @@ impl<'e> Likeness<'e> {
             [_, below @ ..] if !below.is_empty() => below,
             whole => whole,
         };
-        let unless_element = |segment: &'e Segment| (!matches!(segment, Segment::Element(_))).then_some(segment);
+        let unless_element =
+            |segment: &'e Segment| (!matches!(segment, Segment::Element(_))).then_some(segment);
         segments.iter().map(unless_element)
     }
 

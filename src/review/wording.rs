@@ -41,7 +41,10 @@ pub fn note(note: &Note) -> String {
         Note::Same(Same::PolicySpelling) => "equivalent policy",
         Note::Same(Same::Packing) => "the same text, packed anew",
         Note::Computed => "known after apply",
-        Note::Inserted { index, previous: Some(previous) } => {
+        Note::Inserted {
+            index,
+            previous: Some(previous),
+        } => {
             return format!("at index {index}, after {}", paths::label(previous));
         }
         Note::Inserted { index, .. } => return format!("at index {index}, first"),
@@ -49,7 +52,11 @@ pub fn note(note: &Note) -> String {
         Note::LineEndings(LineEnding::Crlf) => "line endings change from LF to CRLF",
         Note::LineEndings(LineEnding::Lf) => "line endings change from CRLF to LF",
         Note::Repacked { from, to } => {
-            return format!("changes from {} to {}", paths::encoding(*from), paths::encoding(*to));
+            return format!(
+                "changes from {} to {}",
+                paths::encoding(*from),
+                paths::encoding(*to)
+            );
         }
         Note::BecomesSensitive => "becomes sensitive",
         Note::NoLongerSensitive => "is no longer sensitive",
@@ -80,9 +87,7 @@ pub fn facts(object: &Value) -> Vec<String> {
         layer: Layer::default(),
     };
     let is_telling = |value: &Value| match value {
-        Value::String(text) => {
-            !value.is_blank() && text.len() <= 48 && !text.contains('\n')
-        }
+        Value::String(text) => !value.is_blank() && text.len() <= 48 && !text.contains('\n'),
         value => matches!(value, Value::Int(1..)),
     };
     let facts = TELLING.iter().enumerate().filter_map(|(sort, endings)| {

@@ -114,7 +114,7 @@ fn whatever_forces_a_replacement_is_shown() {
     );
     assert_eq!(
         replace(json!("a b"), json!("a  b")),
-        r#"~ input: "a b" -> "a  b" (whitespace only)  # forces replacement"#
+        r#"~ input: "a b" -> "a  b"  # forces replacement"#
     );
 }
 

@@ -140,16 +140,10 @@ fn one_tag_change_is_said_once() {
     let groups = group_sizes("aws-tags-waf", "update");
     assert_eq!(
         groups.iter().map(|(size, _)| *size).collect::<Vec<_>>(),
-        [1, 15, 1]
+        [1, 13, 1, 2]
     );
-    assert_has(
-        &groups[1].1,
-        &[
-            "tags_all.CostCentre",
-            "not on module.primary.aws_sns_topic.alerts",
-        ],
-        &[],
-    );
+    assert_has(&groups[1].1, &["tags_all.CostCentre", "tags.Team"], &[]);
+    assert_has(&groups[3].1, &["tags_all.CostCentre"], &["tags.Team"]);
 }
 
 #[test]
