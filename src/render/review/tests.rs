@@ -86,7 +86,10 @@ fn single(items: Vec<Item>) -> Report {
 
 fn hostile(words: &str, facet: Facet) -> PlanReport {
     let edits = vec![
-        change(words, words, words).noted(words),
+        Edit {
+            note: Some(words.into()),
+            ..change(words, words, words)
+        },
         lines(words, &[(EditKind::Context, words), (EditKind::Add, words)]),
     ];
     let mut one = item(facet, [words], edits);
