@@ -10,10 +10,12 @@ use std::io::{Write, sink};
 
 use prost::bytes::Bytes;
 
+use crate::ReviewOptions;
 use crate::address::{ProviderAddress, ResourceAddress, split_provider_config};
 use crate::dialect::Version;
-use crate::engine::json::Configuration;
+use crate::model::json::Written;
 use crate::read::config::{Config, Sources};
+use crate::read::describe;
 use crate::schema::lock::{LockFile, Locked};
 use crate::schema::pack::{self, Pack};
 use crate::schema::{Kind, ProviderSchemas, Schemas};
@@ -155,13 +157,13 @@ fn print(choice: u8, file: &[u8]) -> crate::Result<()> {
             document.write_text(sink(), &text)?;
         }
         6 => {
-            let report = review::Report::new(vec![document.review(&review::Options {
+            let review = document.review(&ReviewOptions {
                 context: bit(5).then_some(2),
-                ..review::Options::default()
-            })?]);
-            render::review::text(&report, 80, bit(6));
-            render::review::html(&report);
-            render::review::markdown(&report, 3000)?;
+                ..ReviewOptions::default()
+            })?;
+            review.to_text(Some(80), bit(6));
+            review.to_html();
+            review.to_markdown(3000)?;
         }
         _ => {
             document.has_changes()?;
@@ -191,8 +193,8 @@ pub fn hcl(data: &[u8]) {
     ]);
     if let Ok(config) = Config::load(&sources.unwrap(), dialect, &BTreeMap::new()) {
         config.variable_defaults();
-        if let Ok(document) = Configuration::new(&config, &Schemas::default(), dialect) {
-            crate::engine::json::write::to_writer(sink(), &document, dialect).unwrap();
+        if let Ok(document) = describe::configuration(&config, &Schemas::default(), dialect) {
+            Written::of(&document, &mut Vec::new());
         }
     }
 }

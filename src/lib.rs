@@ -68,26 +68,32 @@ mod edits;
 mod embedded;
 mod engine;
 mod error;
+mod extended;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod hcl;
 mod host;
 mod limits;
+mod model;
 mod parallel;
 mod protobuf;
 mod read;
 mod redact;
 mod render;
-#[cfg(feature = "cli")]
 mod review;
 mod schema;
+mod stable;
 mod text;
 mod value;
 mod warnings;
 
-pub use compare::Comparison;
+pub use address::Mode;
+pub use compare::{ComparedItem, ComparedKind, Comparison, Difference};
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use host::SchemaSource;
+pub use model::{Action, Change, Delta, Output, Plan, PlanMode, Resource, State};
 pub use read::config::VariableSource;
+pub use review::{Facet, Review, ReviewOptions};
+pub use value::{Hidden, Path, Step, Unknown, Value};

@@ -1,7 +1,8 @@
-//! Module, resource and provider addresses: parse, print, order.
+//! Module, resource and provider addresses, and references to them: parse, print, order.
 
 mod provider;
+pub mod reference;
 mod resource;
 
 pub use provider::{ProviderAddress, split_provider_config};
-pub use resource::{Key, Mode, ModulePath, ResourceAddress, is_name, join};
+pub use resource::{Key, Mode, ModulePath, ResourceAddress, child_module, is_name, join};

@@ -18,11 +18,24 @@ pub enum Key<'a> {
     Unknown,
 }
 
-/// The derived order is the engines'.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// The kind of block that declares a resource.
+///
+/// ```
+/// assert_eq!(tfjson::Mode::Data.name(), "data");
+/// ```
+// The derived order is the engines'.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, schemars::JsonSchema,
+)]
+#[schemars(rename_all = "lowercase", inline, description = "")]
+#[non_exhaustive]
 pub enum Mode {
+    /// An `ephemeral` block.
     Ephemeral,
+    /// A `data` block.
     Data,
+    /// A `resource` block.
+    #[default]
     Managed,
 }
 
@@ -78,12 +91,13 @@ impl<'a> Key<'a> {
 }
 
 impl Mode {
-    pub fn parse(name: &str) -> Option<Self> {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
         [Self::Managed, Self::Data, Self::Ephemeral]
             .into_iter()
             .find(|mode| mode.name() == name)
     }
 
+    /// The word of the JSON's `mode`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ephemeral => "ephemeral",
@@ -93,7 +107,7 @@ impl Mode {
     }
 
     /// What stands before the type in an address.
-    pub fn prefix(self) -> &'static str {
+    pub(crate) fn prefix(self) -> &'static str {
         match self {
             Self::Ephemeral => "ephemeral.",
             Self::Data => "data.",
@@ -202,6 +216,12 @@ pub fn join(
 
 fn malformed() -> Error {
     Error::invalid("an address is malformed")
+}
+
+/// The address of a module that `parent` calls, without instance keys.
+pub fn child_module(parent: &str, call: &str) -> String {
+    let dot = if parent.is_empty() { "" } else { "." };
+    format!("{parent}{dot}module.{call}")
 }
 
 pub fn is_name(name: &str) -> bool {

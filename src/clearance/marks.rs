@@ -4,15 +4,16 @@ use foldhash::{HashMap, HashSet};
 
 use super::Types;
 use crate::address::{Mode, ResourceAddress};
-use crate::engine::json::mask::{self, InSets};
 use crate::error::Result;
-use crate::read::plan::{self, Action, Archive, Instance, Plan, names};
-use crate::read::state::{Object, State};
+use crate::model::Action;
+use crate::model::mask::{self, InSets};
+use crate::read::plan::{self, Archive, Instance, PlanFile, names};
+use crate::read::state::{Object, StateFile};
 use crate::schema::Kind;
 use crate::text;
 use crate::value::{Marks, Misfits, Value, json, msgpack};
 
-pub(super) fn read(plan: &Plan, archive: &Archive) -> Result<Types> {
+pub(super) fn read(plan: &PlanFile, archive: &Archive) -> Result<Types> {
     let mut types = Types::default();
     if plan.writer.stores_schema_marks() {
         types.add_planned(plan)?;
@@ -35,7 +36,7 @@ impl Types {
         of_type[Kind::from(address.mode) as usize].add(value, &mask);
     }
 
-    fn add_planned(&mut self, plan: &Plan) -> Result<()> {
+    fn add_planned(&mut self, plan: &PlanFile) -> Result<()> {
         for change in &plan.wire.resource_changes {
             let instance = Instance::new(change, plan)?;
             if is_new_side_marked(&instance, plan) {
@@ -49,13 +50,13 @@ impl Types {
     }
 
     /// A refresh marks the objects of the prior state. It may not mark the old side of their changes.
-    fn add_refreshed(&mut self, plan: &Plan, archive: &Archive) -> Result<()> {
+    fn add_refreshed(&mut self, plan: &PlanFile, archive: &Archive) -> Result<()> {
         let Some((before, after)) = archive.read("tfstate-prev")?.zip(archive.read("tfstate")?)
         else {
             return Ok(());
         };
         let (before, after) = (text::decode(&before), text::decode(&after));
-        let (before, after) = (State::parse(&before)?, State::parse(&after)?);
+        let (before, after) = (StateFile::parse(&before)?, StateFile::parse(&after)?);
         let (before, after) = (current(&before, plan)?, current(&after, plan)?);
         if !shows_a_refresh(plan, &before, &after) {
             return Ok(());
@@ -77,14 +78,19 @@ impl Types {
             .iter()
             .filter(|object| refreshed.contains(&object.address_text))
         {
-            let value = object.attributes(None, &mut Misfits::default())?;
-            self.add(&object.provider, &object.address, &value, &object.marks()?);
+            let value = object.stored.attributes(None, &mut Misfits::default())?;
+            self.add(
+                &object.provider,
+                &object.address,
+                &value,
+                &object.stored.marks()?,
+            );
         }
         Ok(())
     }
 }
 
-fn is_new_side_marked(instance: &Instance, plan: &Plan) -> bool {
+fn is_new_side_marked(instance: &Instance, plan: &PlanFile) -> bool {
     match (instance.address.mode, instance.action) {
         (Mode::Managed, Action::Create | Action::Update | Action::NoOp) => {
             instance.wire.deposed.is_empty()
@@ -99,7 +105,7 @@ fn is_new_side_marked(instance: &Instance, plan: &Plan) -> bool {
     }
 }
 
-fn current<'a>(state: &'a State, plan: &Plan) -> Result<Vec<Object<'a>>> {
+fn current<'a>(state: &'a StateFile, plan: &PlanFile) -> Result<Vec<Object<'a>>> {
     let mut objects = state.objects(plan.writer)?;
     objects
         .retain(|object| object.address.mode == Mode::Managed && object.stored.deposed.is_empty());
@@ -108,7 +114,7 @@ fn current<'a>(state: &'a State, plan: &Plan) -> Result<Vec<Object<'a>>> {
 
 /// A plan doesn't record `-refresh=false`. But only a refresh finds drift, or changes the
 /// attributes of an object between the plan's two states.
-fn shows_a_refresh(plan: &Plan, before: &[Object], after: &[Object]) -> bool {
+fn shows_a_refresh(plan: &PlanFile, before: &[Object], after: &[Object]) -> bool {
     let before: HashMap<_, _> = before
         .iter()
         .map(|old| (&old.address_text, old.stored))

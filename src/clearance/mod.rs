@@ -11,9 +11,8 @@ use std::sync::{Arc, LazyLock};
 use foldhash::{HashMap, HashSet};
 pub use seen::Seen;
 
-use crate::engine::json::TypeOf;
-use crate::read::plan::{Archive, Plan};
-use crate::schema::Kind;
+use crate::read::plan::{Archive, PlanFile};
+use crate::schema::{Kind, TypeOf};
 use crate::value::Value;
 
 /// What complete marks showed of each type, by provider and type name.
@@ -31,7 +30,7 @@ impl Default for Clearance {
 }
 
 impl Clearance {
-    pub fn of_plan(plan: Arc<Plan>, archive: Arc<Archive>) -> Self {
+    pub fn of_plan(plan: Arc<PlanFile>, archive: Arc<Archive>) -> Self {
         // A damaged plan clears nothing, and whatever prints it reports the damage.
         let read = move || marks::read(&plan, &archive).unwrap_or_default();
         Self(LazyLock::new(Box::new(read)))

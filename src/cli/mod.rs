@@ -22,7 +22,8 @@ use std::sync::Arc;
 use arguments::{Arguments, Command, SchemaName};
 use terminal::Terminal;
 
-use crate::engine::json::{Configuration, PlanDocument, StateDocument, schema};
+use crate::engine::json::schema;
+use crate::model::{Configuration, Plan, State};
 use crate::{Error, Result};
 
 /// Runs the command with this process's arguments.
@@ -90,8 +91,8 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
 
 fn json_schema(name: SchemaName) -> String {
     match name {
-        SchemaName::Plan => schema::of::<PlanDocument>(),
-        SchemaName::State => schema::of::<StateDocument>(),
+        SchemaName::Plan => schema::of::<Plan>(),
+        SchemaName::State => schema::of::<State>(),
         SchemaName::Diff => schema::of::<crate::compare::Report>(),
         SchemaName::Review => schema::of::<crate::review::Report>(),
         SchemaName::Config => schema::of::<Configuration>(),

@@ -10,11 +10,7 @@ use clap::{Args, ValueEnum};
 use super::Terminal;
 use super::reading::{self, Reading};
 use crate::host::file;
-use crate::review::{Facet, Options, Report};
-use crate::{Document, Error, Result, render};
-
-/// Columns of the text format when no terminal says.
-const WIDTH: usize = 120;
+use crate::{Document, Error, Facet, Result, ReviewOptions};
 
 #[derive(Args)]
 pub struct Review {
@@ -82,7 +78,7 @@ fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
 }
 
 pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
-    let options = Options {
+    let options = ReviewOptions {
         summary: review.summary,
         only: review.only.clone(),
         addresses: review.address.clone(),
@@ -90,15 +86,13 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     };
     let (mut plans, mut has_changes) = (Vec::new(), false);
     each_plan(review, &mut |document| {
-        let mut plan = document.review(&options)?;
-        plan.name = document.name().into();
-        plan.warnings = document.warnings();
+        let plan = document.plan_report(&options)?;
         has_changes = has_changes || review.detailed_exitcode && document.has_changes()?;
         plans.push(plan);
         Ok(())
     })?;
-    let report = Report::new(plans);
-    let is_errored = review.detailed_exitcode && report.totals.0.contains_key(&Facet::Error);
+    let report = crate::Review::new(plans);
+    let is_errored = review.detailed_exitcode && report.count(Facet::Error) > 0;
     if is_errored {
         terminal.verdict = ExitCode::FAILURE;
     } else if has_changes {
@@ -106,19 +100,16 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     }
 
     let output = match review.format {
-        Format::Text => {
-            let width = terminal.width().unwrap_or(WIDTH);
-            render::review::text(&report, width, terminal.has_color())
-        }
-        Format::Markdown => render::review::markdown(&report, review.max_bytes)?,
-        Format::Html => render::review::html(&report),
-        Format::Json => serde_json::to_string(&report)? + "\n",
+        Format::Text => report.to_text(terminal.width(), terminal.has_color()),
+        Format::Markdown => report.to_markdown(review.max_bytes)?,
+        Format::Html => report.to_html(),
+        Format::Json => report.to_json(),
     };
     terminal.write_all(output.as_bytes())?;
     // So that the warnings come last on a terminal.
     terminal.flush()?;
     let mut told = HashSet::new();
-    for warning in report.plans.iter().flat_map(|plan| &plan.warnings) {
+    for warning in report.0.plans.iter().flat_map(|plan| &plan.warnings) {
         if told.insert(warning) {
             terminal.warn(warning);
         }

@@ -1,319 +1,369 @@
 //! Compares what two plans do to resources and outputs.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
-use super::paths::{self, adopt_numbers, apply_unknowns};
-use super::{Difference, Item, Kind, Side, is_idle, without_registry};
-use crate::engine::json::{Section, stable};
+use super::values::{self, adopt_numbers, either, path};
+use super::{ComparedItem, ComparedKind, Difference, Side, without_registry};
 use crate::error::{Error, Result};
-use crate::parallel;
+use crate::model::json::Json;
+use crate::model::{Change, Delta, Items, Plan};
 use crate::redact::Redactor;
 use crate::value::Value;
-use crate::value::json::{self, Reader};
+use crate::{parallel, stable};
 
-/// One resource or output that differs, in clear.
-pub struct Pair<'a> {
-    kind: Kind,
-    /// Shaped like entries of `resource_changes`; null for a side that has none.
-    entries: [Value<'a>; 2],
-    /// What counts in each entry.
-    effects: [Value<'a>; 2],
+/// One resource or output that differs. Its values are read again when it is described.
+pub struct Pair {
+    kind: ComparedKind,
+    /// Its index in each plan's list of that kind.
+    indexes: [Option<usize>; 2],
+    /// For an output, its name.
+    output: String,
 }
 
-pub fn unequal<'a>(sides: [&Side<'a>; 2]) -> Result<Vec<Pair<'a>>> {
+/// What counts in a change. Its address says which object it is, and its reason only explains it.
+#[derive(Default, PartialEq)]
+struct Effect<'a> {
+    /// What happens, which is told even if only one plan has the change.
+    steps: BTreeMap<&'static str, Value<'a>>,
+    settings: BTreeMap<&'static str, Value<'a>>,
+    /// No mask covers these, so their values are never printed. Members that we don't know are here.
+    unmasked: BTreeMap<String, Value<'a>>,
+    before: Value<'a>,
+    after: Value<'a>,
+}
+
+pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
     let [a, b] = sides;
-    let mut pairs = resources(sides, Kind::Resource, Section::Changes, [true; 2])?;
-    let applies_drift = [a.is_refresh_only(b), b.is_refresh_only(a)];
-    pairs.extend(resources(
+    let mut pairs = listed(
+        ComparedKind::Resource,
         sides,
-        Kind::Drift,
-        Section::Drift,
-        applies_drift,
-    )?);
+        [Some(&a.plan.changes), Some(&b.plan.changes)],
+    )?;
+    // Only a refresh-only plan applies its drift.
+    let drift = [
+        a.is_refresh_only(b).then_some(&a.plan.drift),
+        b.is_refresh_only(a).then_some(&b.plan.drift),
+    ];
+    pairs.extend(listed(ComparedKind::Drift, sides, drift)?);
 
-    let mut deferred = BTreeMap::<_, [Vec<Value>; 2]>::new();
-    for (index, side) in sides.iter().enumerate() {
-        for change in side.outline.root.at("deferred_changes").elements() {
-            let mut entry = change.at("resource_change").clone();
-            entry.insert("reason", change.at("reason").clone());
-            deferred.entry(key(&entry)).or_default()[index].push(entry);
+    // Several deferred changes can have one address.
+    let mut deferred = BTreeMap::<_, [Vec<usize>; 2]>::new();
+    let mut outputs = BTreeMap::<_, [Option<usize>; 2]>::new();
+    for (position, side) in sides.iter().enumerate() {
+        for (index, each) in side.plan.deferred.iter().enumerate() {
+            deferred
+                .entry((&each.change.address, &each.change.deposed))
+                .or_default()[position]
+                .push(index);
+        }
+        for (index, name) in side.plan.outputs.keys().enumerate() {
+            outputs.entry(name).or_default()[position] = Some(index);
         }
     }
-    for lists in deferred.into_values() {
-        for index in 0..lists[0].len().max(lists[1].len()) {
-            let entries = lists
-                .each_ref()
-                .map(|list| list.get(index).cloned().unwrap_or_default());
-            pairs.extend(Pair::new(Kind::Deferred, entries, sides));
-        }
+    for [a, b] in deferred.into_values() {
+        let indexes =
+            (0..a.len().max(b.len())).map(|nth| [a.get(nth).copied(), b.get(nth).copied()]);
+        pairs.extend(indexes.map(|indexes| Pair {
+            kind: ComparedKind::Deferred,
+            indexes,
+            output: String::new(),
+        }));
     }
+    pairs.extend(outputs.into_iter().map(|(name, indexes)| Pair {
+        kind: ComparedKind::Output,
+        indexes,
+        output: name.clone(),
+    }));
 
-    let outputs = sides.map(|side| side.outline.root.at("output_changes"));
-    for name in paths::names(outputs) {
-        let entry = |change: &Value<'a>| {
-            let address = Value::String(name.to_string().into());
-            Value::object(vec![
-                ("address".into(), address),
-                ("change".into(), change.clone()),
-            ])
-        };
-        let entries = outputs.map(|changes| changes.get(name).map(entry).unwrap_or_default());
-        pairs.extend(Pair::new(Kind::Output, entries, sides));
-    }
-    Ok(pairs)
+    let differ = parallel::map(pairs.len(), |index| pairs[index].differs(sides))?;
+    Ok(pairs
+        .into_iter()
+        .zip(differ)
+        .filter_map(|(pair, differs)| differs.then_some(pair))
+        .collect())
 }
 
-fn key(entry: &Value) -> [String; 2] {
-    ["address", "deposed"].map(|name| entry.text_at(name).into())
-}
-
-/// `counts` says for each side whether its list is something that the apply would do.
-fn resources<'a>(
-    sides: [&Side<'a>; 2],
-    kind: Kind,
-    section: Section,
-    counts: [bool; 2],
-) -> Result<Vec<Pair<'a>>> {
-    let lists = [0, 1].map(|index| {
-        let listed = sides[index]
-            .outline
-            .resources
-            .iter()
-            .filter(|(each, _)| counts[index] && *each == section);
-        listed.map(|(_, text)| *text).collect::<Vec<_>>()
-    });
-    if lists[0] == lists[1] {
-        return Ok(Vec::new());
-    }
-    let mut texts = BTreeMap::<_, [Option<&str>; 2]>::new();
-    for (index, list) in lists.iter().enumerate() {
-        let in_file = |error: Error| error.in_file(sides[index].name);
-        let keys = parallel::map(list.len(), |at| {
-            Ok(key(&Reader::new(list[at]).pick(&["address", "deposed"])?))
-        });
-        for (key, text) in keys.map_err(in_file)?.into_iter().zip(list) {
-            if key[0].is_empty() {
-                return Err(in_file(Error::invalid("a change has no address")));
-            }
-            if texts.entry(key).or_default()[index].replace(text).is_some() {
-                return Err(in_file(Error::invalid(
-                    "the plan has two changes for one object",
-                )));
+/// The objects of two lists, less those that are stored alike.
+fn listed<'a>(
+    kind: ComparedKind,
+    sides: [Side; 2],
+    lists: [Option<&Items<'a, Change<'a>>>; 2],
+) -> Result<Vec<Pair>> {
+    let mut objects = BTreeMap::<_, [Option<usize>; 2]>::new();
+    for (position, list) in lists.into_iter().enumerate() {
+        for (index, heading) in list.into_iter().flat_map(|list| &list.headings).enumerate() {
+            if objects
+                .entry((&heading.address, &heading.deposed))
+                .or_default()[position]
+                .replace(index)
+                .is_some()
+            {
+                return Err(Error::invalid("the plan has two changes for one object")
+                    .in_file(sides[position].name));
             }
         }
     }
-    let texts: Vec<_> = texts.into_values().filter(|[a, b]| a != b).collect();
-    let pairs = parallel::map(texts.len(), |at| {
-        let [a, b] = [0, 1].map(|index| {
-            texts[at][index]
-                .map_or(Ok(Value::Null), json::parse)
-                .map_err(|error| error.in_file(sides[index].name))
-        });
-        Ok(Pair::new(kind, [a?, b?], sides))
+    let objects: Vec<_> = objects.into_values().collect();
+    let pairs = parallel::map(objects.len(), |at| {
+        let is_alike = matches!((lists, objects[at]), ([Some(a), Some(b)], [Some(i), Some(j)]) if a.is_stored_as(i, b, j));
+        Ok((!is_alike).then_some(Pair {
+            kind,
+            indexes: objects[at],
+            output: String::new(),
+        }))
     })?;
     Ok(pairs.into_iter().flatten().collect())
 }
 
-pub fn actions<'v>(entry: &'v Value) -> Vec<&'v str> {
-    let actions = entry.at("change").at("actions").elements();
-    actions
-        .iter()
-        .map(|action| action.as_str().unwrap_or_default())
-        .collect()
-}
-
-/// Whether an entry changes, moves and imports nothing.
-pub fn is_quiet(entry: &Value) -> bool {
-    is_idle(&actions(entry))
-        && entry.at("previous_address").is_null()
-        && entry.at("change").at("importing").is_null()
-}
-
-/// An entry and its change as one object, less what doesn't count. Members that we don't know stay.
-fn effect<'a>(kind: Kind, entry: &Value<'a>) -> Value<'a> {
-    const IGNORED: [&str; 13] = [
-        // The address says these.
-        "address",
-        "deposed",
-        "module_address",
-        "mode",
-        "type",
-        "name",
-        "index",
-        // These explain a change, and are no part of it.
-        "action_reason",
-        "generated_config",
-        "before_sensitive",
-        "after_sensitive",
-        // These are merged in.
-        "change",
-        "after_unknown",
-    ];
-    let change = entry.at("change");
-    let members = entry.members().iter().chain(change.members());
-    let kept = members.filter(|(name, value)| !IGNORED.contains(&&**name) && !value.is_null());
-    let mut effect = Value::object(kept.cloned().collect());
-    let mut after = effect.remove("after").unwrap_or_default();
-    apply_unknowns(&mut after, change.at("after_unknown"));
-    effect.insert("after", after);
-    stable::sort(&mut effect, "replace_paths");
-    if let Some(source) = entry.at("provider_name").as_str() {
-        effect.insert(
-            "provider_name",
-            Value::String(without_registry(source).to_string().into()),
-        );
+impl Pair {
+    /// An output is given the form of a change, with its name for an address.
+    fn change<'a>(&self, plan: &Plan<'a>, index: usize) -> Result<Change<'a>> {
+        Ok(match self.kind {
+            ComparedKind::Drift => plan.drift.get(index)?,
+            ComparedKind::Deferred => Change {
+                reason: plan.deferred[index].reason.clone(),
+                ..plan.deferred[index].change.clone()
+            },
+            ComparedKind::Output => Change {
+                address: self.output.clone().into(),
+                delta: plan.outputs[&self.output].clone(),
+                ..Change::default()
+            },
+            _ => plan.changes.get(index)?,
+        })
     }
-    if kind == Kind::Output {
-        // The apply prints an output that isn't sensitive.
-        effect.insert(
-            "sensitive",
-            Value::Bool(change.at("after_sensitive").is_true()),
-        );
-    }
-    effect
 }
 
-impl<'a> Pair<'a> {
-    /// None if the two do the same.
-    fn new(kind: Kind, entries: [Value<'a>; 2], sides: [&Side; 2]) -> Option<Self> {
-        if kind != Kind::Deferred
-            && matches!(&entries, [Value::Null, only] | [only, Value::Null] if is_quiet(only))
-        {
-            return None;
+impl<'a> Effect<'a> {
+    /// Takes the values out of the change.
+    fn of(kind: ComparedKind, change: &mut Change<'a>) -> Self {
+        let (text, delta) = (
+            |text: &str| Value::String(text.to_owned().into()),
+            &mut change.delta,
+        );
+        stable::sort(&mut delta.replace_paths);
+        let steps = [
+            (
+                "actions",
+                Value::Array(delta.steps().into_iter().map(text).collect()),
+            ),
+            ("importing", delta.importing.to_value()),
+            ("previous_address", text(&change.previous_address)),
+            (
+                "reason",
+                text(if kind == ComparedKind::Deferred {
+                    &change.reason
+                } else {
+                    ""
+                }),
+            ),
+            ("replace_paths", delta.replace_paths.to_value()),
+        ];
+        let setting = match kind {
+            // The apply prints an output that isn't sensitive.
+            ComparedKind::Output => ("sensitive", Value::Bool(delta.after_sensitive.is_true())),
+            _ => ("provider_name", text(without_registry(&change.provider))),
+        };
+        let known = [
+            (
+                "index_unknown",
+                if change.is_index_unknown {
+                    Value::Bool(true)
+                } else {
+                    Value::Null
+                },
+            ),
+            ("before_identity", delta.before_identity.to_value()),
+            ("after_identity", delta.after_identity.to_value()),
+        ];
+        let unknown = change
+            .extra
+            .unknown()
+            .iter()
+            .chain(delta.extra.unknown())
+            .map(|(name, value)| (&**name, value.clone()));
+        let unmasked = known
+            .into_iter()
+            .chain(unknown)
+            .filter(|(_, value)| !value.is_null());
+        Self {
+            steps: steps
+                .into_iter()
+                .filter(|(name, value)| {
+                    !value.is_blank() || *name == "importing" && !value.is_null()
+                })
+                .collect(),
+            settings: [setting].into(),
+            unmasked: unmasked.map(|(name, value)| (name.into(), value)).collect(),
+            before: take(&mut delta.before),
+            after: take(&mut delta.after),
         }
-        let [mut a, mut b] = entries.each_ref().map(|entry| effect(kind, entry));
-        // Only newer releases print identities.
-        for name in ["before_identity", "after_identity"] {
-            if a.get(name).is_none() || b.get(name).is_none() {
-                a.remove(name);
-                b.remove(name);
+    }
+
+    /// Reads the numbers of a saved plan's undescribed attributes as the other side does.
+    fn adopt_undescribed(&mut self, other: &Self, change: &Change, side: Side) {
+        let schema = side.plan.origin.schemas.block(change.type_of());
+        for (values, others) in [
+            (&mut self.before, &other.before),
+            (&mut self.after, &other.after),
+        ] {
+            for (name, value) in values.children_mut() {
+                if schema.is_none_or(|block| block.member(name).is_none()) {
+                    adopt_numbers(value, others.at(name));
+                }
             }
         }
-        if kind != Kind::Output {
-            adopt_undescribed(&mut a, &b, &entries[0], sides[0]);
-            adopt_undescribed(&mut b, &a, &entries[1], sides[1]);
+    }
+}
+
+impl Pair {
+    /// Each plan's change, without its values, and the effects.
+    fn read<'a>(
+        &self,
+        sides: [Side<'_, 'a>; 2],
+    ) -> Result<([Option<Change<'a>>; 2], [Effect<'a>; 2])> {
+        let [a, b] = [0, 1].map(|at| {
+            let change = self.indexes[at].map(|index| self.change(sides[at].plan, index));
+            change
+                .transpose()
+                .map_err(|error| error.in_file(sides[at].name))
+        });
+        let mut changes = [a?, b?];
+        let [mut a, mut b] = changes.each_mut().map(|change| {
+            change
+                .as_mut()
+                .map(|change| Effect::of(self.kind, change))
+                .unwrap_or_default()
+        });
+        // Only newer releases print identities.
+        for name in ["before_identity", "after_identity"] {
+            if !a.unmasked.contains_key(name) || !b.unmasked.contains_key(name) {
+                a.unmasked.remove(name);
+                b.unmasked.remove(name);
+            }
         }
-        (a != b).then_some(Self {
-            kind,
-            entries,
-            effects: [a, b],
+        if let ([Some(first), Some(second)], false) = (&changes, self.kind == ComparedKind::Output)
+        {
+            if sides[0].is_saved() && !first.fits_schema {
+                a.adopt_undescribed(&b, first, sides[0]);
+            }
+            if sides[1].is_saved() && !second.fits_schema {
+                b.adopt_undescribed(&a, second, sides[1]);
+            }
+        }
+        Ok((changes, [a, b]))
+    }
+
+    fn differs(&self, sides: [Side; 2]) -> Result<bool> {
+        Ok(match self.read(sides)? {
+            ([Some(only), None] | [None, Some(only)], _) => {
+                self.kind == ComparedKind::Deferred || !only.is_routine()
+            }
+            (_, [a, b]) => a != b,
         })
     }
 
-    fn entry(&self) -> &Value<'a> {
-        &self.entries[usize::from(self.entries[0].is_null())]
-    }
-
-    fn redact(&self, entry: &mut Value<'a>, redactor: &Redactor) {
-        match (self.kind, self.entry().at("address").as_str()) {
-            (Kind::Output, Some(name)) => {
-                entry
-                    .get_mut("change")
-                    .into_iter()
-                    .for_each(|change| redactor.output(name, change));
-            }
-            _ => redactor.resource(Section::Changes, entry),
+    fn redact(&self, change: &mut Change, redactor: &Redactor) {
+        match self.kind {
+            ComparedKind::Output => redactor.output(&change.address, &mut change.delta),
+            _ => redactor.change(change),
         }
     }
 
-    /// Both sides' `before` or `after`, redacted as one change so that their placeholders agree.
-    fn redacted_values(&self, name: &str, redactor: &Redactor) -> [Value<'a>; 2] {
-        // As in the engines' diff, a place that is sensitive before or after is hidden in both.
-        let masks = self.entries.iter().flat_map(|entry| {
-            ["before_sensitive", "after_sensitive"].map(|mask| entry.at("change").at(mask))
-        });
-        let mask = masks.fold(Value::Null, |all, mask| paths::either(&all, mask));
-        let [a, b] = self
-            .effects
-            .each_ref()
-            .map(|effect| effect.at(name).clone());
-        let mut change = Value::object(vec![
-            (
-                "actions".into(),
-                Value::Array(vec![Value::String("update".into())]),
-            ),
-            ("before".into(), a),
-            ("after".into(), b),
-            ("before_sensitive".into(), mask.clone()),
-            ("after_sensitive".into(), mask),
-        ]);
-        paths::spell_unknowns(&mut change);
-        let mut entry = self.entry().clone();
-        entry.insert("change", change);
-        self.redact(&mut entry, redactor);
-        ["before", "after"].map(|name| entry.at("change").at(name).clone())
-    }
-
-    pub fn describe(&self, redactor: &Redactor) -> Item {
-        let clear = self.effects.each_ref();
-        let shown = self.entries.clone().map(|mut entry| {
-            if !entry.is_null() {
-                self.redact(&mut entry, redactor);
-            }
-            effect(self.kind, &entry)
-        });
-        let is_one_sided = self.entries.iter().any(Value::is_null);
-        let mut names: Vec<_> = paths::names(clear)
-            .into_iter()
-            .filter(|name| clear[0].get(name) != clear[1].get(name))
-            .collect();
-        names.sort_by_key(|name| (matches!(*name, "before" | "after"), *name == "after"));
+    pub fn describe(&self, sides: [Side; 2], redactor: &Redactor) -> Result<ComparedItem> {
+        let (changes, clear) = self.read(sides)?;
         let mut found = Vec::new();
-        for name in names {
-            match name {
-                "actions" | "previous_address" | "importing" | "replace_paths" | "reason" => {
-                    let [a, b] = shown.each_ref().map(|effect| effect.get(name));
-                    found.push(if a == b {
-                        Difference::new(name, None, None)
-                    } else {
-                        Difference::new(name, a, b)
-                    });
-                }
-                _ if is_one_sided => {}
-                "provider_name" | "sensitive" => paths::report(
-                    name,
-                    shown.each_ref().map(|effect| effect.get(name)),
-                    &mut found,
-                ),
-                "before" | "after" => {
-                    let redacted = self.redacted_values(name, redactor);
-                    if self.kind == Kind::Output {
-                        paths::report(name, redacted.each_ref().map(Some), &mut found);
-                    } else {
-                        paths::report_attributes(
-                            name,
-                            clear.map(|effect| effect.at(name)),
-                            redacted.each_ref(),
-                            &mut found,
-                        );
-                    }
-                }
-                // No mask covers these.
-                _ => found.push(Difference::new(&paths::member("", name), None, None)),
+        if clear[0].steps != clear[1].steps {
+            let shown = changes.clone().map(|change| {
+                let redacted = change.map(|mut change| {
+                    self.redact(&mut change, redactor);
+                    Effect::of(self.kind, &mut change).steps
+                });
+                redacted.unwrap_or_default()
+            });
+            for name in differing([&clear[0].steps, &clear[1].steps]) {
+                let [a, b] = shown.each_ref().map(|steps| steps.get(name));
+                found.push(if a == b {
+                    Difference::new(path(name), None, None)
+                } else {
+                    Difference::new(path(name), a, b)
+                });
             }
         }
-        let [address, deposed] = key(self.entry());
-        Item {
-            deposed,
-            ..Item::new(self.kind, &redactor.address(&address), found)
+        if let [Some(a), Some(b)] = &changes {
+            let settings = [&clear[0].settings, &clear[1].settings];
+            found.extend(differing(settings).map(|name| {
+                Difference::new(path(name), settings[0].get(name), settings[1].get(name))
+            }));
+            found.extend(
+                differing([&clear[0].unmasked, &clear[1].unmasked])
+                    .map(|name| Difference::new(path(name), None, None)),
+            );
+            found.sort_by(|a, b| a.path.cmp(&b.path));
+            for (name, values) in [
+                ("before", [&clear[0].before, &clear[1].before]),
+                ("after", [&clear[0].after, &clear[1].after]),
+            ] {
+                if values[0] != values[1] {
+                    self.describe_values(name, values, [a, b], redactor, &mut found);
+                }
+            }
+        }
+        let change = changes.iter().flatten().next().expect("one plan has it");
+        Ok(ComparedItem {
+            deposed: change.deposed.to_string(),
+            ..ComparedItem::new(self.kind, &redactor.address(&change.address), found)
+        })
+    }
+
+    /// The two values are redacted as one change, so that their labels agree.
+    fn describe_values<'a>(
+        &self,
+        name: &str,
+        clear: [&Value<'a>; 2],
+        changes: [&Change<'a>; 2],
+        redactor: &Redactor,
+        found: &mut Vec<Difference>,
+    ) {
+        // As in the engines' diff, a place that is sensitive before or after is hidden in both.
+        let masks = changes.iter().flat_map(|change| {
+            [
+                &change.delta.before_sensitive,
+                &change.delta.after_sensitive,
+            ]
+        });
+        let mask = masks.fold(Value::Null, |all, mask| either(&all, mask));
+        let mut both = Change {
+            mode: changes[0].mode,
+            type_name: changes[0].type_name.clone(),
+            provider: changes[0].provider.clone(),
+            address: changes[0].address.clone(),
+            fits_schema: changes.iter().all(|change| change.fits_schema),
+            delta: Delta {
+                before: clear[0].clone(),
+                after: clear[1].clone(),
+                before_sensitive: mask.clone(),
+                after_sensitive: mask,
+                ..Delta::default()
+            },
+            ..Change::default()
+        };
+        self.redact(&mut both, redactor);
+        let redacted = [both.before(), both.after()];
+        match self.kind {
+            ComparedKind::Output => values::report(path(name), redacted.map(Some), found),
+            _ => values::report_attributes(path(name), clear, redacted, found),
         }
     }
 }
 
-/// Reads the numbers of a saved plan's undescribed attributes as the other side does.
-fn adopt_undescribed<'a>(effect: &mut Value<'a>, other: &Value<'a>, entry: &Value, side: &Side) {
-    let Some(saved) = &side.saved else { return };
-    let text = |name| entry.text_at(name);
-    let schema = saved
-        .schemas
-        .block(text("provider_name"), text("mode"), text("type"));
-    for (name, value) in effect.children_mut() {
-        for (attribute, member) in value.children_mut() {
-            if schema.is_none_or(|block| {
-                block.attribute(attribute).is_none() && block.block(attribute).is_none()
-            }) {
-                adopt_numbers(member, other.at(name).at(attribute));
-            }
-        }
-    }
+fn differing<'m, K: Ord, V: PartialEq>(
+    [a, b]: [&'m BTreeMap<K, V>; 2],
+) -> impl Iterator<Item = &'m K> {
+    let changed = a
+        .iter()
+        .filter(move |(key, value)| b.get(key) != Some(value))
+        .map(|(key, _)| key);
+    changed.chain(b.keys().filter(move |key| !a.contains_key(key)))
 }

@@ -4,87 +4,68 @@
 //! that redaction hides is still reported, by name alone.
 
 mod changes;
-mod paths;
 mod report;
 mod settings;
 mod text;
+mod values;
 
-pub use report::Comparison;
-pub use report::Report;
-use report::{Difference, Item, Kind};
+use std::sync::Arc;
+
+pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
 
 use crate::dialect::Product;
-use crate::engine::json::{Outline, PlanMode, Section};
 use crate::error::Result;
+use crate::model::{Plan, PlanMode};
 use crate::redact::Redactor;
-use crate::schema::Schemas;
 use crate::value::Value;
 
-/// One of the two plans.
-pub struct Side<'a> {
+/// One of the two plans, in clear.
+#[derive(Clone, Copy)]
+pub struct Side<'s, 'a> {
     /// Stands for the file in messages.
-    pub name: &'a str,
-    pub outline: Outline<'a>,
-    pub saved: Option<Saved<'a>>,
+    pub name: &'s str,
+    pub plan: &'s Plan<'a>,
 }
 
-/// What a saved plan has beyond its JSON.
-pub struct Saved<'a> {
-    pub mode: PlanMode,
-    pub errored: bool,
-    pub schemas: &'a Schemas,
-}
-
-impl Side<'_> {
-    fn lists(&self, section: Section) -> bool {
-        self.outline
-            .resources
-            .iter()
-            .any(|(each, _)| *each == section)
+impl Side<'_, '_> {
+    fn is_saved(self) -> bool {
+        self.plan.origin.plan_writer.is_some()
     }
 
     /// A refresh-only plan lists no changes, and can be applied if it has drift.
-    fn looks_refresh_only(&self) -> bool {
-        let root = &self.outline.root;
-        !self.lists(Section::Changes)
-            && self.lists(Section::Drift)
-            && (*root.at("applyable") != Value::Bool(false) || root.at("errored").is_true())
+    fn looks_refresh_only(self) -> bool {
+        self.plan.has_only_drift()
+            && (self.plan.printed_applyable != Some(false)
+                || self.plan.printed_errored == Some(true))
     }
 
     /// JSON has no mode. Where it looks just like the other side, a saved plan, it takes that one's.
-    fn is_refresh_only(&self, other: &Self) -> bool {
-        match (&self.saved, &other.saved) {
-            (Some(saved), _) => saved.mode == PlanMode::RefreshOnly,
-            (None, Some(saved)) if other.looks_refresh_only() && self.looks_refresh_only() => {
-                saved.mode == PlanMode::RefreshOnly
+    fn is_refresh_only(self, other: Self) -> bool {
+        match (self.plan.mode, other.plan.mode) {
+            (Some(mode), _) => mode == PlanMode::RefreshOnly,
+            (None, Some(mode)) if other.looks_refresh_only() && self.looks_refresh_only() => {
+                mode == PlanMode::RefreshOnly
             }
             (None, _) => self.looks_refresh_only(),
         }
     }
 
-    fn mode(&self) -> Option<Value<'static>> {
-        let name = match self.saved.as_ref()?.mode {
-            PlanMode::Normal => "normal",
-            PlanMode::Destroy => "destroy",
-            PlanMode::RefreshOnly => "refresh-only",
-        };
-        Some(Value::String(name.into()))
+    fn mode(self) -> Option<Value<'static>> {
+        Some(Value::String(self.plan.mode?.name().into()))
     }
 
-    fn errored(&self) -> Option<Value<'static>> {
-        let printed = self.outline.root.get("errored").map(Value::is_true);
-        self.saved
-            .as_ref()
-            .map(|saved| saved.errored)
-            .or(printed)
+    fn errored(self) -> Option<Value<'static>> {
+        self.is_saved()
+            .then_some(self.plan.is_errored)
+            .or(self.plan.printed_errored)
             .map(Value::Bool)
     }
 }
 
 /// `redactor` is called only if there is something to print.
-pub fn compare<'r>(
-    sides: [&Side; 2],
-    redactor: impl FnOnce() -> Result<&'r Redactor>,
+pub fn compare(
+    sides: [Side; 2],
+    redactor: impl FnOnce() -> Result<Arc<Redactor>>,
 ) -> Result<Comparison> {
     let mut items = Vec::new();
     for (name, values) in [
@@ -94,33 +75,28 @@ pub fn compare<'r>(
         if let [Some(a), Some(b)] = values
             && a != b
         {
-            items.push(Item::new(
-                Kind::Plan,
+            items.push(ComparedItem::new(
+                ComparedKind::Plan,
                 "",
-                vec![Difference::new(name, Some(&a), Some(&b))],
+                vec![Difference::new(values::path(name), Some(&a), Some(&b))],
             ));
         }
     }
-    let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides)?);
+    let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides));
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
         items.extend(crate::parallel::map(changes.len(), |index| {
-            Ok(changes[index].describe(redactor))
+            changes[index].describe(sides, &redactor)
         })?);
-        items.extend(settings::describe(&settings, sides, redactor));
+        items.extend(settings::describe(&settings, sides, &redactor));
     }
     Ok(Comparison::new(items))
 }
 
 /// A provider's address without either product's own registry. Any other host is another provider.
 fn without_registry(source: &str) -> &str {
-    [Product::Terraform, Product::Tofu]
-        .iter()
+    let mut products = [Product::Terraform, Product::Tofu].into_iter();
+    products
         .find_map(|product| source.strip_prefix(product.registry())?.strip_prefix('/'))
         .unwrap_or(source)
-}
-
-/// Whether a list of actions leaves everything as it is. OpenTofu 1.11 lists ephemeral resources.
-pub fn is_idle(actions: &[impl AsRef<str>]) -> bool {
-    matches!(actions, [only] if matches!(only.as_ref(), "no-op" | "open"))
 }

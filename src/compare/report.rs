@@ -3,21 +3,33 @@
 use std::io::Write;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::dialect::{Dialect, Product};
 use crate::engine::json::write;
 use crate::error::{Error, Result};
-use crate::value::Value;
+use crate::value::{Path, Value};
 
 /// How two plans differ, from [`Document::compare`](crate::Document::compare). It holds no secret
 /// that redaction finds. `Display` gives the text that `tfjson diff` prints, and `{:#}` colours it.
+///
+/// ```
+/// use tfjson::{Document, Options};
+///
+/// let open = |case| Document::open(format!("golden/terraform-1.15.5/{case}/plan.bin"), &Options::default());
+/// let comparison = open("no-changes")?.compare(&open("every-action")?)?;
+/// assert!(!comparison.is_same());
+/// for item in comparison.items() {
+///     println!("{:?} {}: {} differences", item.kind(), item.address(), item.differences().len());
+/// }
+/// # Ok::<(), tfjson::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison(pub(super) Report);
 
 impl Comparison {
-    pub(super) fn new(items: Vec<Item>) -> Self {
+    pub(super) fn new(items: Vec<ComparedItem>) -> Self {
         Self(Report {
             format_version: "1.0",
             same: items.is_empty(),
@@ -30,7 +42,16 @@ impl Comparison {
         self.0.same
     }
 
+    /// Each resource, output or setting that differs.
+    pub fn items(&self) -> &[ComparedItem] {
+        &self.0.items
+    }
+
     /// Writes what `tfjson diff --format json` prints.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `out` does.
     pub fn write_json(&self, mut out: impl Write) -> Result<()> {
         out.write_all((to_json(&self.0) + "\n").as_bytes())
             .map_err(Error::in_output)
@@ -48,24 +69,28 @@ pub struct Report {
     format_version: &'static str,
     /// Whether the two plans would do the same thing.
     same: bool,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<ComparedItem>,
 }
 
-/// A resource, an output or a setting that differs.
+/// A resource, an output or a setting that differs. [`Comparison`] has an example.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub(super) struct Item {
-    pub kind: Kind,
+#[schemars(
+    rename = "Item",
+    description = "A resource, an output or a setting that differs."
+)]
+pub struct ComparedItem {
+    pub(super) kind: ComparedKind,
     /// Absent for the plan as a whole.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub address: String,
+    pub(super) address: String,
     /// The key of an object that an interrupted replacement left behind.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub deposed: String,
-    pub differences: Vec<Difference>,
+    pub(super) deposed: String,
+    pub(super) differences: Vec<Difference>,
 }
 
-impl Item {
-    pub fn new(kind: Kind, address: &str, differences: Vec<Difference>) -> Self {
+impl ComparedItem {
+    pub(super) fn new(kind: ComparedKind, address: &str, differences: Vec<Difference>) -> Self {
         Self {
             kind,
             address: address.into(),
@@ -73,43 +98,140 @@ impl Item {
             differences,
         }
     }
+
+    /// What sort of thing it is.
+    pub fn kind(&self) -> ComparedKind {
+        self.kind
+    }
+
+    /// Its address or name, which is empty for the plan as a whole.
+    pub fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// The places where it differs.
+    pub fn differences(&self) -> &[Difference] {
+        &self.differences
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+/// What a [`ComparedItem`] is. [`Comparison`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+#[schemars(rename = "Kind", description = "What an item is.")]
+#[non_exhaustive]
+pub enum ComparedKind {
+    /// The plan as a whole.
     Plan,
+    /// A resource instance's change.
     Resource,
+    /// What a refresh-only plan would record.
     Drift,
+    /// A change that is put off to a later plan.
     Deferred,
+    /// An output's change.
     Output,
+    /// A provider's action that is invoked.
     Action,
+    /// One that is put off to a later plan.
     DeferredAction,
+    /// The arguments of a provider's configuration.
     Provider,
+    /// Which provider configuration a block uses.
     ProviderChoice,
+    /// The provisioners of a block that is created or destroyed.
     Provisioners,
+    /// A variable that a provider or a provisioner reads.
     Variable,
 }
 
 /// One place that differs. It has neither `a` nor `b` if the values can't be shown.
+///
+/// ```
+/// use tfjson::{Document, Options};
+///
+/// let open = |case| Document::open(format!("golden/terraform-1.15.5/{case}/plan.bin"), &Options::default());
+/// let comparison = open("no-changes")?.compare(&open("every-action")?)?;
+/// let created = comparison.items().iter().find(|item| item.address() == "null_resource.created").unwrap();
+/// let difference = &created.differences()[0];
+/// assert_eq!(difference.path().to_string(), "actions");
+/// assert_eq!((difference.a(), difference.b().unwrap().to_string()), (None, r#"["create"]"#.into()));
+/// # Ok::<(), tfjson::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub(super) struct Difference {
-    /// Such as `actions` or `after.tags.Name`.
-    pub path: String,
+#[schemars(
+    description = "One place that differs. It has neither `a` nor `b` if the values can't be shown."
+)]
+pub struct Difference {
+    /// Such as `actions` or `after.tags.Name`. It goes on into a document that a string holds.
+    #[serde(serialize_with = "as_text")]
+    #[schemars(with = "String")]
+    pub(super) path: Path,
     /// The first plan's value, if it has one here.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub a: Option<Value<'static>>,
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "with_unknowns_spelt"
+    )]
+    pub(super) a: Option<Value<'static>>,
     /// The second plan's value, if it has one here.
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "with_unknowns_spelt"
+    )]
+    pub(super) b: Option<Value<'static>>,
+    /// For an element that only changes its place in a list, its index in the first plan.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub b: Option<Value<'static>>,
+    pub(super) moved_from: Option<usize>,
 }
 
 impl Difference {
-    pub fn new(path: &str, a: Option<&Value>, b: Option<&Value>) -> Self {
+    pub(super) fn new(path: Path, a: Option<&Value>, b: Option<&Value>) -> Self {
         Self {
-            path: path.into(),
+            path,
             a: a.cloned().map(Value::into_owned),
             b: b.cloned().map(Value::into_owned),
+            moved_from: None,
         }
+    }
+
+    /// Where it is, such as `actions` or `after.tags.Name`.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The first plan's value, if it has one here that can be shown.
+    pub fn a(&self) -> Option<&Value<'static>> {
+        self.a.as_ref()
+    }
+
+    /// The second plan's value, if it has one here that can be shown.
+    pub fn b(&self) -> Option<&Value<'static>> {
+        self.b.as_ref()
+    }
+}
+
+fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(path)
+}
+
+fn with_unknowns_spelt<S: Serializer>(
+    value: &Option<Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    value.as_ref().map(spell_unknowns).serialize(serializer)
+}
+
+/// Plain JSON would leave an unknown value out.
+pub(super) fn spell_unknowns<'a>(value: &Value<'a>) -> Value<'a> {
+    match value {
+        Value::Unknown(_) => Value::String("(known after apply)".into()),
+        Value::Array(elements) => Value::Array(elements.iter().map(spell_unknowns).collect()),
+        Value::Object(members) => Value::Object(
+            members
+                .iter()
+                .map(|(name, member)| (name.clone(), spell_unknowns(member)))
+                .collect(),
+        ),
+        other => other.clone(),
     }
 }

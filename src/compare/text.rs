@@ -6,8 +6,8 @@ use std::time::Duration;
 use owo_colors::{OwoColorize, Style};
 use similar::{ChangeTag, TextDiff};
 
-use super::report::to_json;
-use super::{Comparison, Difference, Kind};
+use super::report::{spell_unknowns, to_json};
+use super::{ComparedKind as Kind, Comparison, Difference};
 use crate::text::{count, visible};
 use crate::value::{Value, quote};
 
@@ -68,9 +68,22 @@ fn side(out: &mut Formatter, tag: ChangeTag, text: &str) -> fmt::Result {
     line(out, style, &format!("    {tag} {text}"))
 }
 
-fn difference(out: &mut Formatter, Difference { path, a, b }: &Difference) -> fmt::Result {
+fn difference(
+    out: &mut Formatter,
+    Difference {
+        path,
+        a,
+        b,
+        moved_from,
+    }: &Difference,
+) -> fmt::Result {
     line(out, Style::new(), &format!("  {path}"))?;
     match (a, b) {
+        _ if let Some(index) = moved_from => side(
+            out,
+            ChangeTag::Equal,
+            &format!("(moved from index {index}) {}", spelled(b.as_ref())),
+        ),
         (None, None) => side(out, ChangeTag::Equal, "(differs; not shown)"),
         (Some(Value::String(a)), Some(Value::String(b)))
             if a.contains('\n') && b.contains('\n') =>
@@ -88,7 +101,7 @@ fn spelled(value: Option<&Value>) -> String {
     match value {
         None => "(absent)".into(),
         Some(Value::String(text)) => quote::to_string(quote::go, text),
-        Some(other) => to_json(other),
+        Some(other) => to_json(&spell_unknowns(other)),
     }
 }
 

@@ -1,20 +1,23 @@
-//! Prints a configuration that is read from its directory, with no plan.
+//! Reads a configuration from its directory, with no plan.
 
-use std::io::Write;
 use std::path::Path;
 
 use super::Options;
+use super::content::Wanted;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
-use crate::engine::json::{self, Configuration};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::extended;
+use crate::model::{self, Model};
 use crate::read::config::{Config, Directory};
-use crate::schema::{Needs, Samples, Schemas, lock};
+use crate::read::describe;
+use crate::schema::lock::{self, LockFile};
+use crate::schema::{Needs, Samples, Schemas};
 
 pub struct Loaded {
     pub config: Config,
     /// The root module's declarations only, as `-module` prints them.
-    pub is_alone: bool,
+    pub is_one_module: bool,
 }
 
 /// Only OpenTofu shows a configuration or encrypts a file, so its rules are the default.
@@ -30,51 +33,69 @@ pub fn directory<'a>(path: &'a Path, options: &'a Options) -> Directory<'a> {
 }
 
 impl Loaded {
-    pub fn read(path: &Path, is_alone: bool, options: &Options) -> Result<(Self, Dialect)> {
+    pub fn open(path: &Path, is_one_module: bool, options: &Options) -> Result<(Self, Dialect)> {
         let mut directory = directory(path, options);
         if options.dialect.is_none()
             && let Some(writer) = lock::writer(path, options.max_size)?
         {
             directory.registry = writer.registry();
         }
-        let config = if is_alone {
+        let config = if is_one_module {
             directory.load_alone()?
         } else {
             directory.load()?
         };
-        Ok((Self { config, is_alone }, directory.dialect))
+        Ok((
+            Self {
+                config,
+                is_one_module,
+            },
+            directory.dialect,
+        ))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<Schemas> {
-        let (document, schemas) = if self.is_alone {
+    pub fn read<'a>(&self, setting: &Setting, wanted: Wanted) -> Result<(Model<'a>, Needs)> {
+        let (config, dialect, options, mut needs) = (
+            &self.config,
+            setting.dialect,
+            &setting.options,
+            Needs::default(),
+        );
+        let (configuration, extension, schemas) = if self.is_one_module {
+            let extension = wanted
+                .extension
+                .then(|| extended::of_declarations(config, dialect));
             (
-                Configuration::of_one_module(&self.config, setting.dialect)?,
+                describe::declarations(config, dialect)?,
+                extension,
                 Schemas::default(),
             )
         } else {
-            let (_, schemas) = self.schemas(setting)?;
+            config.schema_needs(&mut needs);
+            let sample = |samples: &mut Samples| {
+                config.sample(samples);
+                Ok(())
+            };
+            let schemas = setting.resolver(&sample).resolve(&needs)?;
+            let extension = wanted.extension.then(|| {
+                extended::of_config(
+                    config,
+                    LockFile::in_directory(&options.directory, options.max_size)?,
+                    &schemas,
+                    dialect,
+                )
+            });
             (
-                Configuration::new(&self.config, &schemas, setting.dialect)?,
+                describe::configuration(config, &schemas, dialect)?,
+                extension,
                 schemas,
             )
         };
-        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
-        Ok(schemas)
-    }
-
-    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let (needs, schemas) = self.schemas(setting)?;
-        setting.export(&needs, &schemas)
-    }
-
-    fn schemas(&self, setting: &Setting) -> Result<(Needs, Schemas)> {
-        let mut needs = Needs::default();
-        self.config.schema_needs(&mut needs);
-        let sample = |samples: &mut Samples| {
-            self.config.sample(samples);
-            Ok(())
+        let directory = model::Directory {
+            configuration,
+            origin: setting.context(schemas).origin(),
+            extension: extension.transpose()?,
         };
-        let schemas = setting.resolver(&sample).resolve(&needs)?;
-        Ok((needs, schemas))
+        Ok((Model::Configuration(Box::new(directory)), needs))
     }
 }

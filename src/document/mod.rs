@@ -2,54 +2,59 @@
 
 mod comparison;
 mod configuration;
-mod extension;
+mod content;
 mod json_file;
+mod models;
 mod options;
+mod printing;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;
 mod redaction;
-#[cfg(feature = "cli")]
 mod review;
 mod saved_plan;
 #[cfg(feature = "cli")]
 mod search;
 mod setting;
 mod state_file;
-mod variants;
 
-use std::io::Write;
 use std::path::Path;
 
+use content::Content;
 use json_file::JsonFile;
 pub use options::{JsonOptions, Options, TextOptions};
 use saved_plan::SavedPlan;
 use setting::Setting;
-use state_file::StateFile;
+use state_file::StoredState;
 
 use crate::dialect::{Dialect, Evidence};
-use crate::engine::json::Extent;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::host::file;
 use crate::read::input::{self, Input, Json};
 use crate::schema;
-use crate::warnings::{Effect, Warnings};
+use crate::warnings::Warnings;
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
+///
+/// ```
+/// use tfjson::{Document, Options};
+///
+/// let document = Document::open("golden/terraform-1.15.5/every-action/plan.bin", &Options::default())?;
+/// assert!(document.is_plan() && document.has_changes()?);
+/// assert_eq!(document.dialect().to_string(), "terraform-1.15.5");
+/// # Ok::<(), tfjson::Error>(())
+/// ```
 pub struct Document {
     name: String,
     content: Content,
     setting: Setting,
 }
 
-enum Content {
-    Plan(Box<SavedPlan>),
-    State(StateFile),
-    Json(JsonFile),
-    Config(configuration::Loaded),
-}
-
 impl Document {
     /// Opens a file of any kind.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file can't be read, is past a limit, or is not a plan or a state.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(
@@ -60,6 +65,10 @@ impl Document {
     }
 
     /// Opens a file's contents. `name` stands for the file in messages.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::open`] does.
     pub fn from_bytes(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Self> {
         let input = input::identify(
             bytes,
@@ -72,17 +81,25 @@ impl Document {
 
     /// Opens the configuration in a directory, with every module that it calls. That directory
     /// takes the place of [`Options::directory`]. A configuration has only a JSON form.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a file is not valid, or if a module is not installed.
     pub fn open_configuration(directory: impl AsRef<Path>, options: &Options) -> Result<Self> {
         Self::from_directory(directory.as_ref(), false, options)
     }
 
     /// Opens one module's declarations, as `show -json -module` prints them. It needs no schema.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a file is not valid.
     pub fn open_module(directory: impl AsRef<Path>, options: &Options) -> Result<Self> {
         Self::from_directory(directory.as_ref(), true, options)
     }
 
-    fn from_directory(directory: &Path, is_alone: bool, options: &Options) -> Result<Self> {
-        let (loaded, dialect) = configuration::Loaded::read(directory, is_alone, options)?;
+    fn from_directory(directory: &Path, is_one_module: bool, options: &Options) -> Result<Self> {
+        let (loaded, dialect) = configuration::Loaded::open(directory, is_one_module, options)?;
         Ok(Self {
             name: directory.display().to_string(),
             content: Content::Config(loaded),
@@ -117,7 +134,7 @@ impl Document {
         };
         Ok(Self {
             name: path.display().to_string(),
-            content: Content::State(StateFile(None)),
+            content: Content::State(StoredState(None)),
             setting,
         })
     }
@@ -125,7 +142,7 @@ impl Document {
     fn from_input(name: &str, input: Input, options: &Options) -> Result<Self> {
         let warnings = Warnings::default();
         let is_plan = matches!(input, Input::PlanJson(_));
-        let is_dated = match &input {
+        let has_engine_version = match &input {
             Input::Plan(_) => false,
             Input::State(json) | Input::PlanJson(json) | Input::StateJson(json) => {
                 json.evidence.version.is_some()
@@ -133,14 +150,14 @@ impl Document {
         };
         let (writer, content) = match input {
             Input::Plan(archive) => {
-                let saved = SavedPlan::read(archive, options.wants_state, &warnings)?;
-                (saved.plan.writer, Content::Plan(Box::new(saved)))
+                let saved = SavedPlan::open(archive, options.wants_state, &warnings)?;
+                (saved.file.writer, Content::Plan(Box::new(saved)))
             }
             Input::State(Json { text, evidence }) => {
                 let writer = writer(evidence, options);
                 (
                     writer,
-                    Content::State(StateFile::new(
+                    Content::State(StoredState::new(
                         text,
                         writer,
                         options.dialect.unwrap_or(writer),
@@ -153,11 +170,11 @@ impl Document {
                 Content::Json(JsonFile {
                     text,
                     is_plan,
-                    is_dated,
+                    has_engine_version,
                 }),
             ),
         };
-        if let Some(warning) = writer.newer_than_known().filter(|_| is_dated) {
+        if let Some(warning) = writer.newer_than_known().filter(|_| has_engine_version) {
             warnings.add(warning);
         }
         let mut setting = Setting {
@@ -184,45 +201,9 @@ impl Document {
         )
     }
 
-    /// Writes what `show -json` prints. Nothing is written unless all of the input could be read.
-    pub fn write_json(&self, mut out: impl Write, json: &JsonOptions) -> Result<()> {
-        let warning = &self.setting.warnings.schemas;
-        match self.content {
-            Content::Plan(_) | Content::State(_) => warning.has_effect(Effect::Masks),
-            Content::Config(_) => warning.has_effect(Effect::Expressions),
-            Content::Json(_) => {}
-        }
-        self.named(match &self.content {
-            _ if *json != JsonOptions::default() => self.write_variant(&mut out, json),
-            Content::Plan(plan) => plan
-                .write_json(&mut out, &self.setting, Extent::Whole)
-                .map(drop),
-            Content::State(state) => state.write_json(&mut out, &self.setting).map(drop),
-            Content::Json(json) => json.write_json(&mut out, &self.setting),
-            Content::Config(config) => config.write_json(&mut out, &self.setting).map(drop),
-        })?;
-        out.write_all(b"\n").map_err(Error::in_output)
-    }
-
-    /// Writes what `show` prints. Nothing is written unless all of the input could be read.
-    pub fn write_text(&self, mut out: impl Write, text: &TextOptions) -> Result<()> {
-        let chunks = self.named(match &self.content {
-            Content::Plan(_) | Content::State(StateFile(Some(_))) | Content::Json(_)
-                if text.redact =>
-            {
-                self.redacted_text(text)
-            }
-            Content::Plan(plan) => plan.text(&self.setting, text),
-            Content::State(state) => state.text(&self.setting, text),
-            Content::Json(json) => json.text(&self.setting, text),
-            Content::Config(_) => Err(Error::unsupported(
-                "a configuration can be shown only as JSON",
-            )),
-        })?;
-        chunks
-            .iter()
-            .try_for_each(|chunk| out.write_all(chunk))
-            .map_err(Error::in_output)
+    /// The release whose rules it is read by: [`Options::dialect`], or the one that wrote the file.
+    pub fn dialect(&self) -> Dialect {
+        self.setting.dialect
     }
 
     /// What the user should know about the results so far.
@@ -230,18 +211,16 @@ impl Document {
         self.setting.warnings.to_vec()
     }
 
-    /// The schemas that this file needs, as `--schemas` takes them.
-    pub(crate) fn export_schemas(&self) -> Result<String> {
-        self.named(match &self.content {
-            Content::Plan(plan) => plan.export_schemas(&self.setting),
-            Content::State(state) => state.export_schemas(&self.setting),
-            Content::Json(json) => json.export_schemas(&self.setting),
-            Content::Config(config) => config.export_schemas(&self.setting),
-        })
-    }
-
     fn named<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.in_file(&self.name))
+    }
+}
+
+impl std::fmt::Debug for Document {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Document")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

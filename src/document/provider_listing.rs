@@ -12,7 +12,7 @@ use crate::host::cache::Cache;
 use crate::host::file;
 use crate::host::plugin::{self, Listing, Plugin, Plugins, Reply};
 use crate::read::config::Directory;
-use crate::read::state::State;
+use crate::read::state::StateFile;
 use crate::schema::Needs;
 use crate::schema::lock::{self, LockFile};
 use crate::text;
@@ -112,7 +112,7 @@ fn in_use(directory: Directory) -> Result<Option<BTreeSet<String>>> {
     };
     let mut needs = Needs::default();
     // The state may be encrypted or a leftover, and the lock file covers its plugins anyway.
-    if State::parse(&text::decode(&bytes)).is_ok_and(|it| it.schema_needs(&mut needs).is_ok()) {
+    if StateFile::parse(&text::decode(&bytes)).is_ok_and(|it| it.schema_needs(&mut needs).is_ok()) {
         let builtin = needs.providers().find(|it| *it == ProviderAddress::BUILTIN);
         providers.extend(builtin.map(String::from));
     }

@@ -1,136 +1,126 @@
-//! Prints a saved plan, inflating only the entries that each form needs.
+//! Reads a saved plan, inflating only the entries that are wanted.
 
-use std::borrow::Cow;
-use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
-use super::TextOptions;
+use super::content::Wanted;
 use super::setting::Setting;
 use crate::clearance::Clearance;
-use crate::engine::json::{self, Extent, PlanDocument, PlanView};
-use crate::engine::text as engine;
 use crate::error::{Error, Result};
 use crate::host::Resolver;
+use crate::model::Model;
 use crate::read::config::{Config, Sources};
-use crate::read::plan::{Archive, Plan};
-use crate::read::state::State;
+use crate::read::plan::{Archive, Parts, PlanFile};
+use crate::read::state::StateFile;
 use crate::schema::{Needs, Samples, Schemas};
 use crate::warnings::Warnings;
-use crate::{parallel, text};
+use crate::{extended, parallel};
 
 pub struct SavedPlan {
     archive: Arc<Archive>,
-    pub plan: Arc<Plan>,
+    pub file: Arc<PlanFile>,
     config: OnceLock<Config>,
-    /// The prior state, if it was inflated ahead.
-    state: Option<Vec<u8>>,
+    /// The prior state, which the model borrows from.
+    state: OnceLock<String>,
 }
 
 impl SavedPlan {
-    pub fn read(archive: Archive, wants_state: bool, warnings: &Warnings) -> Result<Self> {
+    /// With `wants_state`, a large prior state is inflated beside the changes.
+    pub fn open(archive: Archive, wants_state: bool, warnings: &Warnings) -> Result<Self> {
         let is_ahead = wants_state && archive.size("tfstate") > 1 << 18;
-        let (plan, state) = parallel::join(
+        let (file, state) = parallel::join(
             is_ahead,
-            || Plan::read(&archive, warnings),
-            || is_ahead.then(|| archive.read("tfstate")),
+            || PlanFile::read(&archive, warnings),
+            || is_ahead.then(|| state_text(&archive)),
         );
         Ok(Self {
-            plan: plan?.into(),
-            state: state.transpose()?.flatten(),
+            file: file?.into(),
+            state: state.transpose()?.map(OnceLock::from).unwrap_or_default(),
             archive: archive.into(),
             config: OnceLock::new(),
         })
     }
 
     pub fn clearance(&self) -> Clearance {
-        Clearance::of_plan(self.plan.clone(), self.archive.clone())
+        Clearance::of_plan(self.file.clone(), self.archive.clone())
     }
 
-    pub fn write_json(
-        &self,
-        out: impl Write,
-        setting: &Setting,
-        extent: Extent,
-    ) -> Result<Schemas> {
-        self.with_everything(setting, |state, config, needs| {
-            let schemas = self.schemas(setting, needs, Some((state, config)))?;
-            let document =
-                PlanDocument::new(&self.plan, state, config, extent, setting.context(&schemas))?;
-            json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
-            Ok(schemas)
-        })
-    }
-
-    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
+    pub fn read<'a>(&'a self, setting: &'a Setting, wanted: Wanted) -> Result<(Model<'a>, Needs)> {
         let mut needs = Needs::default();
-        self.plan.schema_needs(&mut needs)?;
-        let schemas = self.schemas(setting, &needs, None)?;
-        let view = PlanView::new(&self.plan, setting.context(&schemas))?;
-        engine::plan(&view, &schemas, &setting.drawing(text))
-    }
-
-    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        self.with_everything(setting, |state, config, needs| {
-            setting.export(needs, &self.schemas(setting, needs, Some((state, config)))?)
-        })
-    }
-
-    /// Parsed on first use, and only once.
-    pub fn config(&self, setting: &Setting) -> Result<&Config> {
-        if let Some(config) = self.config.get() {
-            return Ok(config);
-        }
-        let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
-        let config = Config::load(&sources, setting.dialect, &self.plan.variables()?)?;
-        Ok(self.config.get_or_init(|| config))
-    }
-
-    /// Reads the prior state and the configuration too, which only the JSON has.
-    fn with_everything<T>(
-        &self,
-        setting: &Setting,
-        work: impl FnOnce(&State, &Config, &Needs) -> Result<T>,
-    ) -> Result<T> {
-        let state = match &self.state {
-            Some(state) => Some(Cow::from(state)),
-            None => self.archive.read("tfstate")?.map(Cow::from),
-        };
-        let state = state.ok_or_else(|| Error::invalid("the plan lacks its state"))?;
-        let (state, mut needs) = (text::decode(&state), Needs::default());
         let (state, config) = parallel::join(
-            parallel::is_worth_it(self.plan.wire.resource_changes.len()),
-            || State::parse(&state),
+            wanted.context && parallel::is_worth_it(self.file.wire.resource_changes.len()),
             || {
-                self.plan
-                    .schema_needs(&mut needs)
-                    .and_then(|()| self.config(setting))
+                wanted
+                    .context
+                    .then(|| StateFile::parse(cached(&self.state, || state_text(&self.archive))?))
+                    .transpose()
+            },
+            || {
+                self.file.schema_needs(&mut needs)?;
+                wanted.context.then(|| self.config(setting)).transpose()
             },
         );
-        let (state, config) = (state?, config?);
-        state.schema_needs(&mut needs)?;
-        config.schema_needs(&mut needs);
-        work(&state, config, &needs)
+        let parts = state?.zip(config?).map(|(state, config)| Parts {
+            state,
+            config,
+            lists_planned_values: wanted.planned_values,
+        });
+        if let Some(parts) = &parts {
+            parts.state.schema_needs(&mut needs)?;
+            parts.config.schema_needs(&mut needs);
+        }
+        let schemas = if wanted.schemas {
+            self.schemas(setting, &needs, parts.as_ref())?
+        } else {
+            Schemas::default()
+        };
+        let context = setting.context(schemas);
+        let mut plan = self.file.to_model(parts, &context)?;
+        if wanted.extension {
+            plan.extension = Some(extended::of_plan(
+                &self.file,
+                self.config(setting)?,
+                &context.schemas,
+                setting.dialect,
+            )?);
+        }
+        Ok((Model::Plan(Box::new(plan)), needs))
     }
 
-    fn schemas(
-        &self,
-        setting: &Setting,
-        needs: &Needs,
-        others: Option<(&State, &Config)>,
-    ) -> Result<Schemas> {
+    fn config(&self, setting: &Setting) -> Result<&Config> {
+        cached(&self.config, || {
+            let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
+            Config::load(&sources, setting.dialect, &self.file.variables()?)
+        })
+    }
+
+    fn schemas(&self, setting: &Setting, needs: &Needs, parts: Option<&Parts>) -> Result<Schemas> {
         let sample = |samples: &mut Samples| {
-            if let Some((state, config)) = others {
-                state.sample(samples)?;
-                config.sample(samples);
+            if let Some(parts) = parts {
+                parts.state.sample(samples)?;
+                parts.config.sample(samples);
             }
-            self.plan.sample(samples)
+            self.file.sample(samples)
         };
-        let lock_file = Some(self.plan.lock_file.as_bytes()).filter(|text| !text.is_empty());
-        let resolver = Resolver {
+        let lock_file = Some(self.file.lock_file.as_bytes()).filter(|text| !text.is_empty());
+        Resolver {
             embedded: self.archive.read("tfschemas")?,
             lock_file,
             ..setting.resolver(&sample)
-        };
-        resolver.resolve(needs)
+        }
+        .resolve(needs)
+    }
+}
+
+fn state_text(archive: &Archive) -> Result<String> {
+    let bytes = archive
+        .read("tfstate")?
+        .ok_or_else(|| Error::invalid("the plan lacks its state"))?;
+    String::from_utf8(bytes).map_err(|_| Error::invalid("the plan's state is not UTF-8"))
+}
+
+fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| cell.get_or_init(|| made)),
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::{Options, TextOptions};
 use crate::clearance::Clearance;
 use crate::dialect::Dialect;
-use crate::engine::json::Context;
 use crate::engine::text as engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::Resolver;
+use crate::read::Context;
 use crate::schema::{Needs, Samples, Schemas};
 use crate::warnings::{Effect, Warnings};
 
@@ -68,10 +68,10 @@ impl Setting {
         }
     }
 
-    pub fn context<'a>(&'a self, schemas: &'a Schemas) -> Context<'a> {
+    pub fn context(&self, schemas: Schemas) -> Context<'_> {
         Context {
             dialect: self.dialect,
-            schemas,
+            schemas: schemas.into(),
             warnings: &self.warnings,
         }
     }
@@ -92,7 +92,7 @@ impl Setting {
             width: text.width,
             show_sensitive,
             withholding: (!show_sensitive && self.withholds())
-                .then_some((&self.clearance, &self.warnings.schemas)),
+                .then_some((&*self.clearance, &*self.warnings.schemas)),
         }
     }
 }

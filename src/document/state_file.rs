@@ -1,20 +1,18 @@
-//! Prints a state file.
+//! Reads a state file.
 
-use std::io::Write;
-
-use super::TextOptions;
+use super::content::Wanted;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
-use crate::engine::json::{self, StateDocument, StateView};
-use crate::engine::text as engine;
-use crate::error::{Error, Result};
-use crate::read::state::State;
-use crate::schema::{Needs, Schemas};
+use crate::error::Result;
+use crate::extended;
+use crate::model::Model;
+use crate::read::state::StateFile;
+use crate::schema::Needs;
 
 /// Holds nothing for a workspace that has no state yet.
-pub struct StateFile(pub Option<String>);
+pub struct StoredState(pub Option<String>);
 
-impl StateFile {
+impl StoredState {
     pub fn new(mut text: String, writer: Dialect, dialect: Dialect) -> Self {
         let is_allowed =
             crate::host::environment::variable("OPENTOFU_STATEFILE_PROVIDER_ADDRESS_TRANSLATION")
@@ -30,40 +28,29 @@ impl StateFile {
         Self(Some(text))
     }
 
-    pub fn write_json(&self, out: impl Write, setting: &Setting) -> Result<Schemas> {
-        let (state, _, schemas) = self.read(setting)?;
-        let document = StateDocument::new(&state, setting.context(&schemas))?;
-        json::write::to_writer(out, &document, setting.dialect).map_err(Error::in_output)?;
-        Ok(schemas)
-    }
-
-    pub fn text(&self, setting: &Setting, text: &TextOptions) -> Result<Vec<Vec<u8>>> {
-        if self.0.is_none() {
-            return Ok(vec![b"No state.\n".to_vec()]);
-        }
-        let (state, _, schemas) = self.read(setting)?;
-        let mut view = StateView::new(&state, setting.context(&schemas))?;
-        view.complete_masks(&schemas);
-        engine::state(&view, &schemas, &setting.drawing(text))
-    }
-
-    pub fn export_schemas(&self, setting: &Setting) -> Result<String> {
-        let (_, needs, schemas) = self.read(setting)?;
-        setting.export(&needs, &schemas)
-    }
-
-    fn read(&self, setting: &Setting) -> Result<(State<'_>, Needs, Schemas)> {
-        let state = self
+    pub fn read<'a>(&'a self, setting: &'a Setting, wanted: Wanted) -> Result<(Model<'a>, Needs)> {
+        let file = self
             .0
             .as_deref()
-            .map(State::parse)
+            .map(StateFile::parse)
             .transpose()?
             .unwrap_or_default();
         let mut needs = Needs::default();
-        state.schema_needs(&mut needs)?;
-        let schemas = setting
-            .resolver(&|samples| state.sample(samples))
-            .resolve(&needs)?;
-        Ok((state, needs, schemas))
+        file.schema_needs(&mut needs)?;
+        let schemas = wanted.schemas.then(|| {
+            setting
+                .resolver(&|samples| file.sample(samples))
+                .resolve(&needs)
+        });
+        let extension = wanted
+            .extension
+            .then(|| extended::of_state(&file, setting.dialect))
+            .transpose()?;
+        let mut state = file.into_model(
+            &setting.context(schemas.transpose()?.unwrap_or_default()),
+            |_| false,
+        )?;
+        state.extension = extension;
+        Ok((Model::State(Box::new(state)), needs))
     }
 }

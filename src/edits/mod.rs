@@ -64,7 +64,7 @@ impl Default for Differ<'_> {
     fn default() -> Self {
         Self {
             mode: Mode::default(),
-            guide: Guide::Free,
+            guide: Guide::Untyped,
             is_legacy_sdk: false,
             is_replaced: false,
             replace_paths: &[],

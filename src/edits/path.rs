@@ -74,7 +74,6 @@ impl EditPath {
     }
 
     /// Its names and indexes, those inside decoded documents included.
-    #[allow(dead_code, reason = "`review` spells labels in place of indexes")]
     pub fn to_path(&self) -> Path {
         let steps = self.0.iter().filter_map(|segment| match segment {
             Segment::Name(name) => Some(Step::Name(name.clone())),
@@ -106,7 +105,7 @@ impl EditPath {
         self.0.iter().fold(start, |guide, segment| match segment {
             Segment::Name(name) => guide.member(name).0,
             Segment::Element(element) => guide.element(element.index),
-            Segment::Decode(_) => Guide::Free,
+            Segment::Decode(_) => Guide::Untyped,
         })
     }
 }

@@ -29,7 +29,7 @@ pub fn is_unset(value: &Value, is_legacy_sdk: bool) -> bool {
 /// Takes out, at any depth, the attributes that are not set. A map keeps all of its keys.
 pub fn drop_unset(value: &mut Value, guide: Guide, is_legacy_sdk: bool) {
     match (value, guide) {
-        (_, Guide::Free | Guide::Typed(Type::Dynamic)) => {}
+        (_, Guide::Untyped | Guide::Typed(Type::Dynamic)) => {}
         (Value::Array(elements), _) => {
             for (index, element) in elements.iter_mut().enumerate() {
                 drop_unset(element, guide.element(index), is_legacy_sdk);
@@ -38,7 +38,7 @@ pub fn drop_unset(value: &mut Value, guide: Guide, is_legacy_sdk: bool) {
         (Value::Object(members), _) => members.retain_mut(|(name, member)| {
             let is_dropped = match guide {
                 // With no schema, only null is surely no value.
-                Guide::Unknown => member.is_null(),
+                Guide::Undescribed => member.is_null(),
                 _ => guide.declares_names() && is_unset(member, is_legacy_sdk),
             };
             if !is_dropped {

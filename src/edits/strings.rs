@@ -47,7 +47,7 @@ impl Walk<'_> {
 
     fn inside(&self, encoding: Encoding) -> Self {
         Self {
-            guide: Guide::Free,
+            guide: Guide::Untyped,
             forcing: Forcing::default(),
             layer: encoding.inside(self.layer),
             is_attribute: false,

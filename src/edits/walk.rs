@@ -140,7 +140,7 @@ impl Walk<'_> {
 
     /// Whether it is an attribute that would say nothing if it were listed as unchanged.
     fn is_vacant(&self, value: &Value) -> bool {
-        let has_one_type = !matches!(self.guide, Guide::Typed(Type::Dynamic) | Guide::Unknown);
+        let has_one_type = !matches!(self.guide, Guide::Typed(Type::Dynamic) | Guide::Undescribed);
         self.is_attribute
             && (value.is_null() || has_one_type && same::is_unset(value, self.is_legacy_sdk))
     }

@@ -184,7 +184,7 @@ impl From<&Value<'_>> for Constant {
             |digits: &str| Number::parse(digits).map_or(Constant::UNKNOWN, Constant::Number);
         match value {
             Value::Null => Constant::NULL,
-            Value::Unknown(_) | Value::Hidden(_) | Value::Written(_) => Constant::UNKNOWN,
+            Value::Unknown(_) | Value::Hidden(_) => Constant::UNKNOWN,
             Value::Bool(flag) => Constant::Bool(*flag),
             Value::Int(whole) => number(&whole.to_string()),
             Value::Decimal(digits) => number(digits),

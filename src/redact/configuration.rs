@@ -1,14 +1,20 @@
 //! The configuration and the variables, which have no masks.
 
+use std::mem::take;
+
+use super::labels::Labels;
 use super::names::Named;
 use super::trace::{Scope, Symbol};
-use super::walk::{Cover, Position, Walk};
-use crate::address::Mode;
+use super::walk::{Position, Secrecy, Walk};
+use crate::address::child_module;
 use crate::clearance::{Seen, is_plain};
-use crate::engine::json::{TypeOf, provider_of};
+use crate::model::{
+    Argument, ByName, ConfigModule, ConfigResource, Configuration, DynamicBlock, Expression,
+    Expressions, Extension, Lifecycle, ModuleCall, SourceModule, Variable,
+};
 use crate::schema::guide::{Flag, Guide};
-use crate::schema::{Block, Kind};
-use crate::value::{Type, Value};
+use crate::schema::{Kind, TypeOf};
+use crate::value::{Text, Type, Value};
 
 const ROOT: Scope = Scope {
     module: "",
@@ -26,130 +32,146 @@ struct Body<'s> {
     is_top: bool,
 }
 
-impl<'r> Walk<'r> {
-    pub fn variables(&mut self, variables: &mut Value) {
-        for (name, variable) in variables.children_mut() {
-            self.record(variable, |walk, member, value| {
-                (member == "value")
-                    .then(|| walk.defined(&ROOT.symbol("var", name), value))
-                    .is_some()
-            });
+/// What the walk over the modules carries along.
+struct Modules<'m, 'a> {
+    /// A configuration with nothing but the providers.
+    providers: &'m Configuration<'a>,
+    sources: &'m mut ByName<SourceModule<'a>>,
+}
+
+impl Walk<'_> {
+    pub fn variables(&mut self, variables: &mut ByName<Variable>) {
+        for (name, variable) in variables {
+            self.defined(&ROOT.symbol("var", name), &mut variable.value);
+            self.extra(&mut variable.extra);
         }
     }
 
-    /// `extension` is the `modules` of the extended form, which are redacted along with it.
-    pub fn configuration(&mut self, configuration: &mut Value, extension: &mut Value) {
-        let providers = configuration.at("provider_config").clone();
-        for (key, provider) in configuration
-            .get_mut("provider_config")
-            .into_iter()
-            .flat_map(Value::children_mut)
-        {
-            let module = provider.text_at("module_address").to_owned();
-            let guide = Guide::of(self.schema(&providers, key, Kind::Provider, ""));
+    /// The extension's modules are redacted along with it.
+    pub fn configuration<'a>(
+        &mut self,
+        configuration: &mut Configuration<'a>,
+        extension: Option<&mut Extension<'a>>,
+    ) {
+        let (schemas, providers) = (
+            &self.redactor.schemas,
+            &Configuration {
+                providers: configuration.providers.clone(),
+                ..Configuration::default()
+            },
+        );
+        for (key, provider) in &mut configuration.providers {
+            let source = providers.provider_of(key, schemas.providers());
             let body = Body {
                 scope: Scope {
-                    module: &module,
+                    module: &provider.module_address,
                     owner: "",
                 },
-                guide,
+                guide: Guide::of(schemas.block(TypeOf {
+                    provider: &source,
+                    kind: Kind::Provider,
+                    name: "",
+                })),
                 is_provider: true,
                 seen: &|| None,
                 is_top: true,
             };
-            self.record(provider, |walk, member, value| {
-                (member == "expressions")
-                    .then(|| walk.body(value, body))
-                    .is_some()
-            });
+            self.body(&mut provider.expressions, body);
+            self.extra(&mut provider.extra);
         }
-        if let Some(module) = configuration.get_mut("root_module") {
-            self.module(module, ROOT, &providers, extension);
-        }
+        let mut no_sources = ByName::new();
+        let sources = extension
+            .and_then(|extension| extension.modules.as_mut())
+            .unwrap_or(&mut no_sources);
+        self.module(
+            &mut configuration.root,
+            ROOT,
+            &mut Modules { providers, sources },
+        );
+        self.extra(&mut configuration.extra);
     }
 
-    fn schema(
-        &self,
-        providers: &Value,
-        key: &str,
-        kind: Kind,
-        type_name: &str,
-    ) -> Option<&'r Block> {
-        let schemas = &self.redactor.schemas;
-        Some(
-            &schemas
-                .get(
-                    &provider_of(providers, key, schemas.providers()),
-                    kind,
-                    type_name,
-                )?
-                .block,
-        )
-    }
-
-    fn module(
+    fn module<'a>(
         &mut self,
-        module: &mut Value,
+        module: &mut ConfigModule<'a>,
         scope: Scope,
-        providers: &Value,
-        extension: &mut Value,
+        all: &mut Modules<'_, 'a>,
     ) {
-        if let Some(locals) = extension
-            .get_mut(scope.module)
-            .and_then(|module| module.get_mut("locals"))
-        {
-            locals.children_mut().for_each(|(name, local)| {
-                self.definition(scope.symbol("local", name), scope, local)
-            });
-        }
-        self.record(module, |walk, section, entries| {
-            for (name, entry) in entries.children_mut() {
-                match section {
-                    "variables" => walk.declaration(scope.symbol("var", name), scope, entry),
-                    "outputs" => walk.declaration(scope.symbol("output", name), scope, entry),
-                    "module_calls" => walk.call(name, entry, scope, providers, extension),
-                    "resources" => walk.resource_block(entry, scope, providers, extension),
-                    _ => return false,
-                }
+        if let Some(source) = all.sources.get_mut(scope.module) {
+            for (name, local) in &mut source.locals {
+                self.definition(scope.symbol("local", name), scope, local);
             }
-            true
-        });
-    }
-
-    fn declaration(&mut self, symbol: Symbol, scope: Scope, declaration: &mut Value) {
-        if let Some(found) = &mut self.found
-            && (declaration.at("sensitive").is_true() || declaration.at("ephemeral").is_true())
-        {
+            source
+                .calls
+                .values_mut()
+                .flat_map(|call| call.lifecycle.values_mut())
+                .for_each(|each| self.other_expression(each));
+            source
+                .resources
+                .values_mut()
+                .for_each(|resource| self.lifecycle(&mut resource.lifecycle));
+            self.extra(&mut source.extra);
+        }
+        for action in &mut module.actions {
+            self.block(action, Kind::Action, scope, all);
+        }
+        for (name, call) in &mut module.calls {
+            self.call(name, call, scope, all);
+        }
+        for (name, output) in &mut module.outputs {
+            let symbol = scope.symbol("output", name);
             // An output is often marked for the sake of one part of it, which is known by itself.
-            let is_mixed = declaration
-                .at("expression")
-                .at("references")
-                .elements()
-                .len()
-                > 1;
-            if !is_mixed {
-                found.trace.demand(symbol.clone(), Cover::Secret);
-            }
+            let is_mixed = output
+                .expression
+                .as_ref()
+                .is_some_and(|expression| expression.references.len() > 1);
+            self.declare(&symbol, (output.sensitive || output.ephemeral) && !is_mixed);
+            output
+                .expression
+                .iter_mut()
+                .for_each(|expression| self.definition(symbol.clone(), scope, expression));
+            self.addresses(&mut output.depends_on);
+            self.string("deprecated", &mut output.deprecated);
+            self.string("description", &mut output.description);
+            self.extra(&mut output.extra);
         }
-        self.record(declaration, |walk, member, value| {
-            match member {
-                "default" => walk.defined(&symbol, value),
-                "expression" => walk.definition(symbol.clone(), scope, value),
-                _ => return false,
-            }
-            true
-        });
+        for resource in &mut module.resources {
+            self.block(resource, resource.kind(), scope, all);
+        }
+        for (name, variable) in &mut module.variables {
+            let symbol = scope.symbol("var", name);
+            self.declare(&symbol, variable.sensitive || variable.ephemeral);
+            variable
+                .default
+                .iter_mut()
+                .for_each(|default| self.defined(&symbol, default));
+            self.string("deprecated", &mut variable.deprecated);
+            self.string("description", &mut variable.description);
+            self.extra(&mut variable.extra);
+        }
+        self.extra(&mut module.extra);
     }
 
-    fn call(
+    fn string(&mut self, name: &str, string: &mut String) {
+        let mut text = Text::from(take(string));
+        self.text(name, &mut text);
+        *string = text.into();
+    }
+
+    fn declare(&mut self, symbol: &Symbol, is_secret: bool) {
+        if let Some(found) = self.found.as_mut().filter(|_| is_secret) {
+            found.trace.demand(symbol.clone(), Secrecy::Secret);
+        }
+    }
+
+    fn call<'a>(
         &mut self,
         name: &str,
-        call: &mut Value,
+        call: &mut ModuleCall<'a>,
         scope: Scope,
-        providers: &Value,
-        extension: &mut Value,
+        all: &mut Modules<'_, 'a>,
     ) {
-        let address = scope.child(name);
+        let address = child_module(scope.module, name);
         let (scope, inner) = (
             Scope {
                 owner: &address,
@@ -160,50 +182,59 @@ impl<'r> Walk<'r> {
                 owner: "",
             },
         );
-        self.record(call, |walk, member, value| {
-            match member {
-                "expressions" => value.children_mut().for_each(|(name, argument)| {
-                    walk.definition(inner.symbol("var", name), scope, argument)
-                }),
-                "for_each_expression" => {
-                    walk.definition(scope.symbol("each", scope.owner), scope, value)
-                }
-                "module" => walk.module(value, inner, providers, extension),
-                _ => return false,
+        for (name, argument) in &mut call.expressions {
+            argument.edit_expressions(&mut |expression| {
+                self.definition(inner.symbol("var", name), scope, expression)
+            });
+            if let Argument::Other(value) = argument {
+                self.plain_json(name, value);
             }
-            true
-        });
+        }
+        self.repetition(&mut call.count, &mut call.for_each, scope);
+        call.module
+            .iter_mut()
+            .for_each(|module| self.module(module, inner, all));
+        self.addresses(&mut call.depends_on);
+        self.string("source", &mut call.source);
+        self.extra(&mut call.extra);
     }
 
-    fn resource_block(
+    fn repetition(
         &mut self,
-        resource: &mut Value,
+        count: &mut Option<Expression>,
+        for_each: &mut Option<Expression>,
         scope: Scope,
-        providers: &Value,
-        extension: &mut Value,
     ) {
-        let text = |name| resource.text_at(name);
-        let kind = Mode::parse(text("mode")).map_or(Kind::Managed, Kind::from);
-        let guide =
-            Guide::of(self.schema(providers, text("provider_config_key"), kind, text("type")));
-        let address = text("address").to_owned();
-        let (redactor, name) = (self.redactor, text("type").to_owned());
-        let provider = provider_of(
-            providers,
-            text("provider_config_key"),
-            redactor.schemas.providers(),
-        );
+        count
+            .iter_mut()
+            .for_each(|count| self.other_expression(count));
+        for_each
+            .iter_mut()
+            .for_each(|each| self.definition(scope.symbol("each", scope.owner), scope, each));
+    }
+
+    fn block<'a>(
+        &mut self,
+        block: &mut ConfigResource<'a>,
+        kind: Kind,
+        scope: Scope,
+        all: &mut Modules<'_, 'a>,
+    ) {
+        let redactor = self.redactor;
+        let provider = all
+            .providers
+            .provider_of(&block.provider_key, redactor.schemas.providers());
         let of = TypeOf {
             provider: &provider,
             kind,
-            name: &name,
+            name: &block.type_name,
         };
         let body = Body {
             scope: Scope {
-                owner: &address,
+                owner: &block.address,
                 ..scope
             },
-            guide,
+            guide: Guide::of(redactor.schemas.block(of)),
             is_provider: false,
             seen: &|| {
                 redactor
@@ -213,42 +244,55 @@ impl<'r> Walk<'r> {
             },
             is_top: true,
         };
-        self.record(resource, |walk, member, value| {
-            match member {
-                "expressions" => walk.body(value, body),
-                "for_each_expression" => {
-                    walk.definition(scope.symbol("each", &address), scope, value)
-                }
-                "provisioners" => {
-                    let guide = Guide::Free;
-                    value
-                        .children_mut()
-                        .filter_map(|(_, provisioner)| provisioner.get_mut("expressions"))
-                        .for_each(|expressions| walk.body(expressions, Body { guide, ..body }));
-                }
-                _ => return false,
-            }
-            true
-        });
-        let blocks = [scope.module, "resources", &address, "dynamic_blocks"]
-            .into_iter()
-            .try_fold(extension, |value, name| value.get_mut(name));
-        for (_, block) in blocks.into_iter().flat_map(Value::children_mut) {
-            self.dynamic_block(block, body);
+        self.body(&mut block.expressions, body);
+        self.repetition(&mut block.count, &mut block.for_each, body.scope);
+        for provisioner in &mut block.provisioners {
+            self.body(
+                &mut provisioner.expressions,
+                Body {
+                    guide: Guide::Untyped,
+                    ..body
+                },
+            );
+            self.extra(&mut provisioner.extra);
         }
+        let source = all
+            .sources
+            .get_mut(scope.module)
+            .and_then(|source| source.resources.get_mut(&block.address));
+        source
+            .into_iter()
+            .flat_map(|source| &mut source.dynamic_blocks)
+            .for_each(|dynamic| self.dynamic_block(dynamic, body));
+        self.addresses(&mut block.depends_on);
+        self.extra(&mut block.extra);
     }
 
-    fn dynamic_block(&mut self, block: &mut Value, mut body: Body) {
+    fn lifecycle(&mut self, lifecycle: &mut Lifecycle) {
+        let conditions = lifecycle
+            .preconditions
+            .iter_mut()
+            .chain(&mut lifecycle.postconditions);
+        (conditions.flat_map(|each| [&mut each.condition, &mut each.error_message]))
+            .chain(
+                lifecycle
+                    .action_triggers
+                    .iter_mut()
+                    .map(|trigger| &mut trigger.condition),
+            )
+            .chain(lifecycle.expressions.values_mut())
+            .for_each(|expression| self.other_expression(expression));
+        self.addresses(&mut lifecycle.replace_triggered_by);
+        self.addresses(&mut lifecycle.ignore_changes);
+    }
+
+    fn dynamic_block(&mut self, block: &mut DynamicBlock, mut body: Body) {
         (body.seen, body.is_top) = (&|| None, false);
-        for name in block.at("path").elements() {
-            body.guide = body
-                .guide
-                .member(name.as_str().unwrap_or_default())
-                .0
-                .element(0);
+        for name in &block.path {
+            body.guide = body.guide.member(name).0.element(0);
         }
         // The iterator's uses are not references, so the collection goes by what the block can hold.
-        let cover = match body.guide {
+        let secrecy = match body.guide {
             Guide::Blocks(_, block)
                 if block.has_sensitive
                     || block
@@ -256,154 +300,172 @@ impl<'r> Walk<'r> {
                         .iter()
                         .any(|attribute| attribute.write_only) =>
             {
-                Cover::Hidden
+                Secrecy::Ingredient
             }
-            Guide::Unknown if self.redactor.withholds_constants => Cover::Withheld,
-            _ => Cover::Open,
+            Guide::Undescribed if self.redactor.withholds_constants => Secrecy::Withheld,
+            _ => Secrecy::Open,
         };
-        let at = Position {
-            cover,
-            ..Position::FREE
-        };
-        self.record(block, |walk, member, value| {
-            match member {
-                "expressions" => walk.body(value, body),
-                "for_each" => walk.expression(value, body.scope, at, cover),
-                _ => return false,
-            }
-            true
-        });
+        self.body(&mut block.expressions, body);
+        self.expression(
+            &mut block.for_each,
+            body.scope,
+            Position {
+                secrecy,
+                ..Position::UNTYPED
+            },
+            secrecy,
+        );
     }
 
-    fn body(&mut self, expressions: &mut Value, body: Body) {
-        let pair_name = ["name", "key"]
-            .iter()
-            .find_map(|name| expressions.at(name).at("constant_value").as_str());
-        let pair = pair_name.map_or(Named::Plain, |name| self.redactor.names.classify(name));
-        for (name, argument) in expressions.children_mut() {
-            let (guide, flag) = if name.is_empty() {
-                (body.guide.element(0), Flag::None)
-            } else {
-                body.guide.member(name)
+    fn body(&mut self, expressions: &mut Expressions, body: Body) {
+        let constant = |name| {
+            expressions
+                .get(name)?
+                .as_expression()?
+                .constant_value
+                .as_ref()?
+                .as_str()
+        };
+        let pair = constant("name")
+            .or(constant("key"))
+            .map_or(Named::Plain, |name| self.redactor.names.classify(name));
+        for (name, argument) in expressions {
+            let (guide, flag) = body.guide.member(name);
+            let seen = || (body.seen)()?.member(name);
+            let inner = |guide| Body {
+                guide,
+                seen: &seen,
+                is_top: false,
+                scope: body.scope,
+                is_provider: body.is_provider,
             };
-            let seen = || match name {
-                "" => (body.seen)(),
-                name => (body.seen)()?.member(name),
-            };
-            if !is_expression(argument) {
-                let inner = Body {
-                    guide,
-                    seen: &seen,
-                    is_top: false,
-                    scope: body.scope,
-                    is_provider: body.is_provider,
-                };
-                self.body(argument, inner);
-                continue;
-            }
-            let named = if name == "value" {
-                pair
-            } else {
-                self.redactor.names.classify(name)
-            };
-            let is_cleared = matches!(guide, Guide::Unknown)
-                && match seen() {
-                    Some(seen) => seen.clears_argument(),
-                    None => body.is_top && is_plain(name, argument.at("constant_value")),
-                };
-            let withholds = self.redactor.withholds_constants && !is_cleared;
-            // A value that the plan stores is found there. Only the others need their sources' copies hunted.
-            let sources = match (flag, guide) {
-                (Flag::WriteOnly, _) => Cover::Secret,
-                (Flag::Sensitive, _) if body.is_provider => Cover::Secret,
-                (_, Guide::Typed(Type::String) | Guide::Unknown)
-                    if body.is_provider && matches!(named, Named::Secret | Named::Listed) =>
-                {
-                    Cover::Secret
+            match argument {
+                Argument::Block(block) => self.body(block, inner(guide)),
+                Argument::Blocks(blocks) => blocks
+                    .iter_mut()
+                    .for_each(|block| self.body(block, inner(guide.element(0)))),
+                Argument::Other(value) => self.plain_json(name, value),
+                Argument::Expression(expression) => {
+                    let is_cleared = matches!(guide, Guide::Undescribed)
+                        && match seen() {
+                            Some(seen) => seen.clears_argument(),
+                            None => {
+                                body.is_provider
+                                    && body.is_top
+                                    && is_plain(
+                                        name,
+                                        expression.constant_value.as_ref().unwrap_or(&Value::Null),
+                                    )
+                            }
+                        };
+                    let at = Position {
+                        guide,
+                        secrecy: if flag == Flag::None {
+                            Secrecy::Open
+                        } else {
+                            Secrecy::Secret
+                        },
+                        named: if name == "value" {
+                            pair
+                        } else {
+                            self.redactor.names.classify(name)
+                        },
+                        withholds: self.redactor.withholds_constants && !is_cleared,
+                        ..Position::UNTYPED
+                    };
+                    self.labels = Labels::default();
+                    self.expression(
+                        expression,
+                        body.scope,
+                        at,
+                        secrecy_of_sources(at, flag, body.is_provider),
+                    );
                 }
-                (Flag::Sensitive, _) => Cover::Hidden,
-                (_, Guide::Blocks(_, nested)) if nested.has_sensitive => Cover::Hidden,
-                (_, Guide::Unknown) if withholds => Cover::Withheld,
-                _ => Cover::Open,
-            };
-            let cover = if flag == Flag::None {
-                Cover::Open
-            } else {
-                Cover::Secret
-            };
-            self.labels = Default::default();
-            self.expression(
-                argument,
-                body.scope,
-                Position {
-                    guide,
-                    cover,
-                    named,
-                    withholds,
-                    ..Position::FREE
-                },
-                sources,
-            );
+            }
         }
     }
 
-    fn expression(&mut self, expression: &mut Value, scope: Scope, at: Position, sources: Cover) {
-        if let Some(found) = self.found.as_mut().filter(|_| sources > Cover::Open) {
+    fn expression(
+        &mut self,
+        expression: &mut Expression,
+        scope: Scope,
+        at: Position,
+        sources: Secrecy,
+    ) {
+        if let Some(found) = self.found.as_mut().filter(|_| sources > Secrecy::Open) {
             found.trace.sink(scope, expression, sources);
         }
-        self.record(expression, |walk, member, value| {
-            (member == "constant_value")
-                .then(|| walk.value(value, at))
-                .is_some()
-        });
+        expression
+            .constant_value
+            .iter_mut()
+            .for_each(|constant| self.value(constant, at));
+        self.around_constant(expression);
+    }
+
+    /// One whose value goes into no attribute and no symbol.
+    fn other_expression(&mut self, expression: &mut Expression) {
+        expression
+            .constant_value
+            .iter_mut()
+            .for_each(|constant| self.plain_json("constant_value", constant));
+        self.around_constant(expression);
     }
 
     /// An expression that gives a symbol its value.
-    fn definition(&mut self, symbol: Symbol, scope: Scope, expression: &mut Value) {
-        self.record(expression, |walk, member, value| {
-            (member == "constant_value")
-                .then(|| walk.defined(&symbol, value))
-                .is_some()
-        });
+    fn definition(&mut self, symbol: Symbol, scope: Scope, expression: &mut Expression) {
+        expression
+            .constant_value
+            .iter_mut()
+            .for_each(|constant| self.defined(&symbol, constant));
+        self.around_constant(expression);
         if let Some(found) = &mut self.found {
             found.trace.define(symbol, scope, expression);
         }
     }
 
+    fn around_constant(&mut self, expression: &mut Expression) {
+        self.addresses(&mut expression.references);
+        self.extra(&mut expression.extra);
+    }
+
     fn defined(&mut self, symbol: &Symbol, value: &mut Value) {
-        let cover = self
+        let secrecy = self
             .redactor
-            .covers
+            .symbols
             .get(symbol)
             .copied()
-            .unwrap_or(Cover::Open);
-        let named = symbol
-            .1
-            .split_once('.')
-            .filter(|(kind, _)| *kind != "each")
-            .map_or(Named::Plain, |(_, name)| self.redactor.names.classify(name));
-        self.labels = Default::default();
+            .unwrap_or(Secrecy::Open);
+        let named = if symbol.kind == "each" {
+            Named::Plain
+        } else {
+            self.redactor.names.classify(&symbol.name)
+        };
+        self.labels = Labels::default();
         self.value(
             value,
             Position {
-                cover,
+                secrecy,
                 named,
-                ..Position::FREE
+                ..Position::UNTYPED
             },
         );
     }
 }
 
-/// As opposed to a nested block, or a list or map of them.
-fn is_expression(argument: &Value) -> bool {
-    let is_part = |name: &str, part: &Value| {
-        name == "constant_value"
-            || name == "references"
-                && part
-                    .elements()
-                    .iter()
-                    .all(|reference| reference.as_str().is_some())
-                && !part.elements().is_empty()
-    };
-    matches!(argument, Value::Object(members) if members.iter().all(|(name, part)| is_part(name, part)))
+/// How secret the variables and locals are that go into an argument. A value that the plan stores is
+/// found there, so only the others need their sources' copies hunted.
+fn secrecy_of_sources(at: Position, flag: Flag, is_provider: bool) -> Secrecy {
+    match (flag, at.guide) {
+        (Flag::WriteOnly, _) => Secrecy::Secret,
+        (Flag::Sensitive, _) if is_provider => Secrecy::Secret,
+        (_, Guide::Typed(Type::String) | Guide::Undescribed)
+            if is_provider && matches!(at.named, Named::Secret | Named::Listed) =>
+        {
+            Secrecy::Secret
+        }
+        (Flag::Sensitive, _) => Secrecy::Ingredient,
+        (_, Guide::Blocks(_, nested)) if nested.has_sensitive => Secrecy::Ingredient,
+        (_, Guide::Undescribed) if at.withholds => Secrecy::Withheld,
+        _ => Secrecy::Open,
+    }
 }

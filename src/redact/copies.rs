@@ -13,6 +13,7 @@ use super::pieces::Pieces;
 use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
+use crate::value::Hidden;
 
 /// A shorter secret is too likely to occur by chance, and is hidden only where it is known to be.
 pub const SHORTEST: usize = 6;
@@ -108,7 +109,7 @@ fn is_telling(secret: &str) -> bool {
         && !COMMON_WORDS
             .iter()
             .any(|word| secret.eq_ignore_ascii_case(word))
-        && !super::labels::is_label(secret)
+        && Hidden::parse(secret).is_none()
 }
 
 fn automaton(patterns: &[String]) -> Result<Option<AhoCorasick>> {

@@ -1,4 +1,4 @@
-//! Takes the secrets out of a `show -json` document.
+//! A model to one without its secrets.
 //!
 //! The same walk runs twice. The first gathers every secret that a mask, a schema, a name or the
 //! configuration's references reveal. The second hides those, and their copies wherever they are.
@@ -11,34 +11,30 @@ mod escapes;
 mod labels;
 mod names;
 mod pieces;
-mod repeats;
+mod resources;
 mod strings;
 mod trace;
 mod walk;
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use copies::Copies;
 use foldhash::{HashMap, HashSet};
-use labels::Labels;
-pub use labels::{has_label, is_label, unnumbered};
 pub use names::Names;
-use repeats::Repeats;
 use trace::Symbol;
-use walk::{Cover, Found, Walk};
+use walk::{Found, Secrecy, Walk};
 
 use crate::clearance::Clearance;
-use crate::engine::json::{Outline, Section};
 use crate::error::Result;
+use crate::model::{Change, Delta, Items, Model, Module};
 use crate::parallel;
 use crate::schema::Schemas;
-use crate::value::{Text, Value};
+use crate::value::Text;
+use crate::warnings::SchemaWarning;
 
 #[derive(Default)]
 pub struct Redactor {
-    pub schemas: Schemas,
     pub names: Names,
     /// Whether to withhold resources' values that no schema describes.
     pub withholds_values: bool,
@@ -46,35 +42,43 @@ pub struct Redactor {
     pub withholds_constants: bool,
     /// What spares a value from that, for each document.
     pub clearances: Vec<Arc<Clearance>>,
-    /// Whether a resource or an output has had a value withheld so far.
-    pub withheld_a_value: AtomicBool,
-    /// The same for the configuration and the variables.
-    pub withheld_a_constant: AtomicBool,
-    covers: HashMap<Symbol, Cover>,
+    /// Where to note that a value was withheld, if all of the model is going to be seen.
+    pub warning: Option<Arc<SchemaWarning>>,
+    schemas: Schemas,
+    symbols: HashMap<Symbol, Secrecy>,
     copies: Copies,
     withheld: HashSet<String>,
-    /// By address, the labels and the new mask of each change that has secrets.
-    changes: HashMap<String, (Labels, Value<'static>)>,
 }
 
 impl Redactor {
-    /// Learns the secrets of documents that will be printed together.
-    pub fn learn(&mut self, outlines: &[&Outline]) -> Result<()> {
-        for outline in outlines {
-            self.gather_root(outline).trace.settle(&mut self.covers);
+    /// Learns the secrets of models that will be printed together.
+    pub fn learn(&mut self, models: &[&Model]) -> Result<()> {
+        models
+            .iter()
+            .for_each(|model| self.schemas.extend(&model.origin().schemas));
+        for model in models {
+            self.gather_outside_lists(model)
+                .trace
+                .settle(&mut self.symbols);
         }
-        let (mut found, mut changes) = (Vec::new(), HashMap::default());
-        for outline in outlines {
-            found.push(self.gather_root(outline));
-            let repeats = Repeats::new(&outline.resources)?;
-            for batch in parallel::batches(outline.resources.len(), |range| {
-                self.gather(&outline.resources[range], &repeats)
-            })? {
-                found.push(batch.0);
-                changes.extend(batch.1);
-            }
+        let mut found = Vec::new();
+        for (position, model) in models.iter().enumerate() {
+            let earlier = models[..position].first();
+            found.push(self.gather_outside_lists(model));
+            let known = earlier.map_or(Vec::new(), |earlier| earlier.change_lists());
+            found.extend(
+                self.gather(&model.change_lists(), &known, true, |walk, change| {
+                    walk.change(change)
+                })?,
+            );
+            let known = earlier.map_or(Vec::new(), |earlier| earlier.resource_lists());
+            found.extend(self.gather(
+                &model.resource_lists(),
+                &known,
+                false,
+                |walk, resource| walk.resource(resource),
+            )?);
         }
-        self.changes = changes;
         self.copies = Copies::new(
             found
                 .iter()
@@ -90,50 +94,114 @@ impl Redactor {
         Ok(())
     }
 
-    fn gather_root(&self, outline: &Outline) -> Found {
+    fn gather_outside_lists(&self, model: &Model) -> Found {
         let mut walk = Walk::gathering(self);
-        walk.root(&mut outline.root.clone());
+        walk.outside_lists(&mut model.clone());
         walk.found.unwrap_or_default()
     }
 
-    #[expect(clippy::type_complexity, reason = "the pairs are entries of `changes`")]
-    fn gather<'a>(
+    /// An item that is stored just as a `known` one teaches nothing new.
+    fn gather<'a, T: 'a>(
         &self,
-        resources: &[(Section, &'a str)],
-        repeats: &Repeats<'a>,
-    ) -> Result<(Found, Vec<(String, (Labels, Value<'static>))>)> {
-        let (mut walk, mut changes) = (Walk::gathering(self), Vec::new());
-        for &(section, text) in resources {
-            let mut resource = repeats.parse(section, text)?;
-            walk.resource(section, &mut resource);
-            if let (Section::Changes, Some(address), None) = (
-                section,
-                resource.at("address").as_str(),
-                resource.get("deposed"),
-            ) && !walk.labels.is_empty()
-            {
-                let mask = resource
-                    .at("change")
-                    .at("after_sensitive")
-                    .clone()
-                    .into_owned();
-                changes.push((address.into(), (std::mem::take(&mut walk.labels), mask)));
+        lists: &[&Items<'a, T>],
+        known: &[&Items<'a, T>],
+        takes_routine: bool,
+        visit: impl Fn(&mut Walk, &mut T) + Sync,
+    ) -> Result<Vec<Found>> {
+        let each = |lists: &[&'_ Items<'a, T>]| {
+            let places = lists
+                .iter()
+                .enumerate()
+                .flat_map(|(list, items)| (0..items.len()).map(move |index| (list, index)));
+            places
+                .filter(|&(list, index)| takes_routine || !lists[list].headings[index].is_routine)
+                .collect::<Vec<_>>()
+        };
+        let by_address = each(known)
+            .into_iter()
+            .map(|(list, index)| (&known[list].headings[index].address, (known[list], index)));
+        let (by_address, places): (HashMap<_, _>, _) = (by_address.collect(), each(lists));
+        parallel::batches(places.len(), |range| {
+            let mut walk = Walk::gathering(self);
+            for &(list, index) in &places[range] {
+                let twin = by_address.get(&lists[list].headings[index].address);
+                if !twin.is_some_and(|&(other, other_index)| {
+                    lists[list].is_stored_as(index, other, other_index)
+                }) {
+                    visit(&mut walk, &mut lists[list].get(index)?);
+                }
             }
+            Ok(walk.found.unwrap_or_default())
+        })
+    }
+
+    /// Redacts a model whose secrets it has learnt. Each resource is redacted when it is decoded.
+    pub fn redact(self: &Arc<Self>, model: &mut Model) {
+        Walk::new(self).outside_lists(model);
+        let mut resources = |module: &mut Module| {
+            let redactor = self.clone();
+            module
+                .resources
+                .edit(move |resource| Walk::new(&redactor).resource(resource));
+        };
+        match model {
+            Model::Plan(plan) => {
+                self.redact_planned_values(&mut plan.planned_values.root, &plan.changes);
+                for changes in [&mut plan.changes, &mut plan.drift] {
+                    let redactor = self.clone();
+                    changes.edit(move |change| redactor.change(change));
+                }
+                plan.prior_state
+                    .iter_mut()
+                    .for_each(|state| state.edit_modules(&mut resources));
+            }
+            Model::State(state) => state.edit_modules(&mut resources),
+            Model::Configuration(_) => {}
         }
-        Ok((walk.found.unwrap_or_default(), changes))
     }
 
-    /// Redacts everything outside the lists of resources.
-    pub fn root(&self, root: &mut Value) {
-        Walk::new(self).root(root);
+    /// Where JSON lists them by themselves, each still has to be labelled as its change is.
+    fn redact_planned_values<'a>(
+        self: &Arc<Self>,
+        root: &mut Module<'a>,
+        changes: &Items<'a, Change<'a>>,
+    ) {
+        if root
+            .with_descendants()
+            .iter()
+            .all(|module| module.resources.are_sides_of_changes())
+        {
+            return;
+        }
+        let current = changes
+            .headings
+            .iter()
+            .enumerate()
+            .filter(|(_, change)| change.deposed.is_empty());
+        let by_address: HashMap<_, _> = current
+            .map(|(index, change)| (change.address.clone(), index))
+            .collect();
+        let shared = Arc::new((by_address, changes.clone()));
+        root.edit_all(&mut |module| {
+            let (redactor, shared) = (self.clone(), shared.clone());
+            module.resources.try_edit(move |resource| {
+                let change = shared
+                    .0
+                    .get(&resource.address)
+                    .map(|&index| shared.1.get(index))
+                    .transpose()?;
+                Walk::new(&redactor).planned_resource(resource, change);
+                Ok(())
+            });
+        });
     }
 
-    pub fn resource(&self, section: Section, resource: &mut Value) {
-        Walk::new(self).resource(section, resource);
+    pub fn change(&self, change: &mut Change) {
+        Walk::new(self).change(change);
     }
 
-    pub fn output(&self, name: &str, change: &mut Value) {
-        Walk::new(self).output(name, change);
+    pub fn output(&self, name: &str, delta: &mut Delta) {
+        Walk::new(self).output(name, delta);
     }
 
     /// Only the instance keys of an address can be secrets.

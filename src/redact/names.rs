@@ -156,7 +156,7 @@ pub fn is_stand_in(value: &str) -> bool {
         || ["", "true", "false", "null", "none", "yes", "no"]
             .iter()
             .any(|word| value.eq_ignore_ascii_case(word))
-        || super::labels::is_label(value)
+        || crate::value::Hidden::parse(value).is_some()
 }
 
 #[cfg(test)]

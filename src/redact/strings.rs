@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::copies::{Copies, Hit};
-use super::labels::{SENSITIVE, is_label};
 use super::walk::{Position, Walk};
 use super::{assignments, copies};
+use crate::embedded;
 use crate::embedded::packed::{Unpacked, unpack};
-use crate::embedded::{self};
+use crate::value::{Hidden, Reason};
 
 impl Walk<'_> {
     /// The text without the secrets in it, if it has any.
@@ -26,9 +26,13 @@ impl Walk<'_> {
         named.or(encoded).or(decoded).or(plain)
     }
 
+    fn label(&mut self, secret: &str) -> String {
+        self.labels.get(Reason::Sensitive, secret).to_string()
+    }
+
     fn replace(&mut self, text: &str, hits: Vec<Hit>) -> Option<String> {
         splice(text, hits.into_iter().map(|(range, _)| range), |secret| {
-            Some(self.labels.get(SENSITIVE, secret))
+            Some(self.label(secret))
         })
     }
 
@@ -43,7 +47,7 @@ impl Walk<'_> {
                     self.layer = outer;
                     scrubbed.map(|inner| packing.pack(&inner))
                 }
-                Unpacked::Text(..) | Unpacked::TooLarge => Some(self.labels.get(SENSITIVE, run)),
+                Unpacked::Text(..) | Unpacked::TooLarge => Some(self.label(run)),
                 Unpacked::Other => None,
             }
         })
@@ -65,7 +69,7 @@ impl Walk<'_> {
             .and_then(|named| self.replace(text, named.find(text)));
         scrubbed
             .filter(|scrubbed| self.named_in(scrubbed).is_empty())
-            .or_else(|| Some(self.labels.get(SENSITIVE, text)))
+            .or_else(|| Some(self.label(text)))
     }
 
     fn named_in(&self, text: &str) -> Vec<String> {
@@ -83,10 +87,10 @@ impl Walk<'_> {
                 layer: self.layer.inside(),
                 ..Walk::gathering(self.redactor)
             };
-            inner.value(&mut document, Position::FREE);
+            inner.value(&mut document, Position::UNTYPED);
             named.extend(inner.found.into_iter().flat_map(|found| found.secrets));
         }
-        named.retain(|secret| !is_label(secret.trim()));
+        named.retain(|secret| Hidden::parse(secret.trim()).is_none());
         named
     }
 }

@@ -2,16 +2,24 @@
 
 use foldhash::HashMap;
 
-use super::walk::Cover;
-use crate::address::ModulePath;
-use crate::value::Value;
+use super::walk::Secrecy;
+use crate::address::child_module;
+use crate::address::reference::{Target, steps};
+use crate::model::Expression;
 
-/// A static module address, and `var.NAME`, `local.NAME`, `output.NAME` or `each.ADDRESS` in it.
-pub type Symbol = (String, String);
+/// Something in a module that holds a value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    /// Its address without instance keys.
+    module: String,
+    /// `var`, `local`, `output`, or `each` for a block's `each.value`.
+    pub kind: &'static str,
+    pub name: String,
+}
 
 #[derive(Default)]
 pub struct Trace {
-    demands: Vec<(Symbol, Cover)>,
+    demands: Vec<(Symbol, Secrecy)>,
     /// What each symbol is made from, and whether it is just that.
     sources: HashMap<Symbol, Vec<(Symbol, bool)>>,
 }
@@ -25,88 +33,76 @@ pub struct Scope<'s> {
 }
 
 impl Scope<'_> {
-    pub fn symbol(self, kind: &str, name: &str) -> Symbol {
-        (self.module.into(), format!("{kind}.{name}"))
+    pub fn symbol(self, kind: &'static str, name: &str) -> Symbol {
+        Symbol {
+            module: self.module.into(),
+            kind,
+            name: name.into(),
+        }
     }
 
-    pub fn child(self, call: &str) -> String {
-        format!(
-            "{}{}module.{call}",
-            self.module,
-            if self.module.is_empty() { "" } else { "." }
-        )
-    }
-
-    fn symbols(self, expression: &Value) -> Vec<(Symbol, bool)> {
-        let references = expression.at("references").elements();
-        let symbol = |reference: &str| {
-            let first_name =
-                |text: &'_ str| text.split(['.', '[']).next().unwrap_or_default().to_owned();
-            match reference.split_once('.')? {
-                (kind @ ("var" | "local"), rest) => {
-                    Some((self.symbol(kind, &first_name(rest)), references.len() == 1))
-                }
-                ("each", rest) if rest.starts_with("value") => {
-                    Some((self.symbol("each", self.owner), false))
-                }
-                ("module", _) => {
-                    let (path, output) = ModulePath::split(reference).ok()?;
-                    Some((
-                        (
-                            self.child(path.calls.first()?.name),
-                            format!("output.{}", first_name(output)),
-                        ),
-                        references.len() == 2,
-                    ))
-                }
-                _ => None,
+    /// What an expression uses, and whether it is just that.
+    fn symbols(self, expression: &Expression) -> Vec<(Symbol, bool)> {
+        let count = expression.references.len();
+        let symbol = |reference: &String| match Target::of(&steps(reference)) {
+            Target::Variable { name, .. } => Some((self.symbol("var", name), count == 1)),
+            Target::Local { name, .. } => Some((self.symbol("local", name), count == 1)),
+            Target::EachValue { .. } => Some((self.symbol("each", self.owner), false)),
+            Target::Module {
+                call,
+                path: [output, ..],
+                ..
+            } => {
+                let inner = Scope {
+                    module: &child_module(self.module, call),
+                    owner: "",
+                };
+                Some((inner.symbol("output", output), count == 2))
             }
+            _ => None,
         };
-        references
-            .iter()
-            .filter_map(Value::as_str)
-            .filter_map(symbol)
-            .collect()
+        expression.references.iter().filter_map(symbol).collect()
     }
 }
 
 /// One of several parts of a secret may be as harmless as an environment's name.
-fn passed_on(cover: Cover, is_whole: bool) -> Cover {
+fn passed_on(secrecy: Secrecy, is_whole: bool) -> Secrecy {
     if is_whole {
-        cover
+        secrecy
     } else {
-        cover.min(Cover::Hidden)
+        secrecy.min(Secrecy::Ingredient)
     }
 }
 
 impl Trace {
-    pub fn demand(&mut self, symbol: Symbol, cover: Cover) {
-        self.demands.push((symbol, cover));
+    pub fn demand(&mut self, symbol: Symbol, secrecy: Secrecy) {
+        self.demands.push((symbol, secrecy));
     }
 
-    /// The expression's value goes somewhere that has this cover.
-    pub fn sink(&mut self, scope: Scope, expression: &Value, cover: Cover) {
+    /// The expression's value goes somewhere that has this secrecy.
+    pub fn sink(&mut self, scope: Scope, expression: &Expression, secrecy: Secrecy) {
         for (symbol, is_whole) in scope.symbols(expression) {
-            self.demand(symbol, passed_on(cover, is_whole));
+            self.demand(symbol, passed_on(secrecy, is_whole));
         }
     }
 
-    pub fn define(&mut self, symbol: Symbol, scope: Scope, expression: &Value) {
+    pub fn define(&mut self, symbol: Symbol, scope: Scope, expression: &Expression) {
         self.sources
             .entry(symbol)
             .or_default()
             .extend(scope.symbols(expression));
     }
 
-    /// Adds the cover of every symbol that has one.
-    pub fn settle(mut self, covers: &mut HashMap<Symbol, Cover>) {
-        while let Some((symbol, cover)) = self.demands.pop() {
-            if covers.get(&symbol).is_none_or(|known| *known < cover) {
+    /// Adds the secrecy of every symbol that has one.
+    pub fn settle(mut self, symbols: &mut HashMap<Symbol, Secrecy>) {
+        while let Some((symbol, secrecy)) = self.demands.pop() {
+            if symbols.get(&symbol).is_none_or(|known| *known < secrecy) {
                 let sources = self.sources.get(&symbol).into_iter().flatten();
                 self.demands.extend(
-                    sources.map(|(source, is_whole)| (source.clone(), passed_on(cover, *is_whole))),
+                    sources
+                        .map(|(source, is_whole)| (source.clone(), passed_on(secrecy, *is_whole))),
                 );
-                covers.insert(symbol, cover);
+                symbols.insert(symbol, secrecy);
             }
         }
     }

@@ -1,27 +1,27 @@
 //! Walks one value beside its masks and its schema, and hides what is secret.
 
 use std::mem::take;
-use std::sync::atomic::Ordering;
 
 use super::Redactor;
-use super::labels::{Labels, SENSITIVE, WITHHELD};
+use super::labels::Labels;
 use super::names::{self, Named};
 use super::trace::Trace;
 use crate::embedded::Layer;
-use crate::engine::json::mask::any_true;
+use crate::model::mask::any_true;
 use crate::schema::guide::{Flag, Guide};
-use crate::value::{Members, Value};
+use crate::value::{Hidden, Members, Reason, Shape, Value};
+use crate::warnings::Effect;
 
 /// How much a value is to be kept from view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cover {
+pub enum Secrecy {
     Open,
     /// No schema says that it isn't a secret.
     Withheld,
-    /// It goes into a secret, and may be a harmless part of it, so its copies stay.
-    Hidden,
+    /// It goes into a secret, and may be a harmless part of it, so it is hidden and its copies stay.
+    Ingredient,
     /// Inside a secret collection, where a plain word is more likely a name than a password.
-    Enclosed,
+    InsideSecret,
     Secret,
 }
 
@@ -30,7 +30,7 @@ pub struct Position<'p> {
     pub guide: Guide<'p>,
     /// The value's own mask, and that of the other side of its change.
     pub masks: [&'p Value<'p>; 2],
-    pub cover: Cover,
+    pub secrecy: Secrecy,
     pub named: Named,
     pub withholds: bool,
     /// The top-level attributes that are no secret, though no schema describes them.
@@ -44,10 +44,10 @@ pub struct Position<'p> {
 }
 
 impl Position<'_> {
-    pub const FREE: Self = Self {
-        guide: Guide::Free,
+    pub const UNTYPED: Self = Self {
+        guide: Guide::Untyped,
         masks: [&Value::Null; 2],
-        cover: Cover::Open,
+        secrecy: Secrecy::Open,
         named: Named::Plain,
         withholds: false,
         cleared: &[],
@@ -73,7 +73,6 @@ pub struct Walk<'r> {
     /// Whether a key was changed, so that masks and types no longer match.
     pub reshaped: bool,
     pub layer: Layer,
-    pub is_in_configuration: bool,
 }
 
 /// The members that name, and those that hold, the value of a name/value pair.
@@ -100,7 +99,6 @@ impl<'r> Walk<'r> {
             found: None,
             reshaped: false,
             layer: Layer::default(),
-            is_in_configuration: false,
         }
     }
 
@@ -112,21 +110,24 @@ impl<'r> Walk<'r> {
     }
 
     pub fn value(&mut self, value: &mut Value, mut at: Position) {
-        if value.is_blank() {
+        if value.is_blank() || value.is_unknown() {
             return;
         }
         at.guide = at.guide.checked(value);
         if at.masks.iter().any(|mask| mask.is_true()) || at.named == Named::Listed {
-            at.cover = Cover::Secret;
-        } else if at.withholds && !at.is_cleared && matches!(at.guide, Guide::Unknown) {
-            at.cover = at.cover.max(Cover::Withheld);
+            at.secrecy = Secrecy::Secret;
+        } else if at.withholds && !at.is_cleared && matches!(at.guide, Guide::Undescribed) {
+            at.secrecy = at.secrecy.max(Secrecy::Withheld);
+        }
+        if matches!(value, Value::Hidden(hidden) if at.secrecy == Secrecy::Open || hidden.is_map) {
+            return;
         }
         if matches!(value, Value::Array(_) | Value::Object(_)) {
-            at.cover = at.cover.min(Cover::Enclosed);
+            at.secrecy = at.secrecy.min(Secrecy::InsideSecret);
         }
         match value {
             Value::Array(elements) => self.elements(elements, at),
-            Value::Object(_) if at.cover > Cover::Open && !at.guide.declares_names() => {
+            Value::Object(_) if at.secrecy > Secrecy::Open && !at.guide.declares_names() => {
                 self.collapse(value, at)
             }
             Value::Object(members) => self.members(members, at),
@@ -195,17 +196,17 @@ impl<'r> Walk<'r> {
                     named => named,
                 };
                 let (guide, flag) = at.guide.member(name);
-                let cover = if flag == Flag::None {
-                    at.cover
+                let secrecy = if flag == Flag::None {
+                    at.secrecy
                 } else {
-                    Cover::Secret
+                    Secrecy::Secret
                 };
                 self.value(
                     member,
                     Position {
                         guide,
                         masks: at.masks.map(|mask| mask.at(name)),
-                        cover,
+                        secrecy,
                         named,
                         is_cleared: at.is_cleared
                             || at.is_top && at.cleared.iter().any(|cleared| cleared == name),
@@ -226,90 +227,99 @@ impl<'r> Walk<'r> {
 
     /// A hidden map's keys may be secrets too, so one member stands in for all.
     fn collapse(&mut self, object: &mut Value, at: Position) {
-        let words = self.words(at.cover);
-        let member = if at.is_mirror {
-            any_true(object).then_some(Value::Bool(true))
+        let reason = self.reason(at.secrecy);
+        let key = Hidden {
+            reason,
+            number: 1,
+            is_map: false,
+        }
+        .to_string()
+        .into();
+        let collapsed = if at.is_mirror {
+            Value::Object(
+                any_true(object)
+                    .then_some((key, Value::Bool(true)))
+                    .into_iter()
+                    .collect(),
+            )
+        } else if object.has_known_member() {
+            Value::Hidden(Hidden {
+                is_map: true,
+                ..self.labels.get(reason, &object.to_string())
+            })
         } else {
-            Some(Value::String(
-                self.labels.get(words, &format!("{object:?}")).into(),
-            ))
+            Value::Object(vec![(key, Value::unknown(Shape::Scalar))])
         };
         if let (Value::Object(members), Some(_)) = (&mut *object, &self.found) {
             let labels = take(&mut self.labels);
             self.members(members, at);
             self.labels = labels;
         }
-        *object = Value::Object(
-            member
-                .map(|member| (format!("({words})").into(), member))
-                .into_iter()
-                .collect(),
-        );
+        *object = collapsed;
         self.reshaped = true;
     }
 
     fn scalar(&mut self, value: &mut Value, at: Position) {
-        let mut digits = itoa::Buffer::new();
+        let (mut digits, label);
         let (text, may_be_named) = match &*value {
             Value::String(text) => (&**text, true),
             // A provider's own numbers are settings, whatever their names.
-            Value::Int(number) => (
-                digits.format(*number),
-                matches!(at.guide, Guide::Free) && *number > 999,
-            ),
+            Value::Int(number) => {
+                digits = itoa::Buffer::new();
+                (
+                    digits.format(*number),
+                    matches!(at.guide, Guide::Untyped) && *number > 999,
+                )
+            }
+            // It is numbered anew, so that it can't be taken for a secret beside it.
+            Value::Hidden(hidden) => {
+                label = hidden.to_string();
+                (&*label, false)
+            }
             Value::Decimal(digits) => (&**digits, false),
             Value::Bool(true) => ("true", false),
             _ => ("false", false),
         };
-        let cover = match at.cover {
+        let secrecy = match at.secrecy {
             _ if at.named == Named::Secret && may_be_named && !names::is_stand_in(text) => {
-                Cover::Secret
+                Secrecy::Secret
             }
-            Cover::Open if !at.is_cleared && self.redactor.withheld.contains(text) => {
-                Cover::Withheld
+            Secrecy::Open if !at.is_cleared && self.redactor.withheld.contains(text) => {
+                Secrecy::Withheld
             }
-            cover => cover,
+            secrecy => secrecy,
         };
-        let replacement = if cover == Cover::Open {
-            self.scrub(text)
-        } else {
-            Some(self.hide(text, cover))
-        };
-        if let Some(replacement) = replacement {
-            *value = Value::String(replacement.into());
+        if secrecy > Secrecy::Open {
+            *value = Value::Hidden(self.hide(text, secrecy));
+        } else if let Some(scrubbed) = self.scrub(text) {
+            *value = Hidden::parse(&scrubbed).map_or(Value::String(scrubbed.into()), Value::Hidden);
         }
     }
 
-    fn hide(&mut self, text: &str, cover: Cover) -> String {
+    fn hide(&mut self, text: &str, secrecy: Secrecy) -> Hidden {
         if let Some(found) = &mut self.found {
-            match cover {
-                Cover::Enclosed
+            match secrecy {
+                Secrecy::InsideSecret
                     if text.len() < 10 && text.bytes().all(|byte| byte.is_ascii_lowercase()) => {}
-                Cover::Enclosed if names::is_stand_in(text) => {}
-                Cover::Secret | Cover::Enclosed => found.secrets.push(text.into()),
-                Cover::Withheld => found.withheld.push(text.into()),
-                Cover::Open | Cover::Hidden => {}
+                Secrecy::InsideSecret if names::is_stand_in(text) => {}
+                Secrecy::Secret | Secrecy::InsideSecret => found.secrets.push(text.into()),
+                Secrecy::Withheld => found.withheld.push(text.into()),
+                Secrecy::Open | Secrecy::Ingredient => {}
             }
             // A hidden document may name secrets that are elsewhere in clear.
             self.scrub(text);
         }
-        self.labels.get(self.words(cover), text)
+        self.labels.get(self.reason(secrecy), text)
     }
 
-    /// What a label says. The user is warned of withheld values only if there are any.
-    fn words(&self, cover: Cover) -> &'static str {
-        if cover != Cover::Withheld {
-            return SENSITIVE;
+    /// The user is warned of withheld values only if there are any.
+    fn reason(&self, secrecy: Secrecy) -> Reason {
+        if secrecy != Secrecy::Withheld {
+            return Reason::Sensitive;
         }
-        if self.found.is_none() {
-            let redactor = self.redactor;
-            let flag = if self.is_in_configuration {
-                &redactor.withheld_a_constant
-            } else {
-                &redactor.withheld_a_value
-            };
-            flag.store(true, Ordering::Relaxed);
+        if let (Some(warning), None) = (&self.redactor.warning, &self.found) {
+            warning.has_effect(Effect::Withheld);
         }
-        WITHHELD
+        Reason::Withheld
     }
 }

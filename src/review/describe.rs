@@ -15,7 +15,7 @@ const SHORT: usize = 60;
 
 #[derive(Clone, Copy)]
 pub struct Describer {
-    /// As in [`Options`](super::Options).
+    /// As in [`ReviewOptions`](super::ReviewOptions).
     pub context: Option<usize>,
 }
 

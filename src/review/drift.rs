@@ -5,10 +5,10 @@ use foldhash::HashSet;
 use super::draft::Draft;
 use super::resource::{Reviewer, has_hidden};
 use super::{Facet, paths};
-use crate::engine::json::ResourceChange;
+use crate::model::Change;
 
 impl Reviewer<'_> {
-    pub fn drift(self, drift: &ResourceChange) -> Option<Draft> {
+    pub fn drift(self, drift: &Change) -> Option<Draft> {
         let mut item = self.resource(drift)?;
         item.notes = match item.facet {
             Facet::Destroy => vec!["it has been deleted".into()],
@@ -25,8 +25,8 @@ impl Reviewer<'_> {
     }
 
     /// Marks the planned edits that put back what drifted, or that overwrite it.
-    pub fn relate(self, item: &mut Draft, planned: &ResourceChange, drift: &ResourceChange) {
-        if drift.change.after.is_null() {
+    pub fn relate(self, item: &mut Draft, planned: &Change, drift: &Change) {
+        if drift.delta.after.is_null() {
             return item.notes.extend(
                 (item.facet == Facet::Create)
                     .then(|| "this undoes drift: it was deleted outside the engine".into()),
@@ -36,7 +36,7 @@ impl Reviewer<'_> {
             return;
         }
         // The edits that would undo the drift, and where they are.
-        let undoing = self.between(planned, &drift.change.after, &drift.change.before);
+        let undoing = self.between(planned, &drift.delta.after, &drift.delta.before);
         let undoing = undoing.iter().filter(|draft| draft.is_shown_change());
         let undoing: HashSet<_> = undoing
             .map(|draft| &draft.edit)
@@ -56,7 +56,7 @@ impl Reviewer<'_> {
                 undoing.contains(&(&edit.path, edit.kind, &edit.before, &edit.after))
                     && !values.any(|value| has_hidden(value, edit.path.layer()));
             let attribute = planned
-                .change
+                .delta
                 .after
                 .at(edit.path.attribute().unwrap_or_default());
             if !draft.undoes_drift && !attribute.is_unknown() && drifted.contains(&edit.path) {

@@ -20,9 +20,20 @@ pub use report::{
     Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, TextLine, Totals, Words,
 };
 
-/// What to put in a report.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
+/// What to put in a review. Start from `ReviewOptions::default()` and set fields.
+///
+/// ```
+/// use tfjson::{Document, Facet, Options, ReviewOptions};
+///
+/// let mut dangerous = ReviewOptions::default();
+/// dangerous.only = vec![Facet::Destroy, Facet::Replace];
+/// let document = Document::open("golden/terraform-1.15.5/every-action/plan.bin", &Options::default())?;
+/// assert!(!document.review(&dangerous)?.to_string().contains("null_resource.created"));
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReviewOptions {
     /// Leave out the edits.
     pub summary: bool,
     /// Keep only what has one of these facets, if any are given.
@@ -33,14 +44,55 @@ pub struct Options {
     pub context: Option<usize>,
 }
 
-impl Report {
-    pub fn new(plans: Vec<PlanReport>) -> Self {
-        let mut totals = Totals::default();
-        plans.iter().for_each(|plan| totals.merge(&plan.totals));
+impl Default for ReviewOptions {
+    fn default() -> Self {
         Self {
-            format_version: "1.0",
-            totals,
-            plans,
+            summary: false,
+            only: Vec::new(),
+            addresses: Vec::new(),
+            context: Some(2),
         }
+    }
+}
+
+/// The review of one or more plans. It holds no secret that redaction finds.
+///
+/// `Display` gives the text that `tfjson review` prints, and `{:#}` colours it. A width, as in
+/// `{:100}`, sets where lines wrap. Collecting several reviews makes one of all their plans.
+///
+/// ```
+/// use tfjson::{Document, Facet, Options, Review, ReviewOptions};
+///
+/// let review = ["every-action", "aws-destroy-preview"]
+///     .iter()
+///     .map(|case| format!("golden/terraform-1.15.5/{case}/plan.bin"))
+///     .map(|path| Document::open(path, &Options::default())?.review(&ReviewOptions::default()))
+///     .collect::<Result<Review, _>>()?;
+/// assert!(review.count(Facet::Destroy) > 2);
+/// assert!(review.to_markdown(4000)?.len() <= 4000);
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Review(pub(crate) Report);
+
+impl Review {
+    pub(crate) fn new(plans: Vec<PlanReport>) -> Self {
+        Self(Report::new(plans))
+    }
+
+    /// How many resources, outputs or checks have a facet, before any filter.
+    pub fn count(&self, facet: Facet) -> usize {
+        self.0.totals.0.get(&facet).copied().unwrap_or(0)
+    }
+}
+
+impl FromIterator<Self> for Review {
+    fn from_iter<I: IntoIterator<Item = Self>>(reviews: I) -> Self {
+        Self::new(
+            reviews
+                .into_iter()
+                .flat_map(|review| review.0.plans)
+                .collect(),
+        )
     }
 }

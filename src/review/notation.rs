@@ -46,7 +46,7 @@ impl Notation {
         self.layer = self.layer.deeper();
         match value {
             Value::Null => vec!["null".into()],
-            Value::Unknown(_) | Value::Written(_) => vec![UNKNOWN.into()],
+            Value::Unknown(_) => vec![UNKNOWN.into()],
             Value::Hidden(hidden) => vec![hidden.unnumbered().to_string()],
             Value::Bool(flag) => vec![flag.to_string()],
             Value::Int(number) => vec![number.to_string()],

@@ -5,41 +5,29 @@ use wildmatch::WildMatch;
 
 use super::causes::{self, Changed};
 use super::draft::Draft;
-use super::resource::{Reviewer, restore_unknowns};
-use super::{Facet, Options, PlanReport, Subject, Totals, grouping};
-use crate::engine::json::{Change, PlanMode, PlanView, ResourceChange};
+use super::resource::Reviewer;
+use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, grouping};
 use crate::error::Result;
+use crate::model::{Change, Plan, PlanMode, Problem};
 use crate::parallel;
-use crate::schema::Schemas;
 use crate::value::Value;
 
-/// `view` and `root` are of one redacted plan; `root` is its JSON outside the lists of resources.
-pub fn review(
-    name: &str,
-    view: &PlanView,
-    root: &Value,
-    schemas: &Schemas,
-    options: &Options,
-) -> Result<PlanReport> {
+/// The plan has been redacted.
+pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanReport> {
     let reviewer = Reviewer {
-        schemas,
+        schemas: &plan.origin.schemas,
         context: options.context,
     };
-    let drift = parallel::map(view.drift.len(), |index| {
-        let mut drift = view.drift.get(index)?;
-        make_typed(&mut drift.change);
-        Ok(drift)
-    })?;
+    let drift = parallel::map(plan.drift.len(), |index| plan.drift.get(index))?;
     let drifted: HashMap<_, _> = drift
         .iter()
         .map(|drift| ((&*drift.address, &*drift.deposed), drift))
         .collect();
-    let changes = parallel::map(view.changes.len(), |index| {
-        if view.changes.is_quiet(index) {
+    let changes = parallel::map(plan.changes.len(), |index| {
+        if plan.changes.headings[index].is_routine {
             return Ok(None);
         }
-        let mut resource = view.changes.get(index)?;
-        make_typed(&mut resource.change);
+        let resource = plan.changes.get(index)?;
         let Some(mut item) = reviewer.resource(&resource) else {
             return Ok(None);
         };
@@ -49,7 +37,7 @@ pub fn review(
         Ok(Some((Trail::new(&resource, &item), item)))
     })?;
     let (trails, mut items): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
-    explain_cascades(root, &trails, &mut items);
+    explain_cascades(plan, &trails, &mut items);
     if options.summary {
         for (item, trail) in items.iter_mut().zip(&trails).filter(|(item, trail)| {
             item.subjects[0].root_cause.is_none() && !trail.forcing.is_empty()
@@ -64,18 +52,18 @@ pub fn review(
             .into_iter()
             .flatten(),
     );
-    items.extend(view.outputs.iter().filter_map(|(name, change)| {
-        let mut change = change.clone();
-        make_typed(&mut change);
-        reviewer.output(name, &change, root)
-    }));
     items.extend(
-        view.action_invocations
+        plan.outputs
+            .iter()
+            .filter_map(|(name, delta)| reviewer.output(name, delta, plan)),
+    );
+    items.extend(
+        plan.invocations
             .iter()
             .map(|invocation| reviewer.invocation(invocation)),
     );
-    items.extend(deferred(root).chain(failed_checks(root)));
-    if view.errored {
+    items.extend(deferred(plan).into_iter().chain(failed_checks(plan)));
+    if plan.is_errored {
         items.push(plain_item(Facet::Error, name));
     }
 
@@ -93,25 +81,19 @@ pub fn review(
     }
     Ok(PlanReport {
         name: name.into(),
-        mode: match view.mode {
-            Some(PlanMode::Destroy) => Some("destroy"),
-            Some(PlanMode::RefreshOnly) => Some("refresh-only"),
-            _ => None,
-        },
+        mode: plan
+            .mode
+            .filter(|mode| *mode != PlanMode::Normal)
+            .map(PlanMode::name),
         totals,
         left_out: count(&left_out),
         is_summary: options.summary,
         warnings: Vec::new(),
+        has_withheld: (items.iter().flat_map(|item| &item.edits))
+            .flat_map(|draft| draft.edit.before.iter().chain(&draft.edit.after))
+            .any(Value::has_withheld),
         items: grouping::group(items, options.context)?,
     })
-}
-
-/// Puts unknown and hidden values in place of the masks and labels of JSON.
-fn make_typed(change: &mut Change) {
-    restore_unknowns(&mut change.after, &change.after_unknown);
-    for value in [&mut change.before, &mut change.after] {
-        value.read_labels();
-    }
 }
 
 /// A glob that matches a module or a resource covers what is in it.
@@ -152,51 +134,48 @@ fn plain_item(facet: Facet, address: &str) -> Draft {
     )
 }
 
-fn deferred(root: &Value) -> impl Iterator<Item = Draft> {
-    let sections = [
-        ("deferred_changes", "resource_change"),
-        ("deferred_action_invocations", "action_invocation"),
-    ];
-    sections.into_iter().flat_map(|(section, member)| {
-        root.at(section).elements().iter().map(move |deferred| {
-            let notes = vec![format!("put off because of {}", deferred.text_at("reason"))];
-            Draft {
-                notes,
-                ..plain_item(Facet::Defer, deferred.at(member).text_at("address"))
-            }
-        })
-    })
+fn deferred(plan: &Plan) -> Vec<Draft> {
+    let changes = plan
+        .deferred
+        .iter()
+        .map(|each| (&each.reason, &each.change.address));
+    let invocations = plan
+        .deferred_invocations
+        .iter()
+        .map(|each| (&each.reason, &each.invocation.address));
+    let items = changes.chain(invocations).map(|(reason, address)| Draft {
+        notes: vec![format!("put off because of {reason}")],
+        ..plain_item(Facet::Defer, address)
+    });
+    items.collect()
 }
 
-fn failed_checks(root: &Value) -> impl Iterator<Item = Draft> {
-    // A check that couldn't be expanded has no instances.
-    let instances = root.at("checks").elements().iter().flat_map(|check| {
-        match check.at("instances").elements() {
-            [] => std::slice::from_ref(check),
-            instances => instances,
-        }
-    });
-    instances
-        .filter(|instance| matches!(instance.text_at("status"), "fail" | "error"))
-        .map(|instance| {
-            let mut notes: Vec<String> = instance
-                .at("problems")
-                .elements()
-                .iter()
-                .map(|problem| problem.text_at("message").into())
-                .collect();
-            notes.extend(
-                (instance.text_at("status") == "error")
-                    .then(|| "its condition could not be evaluated".into()),
-            );
-            Draft {
-                notes,
-                ..plain_item(
-                    Facet::FailedCheck,
-                    instance.at("address").text_at("to_display"),
-                )
-            }
+fn failed_checks(plan: &Plan) -> Vec<Draft> {
+    let item = |address: &str, status: &str, problems: &[Problem]| {
+        let mut notes: Vec<_> = problems
+            .iter()
+            .map(|problem| problem.message.to_string())
+            .collect();
+        notes.extend((status == "error").then(|| "its condition could not be evaluated".into()));
+        matches!(status, "fail" | "error").then(|| Draft {
+            notes,
+            ..plain_item(Facet::FailedCheck, address)
         })
+    };
+    let mut items = Vec::new();
+    for check in &plan.checks {
+        // A check that couldn't be expanded has no instances.
+        items.extend(
+            item(&check.address.text, &check.status, &[]).filter(|_| check.instances.is_empty()),
+        );
+        items.extend(
+            check
+                .instances
+                .iter()
+                .filter_map(|each| item(&each.address.text, &each.status, &each.problems)),
+        );
+    }
+    items
 }
 
 /// What tracing a cascade needs of a change, once its values are gone.
@@ -208,8 +187,8 @@ struct Trail {
 }
 
 impl Trail {
-    fn new(resource: &ResourceChange, item: &Draft) -> Self {
-        let change = &resource.change;
+    fn new(resource: &Change, item: &Draft) -> Self {
+        let change = &resource.delta;
         let mut forcing: Vec<String> = change
             .replace_paths
             .iter()
@@ -225,7 +204,7 @@ impl Trail {
             })
             .collect();
         Self {
-            by_trigger: resource.action_reason == "replace_by_triggers",
+            by_trigger: resource.reason == "replace_by_triggers",
             forcing,
             unknown: changed
                 .iter()
@@ -237,7 +216,7 @@ impl Trail {
     }
 }
 
-fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Draft]) {
+fn explain_cascades(plan: &Plan, trails: &[Trail], items: &mut [Draft]) {
     if !items.iter().any(|item| item.facet == Facet::Replace) {
         return;
     }
@@ -251,7 +230,11 @@ fn explain_cascades(root: &Value, trails: &[Trail], items: &mut [Draft]) {
         changed: trail.changed.clone(),
         unknown: trail.unknown.clone(),
     });
-    let causes = causes::trace(root, &changes.collect::<Vec<_>>());
+    let causes = causes::trace(
+        &plan.configuration,
+        plan.extension.as_ref(),
+        &changes.collect::<Vec<_>>(),
+    );
     let mut reasons: HashMap<usize, String> = HashMap::default();
     for cause in causes.iter().flatten() {
         reasons

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// What `tfjson review --format json` prints.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Review")]
 pub struct Report {
     pub format_version: &'static str,
@@ -17,7 +17,7 @@ pub struct Report {
     pub plans: Vec<PlanReport>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct PlanReport {
     /// The file, and the document's number if it holds several.
     pub name: String,
@@ -32,6 +32,8 @@ pub struct PlanReport {
     pub is_summary: bool,
     /// What went wrong in reading the plan, such as a missing schema.
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub has_withheld: bool,
     /// The most dangerous first.
     pub items: Vec<Item>,
 }
@@ -41,29 +43,43 @@ pub struct PlanReport {
 pub struct Totals(pub BTreeMap<Facet, usize>);
 
 /// Something that a plan does or reports. The order is that of danger.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, clap::ValueEnum,
-)]
+///
+/// ```
+/// assert!(tfjson::Facet::Destroy < tfjson::Facet::Update);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[schemars(description = "Something that a plan does or reports. The order is that of danger.")]
+#[non_exhaustive]
 #[serde(rename_all = "snake_case")]
 pub enum Facet {
     /// Planning failed, so the plan is not whole and can't be applied.
     Error,
     /// An action that this release of tfjson doesn't know.
     Unknown,
+    /// The object is destroyed.
     Destroy,
+    /// A new object takes the place of the old.
     Replace,
     /// Removed from the state, and left in place.
     Forget,
+    /// Changed in place.
     Update,
+    /// A new object is made.
     Create,
+    /// An existing object comes under management.
     Import,
+    /// The object gets a new address.
     Move,
     /// A provider's action is invoked.
     Invoke,
     /// Put off to a later plan.
     Defer,
+    /// A data source is read during the apply.
     Read,
+    /// An output changes.
     Output,
+    /// A condition or a check block fails.
     FailedCheck,
     /// Changed outside the engine since the last apply.
     Drift,
@@ -163,6 +179,18 @@ pub struct Words {
     /// `add`, `remove`, `context`, or `fold` for unchanged words that are not shown.
     pub kind: EditKind,
     pub text: String,
+}
+
+impl Report {
+    pub fn new(plans: Vec<PlanReport>) -> Self {
+        let mut totals = Totals::default();
+        plans.iter().for_each(|plan| totals.merge(&plan.totals));
+        Self {
+            format_version: "1.0",
+            totals,
+            plans,
+        }
+    }
 }
 
 impl Totals {

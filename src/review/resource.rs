@@ -1,7 +1,6 @@
 //! One change of a resource, an output or an action, as a draft of an item.
 
 use std::hash::BuildHasher;
-use std::mem::take;
 
 use foldhash::fast::FixedState;
 
@@ -11,11 +10,11 @@ use super::{Facet, Order, Subject, wording};
 use crate::edits::{self, Differ, Edit, EditPath, Mode, Note, same};
 use crate::embedded::{self, Layer};
 use crate::engine::diff::rules_out_legacy_sdk;
-use crate::engine::json::mask::any_true;
-use crate::engine::json::{ActionInvocation, Change, ResourceChange};
+use crate::model::mask::any_true;
+use crate::model::{Action, Change, Delta, Invocation, Plan};
 use crate::schema::guide::Guide;
-use crate::schema::{Block, Kind, Schemas};
-use crate::value::{Hidden, Shape, Value};
+use crate::schema::{Block, Schemas};
+use crate::value::{Hidden, Value};
 
 #[derive(Clone, Copy)]
 pub struct Reviewer<'r> {
@@ -23,60 +22,31 @@ pub struct Reviewer<'r> {
     pub context: Option<usize>,
 }
 
-/// `None` for a no-op.
-fn action(change: &Change) -> Option<(Facet, Option<Order>)> {
-    let steps: Vec<&str> = change.actions.iter().map(|step| &**step).collect();
-    Some(match steps[..] {
-        // Opening an ephemeral resource changes nothing.
-        ["no-op" | "open"] => return None,
-        ["create"] => (Facet::Create, None),
-        ["read"] => (Facet::Read, None),
-        ["update"] => (Facet::Update, None),
-        ["delete"] => (Facet::Destroy, None),
-        ["forget"] => (Facet::Forget, None),
-        ["delete", "create"] => (Facet::Replace, Some(Order::DestroyThenCreate)),
-        ["create", "delete"] => (Facet::Replace, Some(Order::CreateThenDestroy)),
-        ["create", "forget"] => (Facet::Replace, Some(Order::CreateThenForget)),
-        ["forget", "create"] => (Facet::Replace, Some(Order::ForgetThenCreate)),
-        _ => (Facet::Unknown, None),
+/// `None` for what changes nothing.
+fn action(delta: &Delta) -> Option<(Facet, Option<Order>)> {
+    Some(match delta.action {
+        Action::NoOp | Action::Open => return None,
+        Action::Create => (Facet::Create, None),
+        Action::Read => (Facet::Read, None),
+        Action::Update => (Facet::Update, None),
+        Action::Delete => (Facet::Destroy, None),
+        Action::Forget => (Facet::Forget, None),
+        Action::DeleteThenCreate => (Facet::Replace, Some(Order::DestroyThenCreate)),
+        Action::CreateThenDelete => (Facet::Replace, Some(Order::CreateThenDestroy)),
+        Action::CreateThenForget => (Facet::Replace, Some(Order::CreateThenForget)),
+        Action::ForgetThenCreate => (Facet::Replace, Some(Order::ForgetThenCreate)),
+        Action::Unrecognized => (Facet::Unknown, None),
     })
-}
-
-/// Puts the unknown parts back where the mask says that they are.
-pub fn restore_unknowns<'a>(value: &mut Value<'a>, mask: &Value<'a>) {
-    match (&mut *value, mask) {
-        (_, Value::Bool(true)) => *value = Value::unknown(Shape::Scalar),
-        (Value::Array(elements), Value::Array(masks)) => {
-            elements.resize(elements.len().max(masks.len()), Value::Null);
-            elements
-                .iter_mut()
-                .zip(masks)
-                .for_each(|(element, mask)| restore_unknowns(element, mask));
-        }
-        (Value::Object(_) | Value::Null, Value::Object(masks)) if any_true(mask) => {
-            let mut absent = Vec::new();
-            for (name, mask) in masks.iter().filter(|(_, mask)| any_true(mask)) {
-                let mut new = Value::Null;
-                restore_unknowns(value.get_mut(name).unwrap_or(&mut new), mask);
-                absent.extend((!new.is_null()).then(|| (name.clone(), new)));
-            }
-            if let Value::Object(members) = take(value) {
-                absent.extend(members);
-            }
-            *value = Value::object(absent);
-        }
-        _ => {}
-    }
 }
 
 /// Stands for all that redaction took out of one attribute, on both sides. Two changes are grouped
 /// only if these agree.
-fn fingerprint(resource: &ResourceChange, attribute: &str) -> Option<u64> {
-    let change = &resource.change;
-    [&change.before, &change.after]
+fn fingerprint(resource: &Change, attribute: &str) -> Option<u64> {
+    resource
+        .hidden
         .iter()
-        .any(|side| has_hidden(side.at(attribute), Layer::default()))
-        .then(|| FixedState::default().hash_one((&resource.address, &resource.deposed)))
+        .find(|(name, _)| name == attribute)
+        .map(|(_, digest)| *digest)
 }
 
 /// Whether redaction took out any part of a value.
@@ -111,12 +81,8 @@ impl<'r> Reviewer<'r> {
         self.context.map_or(Mode::WithUnchanged, |_| Mode::Changes)
     }
 
-    fn differ_for(self, resource: &ResourceChange) -> Differ<'r> {
-        self.differ(self.schemas.block(
-            &resource.provider_name,
-            &resource.mode,
-            &resource.type_name,
-        ))
+    fn differ_for(self, resource: &Change) -> Differ<'r> {
+        self.differ(self.schemas.block(resource.type_of()))
     }
 
     /// Folds the edits of little meaning, and drops unset attributes from the values of the others.
@@ -161,11 +127,10 @@ impl<'r> Reviewer<'r> {
         .collect()
     }
 
-    /// `None` if nothing happens to it. The change's unknowns have been restored.
-    pub fn resource(self, resource: &ResourceChange) -> Option<Draft> {
-        let (change, action) = (&resource.change, action(&resource.change));
-        let moved_from = Some(resource.previous_address.to_string())
-            .filter(|from| !from.is_empty() && *from != resource.address);
+    /// `None` if nothing happens to it.
+    pub fn resource(self, resource: &Change) -> Option<Draft> {
+        let (change, action) = (&resource.delta, action(&resource.delta));
+        let moved_from = resource.moved_from().map(String::from);
         let notation = Notation {
             is_whole: false,
             layer: Layer::default(),
@@ -198,13 +163,11 @@ impl<'r> Reviewer<'r> {
         let facet = *facets.first()?;
 
         let goes_away = matches!(facet, Facet::Destroy | Facet::Replace | Facet::Forget);
-        let mut notes: Vec<_> = wording::reason(&resource.action_reason)
-            .into_iter()
-            .collect();
+        let mut notes: Vec<_> = wording::reason(&resource.reason).into_iter().collect();
         notes.extend((facet == Facet::Unknown).then(|| {
             format!(
                 "tfjson doesn't know the action {:?}",
-                change.actions.join(", ")
+                change.steps().join(", ")
             )
         }));
         notes.extend(
@@ -249,8 +212,8 @@ impl<'r> Reviewer<'r> {
         })
     }
 
-    fn edits(self, facet: Facet, resource: &ResourceChange) -> Vec<DraftEdit> {
-        let (change, is_replaced) = (&resource.change, facet == Facet::Replace);
+    fn edits(self, facet: Facet, resource: &Change) -> Vec<DraftEdit> {
+        let (change, is_replaced) = (&resource.delta, facet == Facet::Replace);
         let differ = Differ {
             is_replaced,
             replace_paths: if is_replaced {
@@ -285,18 +248,12 @@ impl<'r> Reviewer<'r> {
     }
 
     /// The edits that lead from one state of a resource to another.
-    pub fn between(
-        self,
-        resource: &ResourceChange,
-        before: &Value,
-        after: &Value,
-    ) -> Vec<DraftEdit> {
+    pub fn between(self, resource: &Change, before: &Value, after: &Value) -> Vec<DraftEdit> {
         let differ = self.differ_for(resource);
         self.sift(&differ, differ.edits(before, after))
     }
 
-    /// `root` is the plan's JSON outside the lists of resources.
-    pub fn output(self, name: &str, change: &Change, root: &Value) -> Option<Draft> {
+    pub fn output(self, name: &str, change: &Delta, plan: &Plan) -> Option<Draft> {
         let (action, _) = action(change)?;
         let differ = Differ {
             mode: self.mode(),
@@ -310,7 +267,7 @@ impl<'r> Reviewer<'r> {
         let mut notes = Vec::new();
         if action == Facet::Update {
             let is_same = !edits.iter().any(Edit::is_change);
-            match output_marking(name, change, root, is_same) {
+            match output_marking(name, change, plan, is_same) {
                 Some(note) => edits.push(Edit::new(edits::Kind::Change, None, None).noted(note)),
                 None => notes.extend(is_same.then(|| "its type or its sensitivity changes".into())),
             }
@@ -323,7 +280,7 @@ impl<'r> Reviewer<'r> {
         notes.extend((action == Facet::Unknown).then(|| {
             format!(
                 "tfjson doesn't know the action {:?}",
-                change.actions.join(", ")
+                change.steps().join(", ")
             )
         }));
         Some(Draft {
@@ -333,38 +290,24 @@ impl<'r> Reviewer<'r> {
         })
     }
 
-    pub fn invocation(self, invocation: &ActionInvocation) -> Draft {
-        let mut config = invocation.config_values.clone().unwrap_or_default();
-        restore_unknowns(
-            &mut config,
-            invocation.config_unknown.as_ref().unwrap_or(&Value::Null),
-        );
-        let schema = self.schemas.get(
-            &invocation.provider_name,
-            Kind::Action,
-            &invocation.type_name,
-        );
-        let trigger = invocation.lifecycle_action_trigger.as_ref();
+    pub fn invocation(self, invocation: &Invocation) -> Draft {
+        let config = invocation.config.as_ref().unwrap_or(&Value::Null);
+        let trigger = invocation.lifecycle_trigger.as_ref();
         let subject = Subject {
             address: invocation.address.to_string(),
             facets: vec![Facet::Invoke],
             facts: trigger
-                .map(|trigger| {
-                    format!(
-                        "{} of {}",
-                        trigger.action_trigger_event, trigger.triggering_resource_address
-                    )
-                })
+                .map(|trigger| format!("{} of {}", trigger.event, trigger.resource))
                 .into_iter()
                 .collect(),
             ..Subject::default()
         };
-        let differ = self.differ(schema.map(|schema| &schema.block));
-        let mut edits = self.sift(&differ, self.attributes(&differ, &config, Edit::added));
+        let differ = self.differ(self.schemas.block(invocation.type_of()));
+        let mut edits = self.sift(&differ, self.attributes(&differ, config, Edit::added));
         // Nothing says whether two actions are given the same secret.
         if let Some(first) = edits
             .first_mut()
-            .filter(|_| has_hidden(&config, Layer::default()))
+            .filter(|_| has_hidden(config, Layer::default()))
         {
             first.fingerprint = Some(FixedState::default().hash_one(&subject));
         }
@@ -388,15 +331,16 @@ fn marking(before: &Value, after: &Value) -> Option<Note> {
 /// The engines mark both sides of an output if either is sensitive. The configuration says whether
 /// it is now. The prior state may already have the new mark, but an update that leaves a sensitive
 /// value alone says that it was not sensitive before.
-fn output_marking(name: &str, change: &Change, root: &Value, is_same: bool) -> Option<Note> {
+fn output_marking(name: &str, change: &Delta, plan: &Plan, is_same: bool) -> Option<Note> {
     let masks = marking(&change.before_sensitive, &change.after_sensitive);
     if masks.is_some() || !any_true(&change.after_sensitive) {
         return masks;
     }
-    let is_sensitive =
-        |module: &Value| Some(module.at("outputs").get(name)?.at("sensitive").is_true());
-    let was = is_sensitive(root.at("prior_state").at("values"));
-    match is_sensitive(root.at("configuration").at("root_module"))? {
+    let was = plan
+        .prior_state
+        .as_ref()
+        .and_then(|state| Some(state.values.as_ref()?.outputs.get(name)?.is_sensitive));
+    match plan.configuration.root.outputs.get(name)?.sensitive {
         true => (is_same || was == Some(false)).then_some(Note::BecomesSensitive),
         false => Some(Note::NoLongerSensitive),
     }

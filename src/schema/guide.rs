@@ -10,9 +10,9 @@ pub enum Guide<'s> {
     Blocks(Nesting, &'s Block),
     Typed(&'s Type),
     /// An output, a variable or a dynamic value, where only marks can make anything sensitive.
-    Free,
+    Untyped,
     /// No schema describes it.
-    Unknown,
+    Undescribed,
 }
 
 /// What a schema's flags say about an attribute.
@@ -30,11 +30,12 @@ impl<'s> Guide<'s> {
         Self::Blocks(Nesting::Single, schema.unwrap_or(&EMPTY))
     }
 
-    /// `Unknown` if the value is not of the kind that is described.
+    /// `Undescribed` if the value is not of the kind that is described.
     pub fn checked(self, value: &Value) -> Self {
         let expected = match self {
-            Self::Typed(Type::Dynamic) => return Self::Free,
-            Self::Free | Self::Unknown => return self,
+            _ if matches!(value, Value::Unknown(_) | Value::Hidden(_)) => return self,
+            Self::Typed(Type::Dynamic) => return Self::Untyped,
+            Self::Untyped | Self::Undescribed => return self,
             Self::Typed(ty) => ty.shape(),
             Self::Blocks(Nesting::List | Nesting::Set, _) => Shape::Array,
             Self::Blocks(..) => Shape::Object,
@@ -42,7 +43,7 @@ impl<'s> Guide<'s> {
         match (value, expected) {
             (Value::Array(_), Shape::Array) | (Value::Object(_), Shape::Object) => self,
             (Value::Array(_) | Value::Object(_), _) | (_, Shape::Array | Shape::Object) => {
-                Self::Unknown
+                Self::Undescribed
             }
             _ => self,
         }
@@ -53,7 +54,8 @@ impl<'s> Guide<'s> {
         let guide = self.checked(value);
         let mut elements = value.elements().iter().enumerate();
         value.is_blank()
-            || !matches!(guide, Self::Unknown)
+            || value.is_unknown()
+            || !matches!(guide, Self::Undescribed)
                 && elements.all(|(index, element)| guide.element(index).describes(element))
                 && value
                     .members()
@@ -88,13 +90,13 @@ impl<'s> Guide<'s> {
 
     pub fn member(self, name: &str) -> (Self, Flag) {
         let guide = match self {
-            Self::Free | Self::Unknown => self,
-            Self::Typed(ty) => ty.member(name).map_or(Self::Unknown, Self::Typed),
+            Self::Untyped | Self::Undescribed => self,
+            Self::Typed(ty) => ty.member(name).map_or(Self::Undescribed, Self::Typed),
             Self::Blocks(Nesting::Map, block) => Self::Blocks(Nesting::Single, block),
             Self::Blocks(_, block) => {
                 let Some(attribute) = block.attribute(name) else {
                     return (
-                        block.block(name).map_or(Self::Unknown, |nested| {
+                        block.block(name).map_or(Self::Undescribed, |nested| {
                             Self::Blocks(nested.nesting, &nested.block)
                         }),
                         Flag::None,
@@ -116,8 +118,8 @@ impl<'s> Guide<'s> {
 
     pub fn element(self, index: usize) -> Self {
         match self {
-            Self::Free | Self::Unknown => self,
-            Self::Typed(ty) => ty.element(index).map_or(Self::Unknown, Self::Typed),
+            Self::Untyped | Self::Undescribed => self,
+            Self::Typed(ty) => ty.element(index).map_or(Self::Undescribed, Self::Typed),
             Self::Blocks(_, block) => Self::Blocks(Nesting::Single, block),
         }
     }

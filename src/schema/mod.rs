@@ -15,4 +15,4 @@ mod set;
 pub use block::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
 pub use builtin::provisioner;
 pub use guess::Samples;
-pub use set::{Kind, Needs, ProviderSchemas, Schemas};
+pub use set::{Kind, Needs, ProviderSchemas, Schemas, TypeOf};

@@ -36,6 +36,14 @@ impl From<Mode> for Kind {
     }
 }
 
+/// What names a schema.
+#[derive(Clone, Copy)]
+pub struct TypeOf<'a> {
+    pub provider: &'a str,
+    pub kind: Kind,
+    pub name: &'a str,
+}
+
 /// The types in use, by provider source address. Only these are loaded.
 #[derive(Debug, Default)]
 pub struct Needs(BTreeMap<String, [BTreeSet<String>; Kind::ALL.len()]>);
@@ -108,13 +116,8 @@ impl Schemas {
         self.0.get(provider)?.get(kind, type_name)
     }
 
-    /// The schema of a resource, named as the JSON names it.
-    pub fn block(&self, provider: &str, mode: &str, type_name: &str) -> Option<&Block> {
-        Some(
-            &self
-                .get(provider, Mode::parse(mode)?.into(), type_name)?
-                .block,
-        )
+    pub fn block(&self, of: TypeOf) -> Option<&Block> {
+        Some(&self.get(of.provider, of.kind, of.name)?.block)
     }
 
     pub fn providers(&self) -> impl Iterator<Item = &str> {

@@ -107,6 +107,15 @@ impl Display for Hidden {
 }
 
 impl Value<'_> {
+    pub(crate) fn has_withheld(&self) -> bool {
+        matches!(self, Self::Hidden(hidden) if !hidden.is_sensitive())
+            || self.elements().iter().any(Self::has_withheld)
+            || self
+                .members()
+                .iter()
+                .any(|(_, member)| member.has_withheld())
+    }
+
     /// Turns the labels of redacted JSON back into hidden values.
     pub(crate) fn read_labels(&mut self) {
         let hidden = match &*self {

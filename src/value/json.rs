@@ -39,6 +39,15 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// The text that has been read from a position on.
+    pub fn since(&self, position: usize) -> &'a str {
+        &self.text[position..self.at]
+    }
+
     /// Checks that only whitespace is left.
     pub fn end(&mut self) -> Result<()> {
         match self.peek() {
@@ -89,23 +98,6 @@ impl<'a> Reader<'a> {
             self.value(0)?;
         }
         Ok(&self.text[start..self.at])
-    }
-
-    /// An object with only the named members. It stops reading once it has them all.
-    pub fn pick(mut self, names: &[&str]) -> Result<Value<'a>> {
-        let mut members = Vec::with_capacity(names.len());
-        let mut goes_on = self.take(b'{') && !self.take(b'}');
-        while goes_on && members.len() < names.len() {
-            let name = self.string()?;
-            self.require(b':')?;
-            if names.contains(&&*name) {
-                members.push((name, self.value(0)?));
-            } else {
-                self.skip()?;
-            }
-            goes_on = self.take(b',');
-        }
-        Ok(Value::object(members))
     }
 
     /// Walks an object. `visit` must consume each member's value.

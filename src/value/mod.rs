@@ -35,25 +35,44 @@ pub type Text<'a> = Cow<'a, str>;
 /// An object's members, sorted by the bytes of their names, with no name twice.
 pub type Members<'a> = Vec<(Text<'a>, Value<'a>)>;
 
-/// A JSON-like tree. Lists, sets and tuples are arrays; maps and objects are objects.
+/// An attribute, an output or a variable. Lists, sets and tuples are arrays; maps and objects are objects.
+///
+/// `Display` and `Serialize` give JSON, with exact numbers. There, unknown members are left out,
+/// unknown elements are null, and hidden values are their labels.
+///
+/// ```
+/// use tfjson::{Document, Options, Value};
+///
+/// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
+/// let plan = document.plan()?;
+/// let change = plan.change("aws_db_instance.orders")?.unwrap();
+/// let engine = change.after().lookup(&"engine".parse()?).unwrap();
+/// assert_eq!(*engine, Value::String("postgres".into()));
+/// assert_eq!(engine.to_string(), r#""postgres""#);
+/// # Ok::<(), tfjson::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Value<'a> {
+    /// Not set.
     #[default]
     Null,
+    /// `true` or `false`.
     Bool(bool),
-    /// Every whole number that fits and is written plainly.
+    /// A whole number that fits in 64 bits.
     Int(i64),
-    /// Any other number, as exact text.
+    /// Any other number, as its exact digits.
     Decimal(Text<'a>),
+    /// Text, which is borrowed from the file wherever it can be.
     String(Text<'a>),
+    /// A list, a set or a tuple.
     Array(Vec<Value<'a>>),
+    /// A map, an object or a block. Its members are sorted by name, with no name twice.
     Object(Members<'a>),
     /// Not known until apply.
     Unknown(Unknown),
     /// Taken out by redaction.
     Hidden(Hidden),
-    /// An object with members, as JSON text. It is made only to be serialized more than once.
-    Written(std::sync::Arc<[u8]>),
 }
 
 /// The order of `str`. Names mostly differ in their first byte, and then `memcmp` is not worth a call.
@@ -65,7 +84,7 @@ pub fn order(a: &str, b: &str) -> Ordering {
 
 impl<'a> Value<'a> {
     /// An object from members in any order. Of two with one name, the later wins.
-    pub fn object(mut members: Members<'a>) -> Self {
+    pub(crate) fn object(mut members: Members<'a>) -> Self {
         if !members.is_sorted_by(|a, b| order(&a.0, &b.0).is_lt()) {
             members.reverse();
             members.sort_by(|a, b| order(&a.0, &b.0));
@@ -75,17 +94,18 @@ impl<'a> Value<'a> {
     }
 
     /// A number from text that is already as it should be printed.
-    pub fn from_digits(digits: Text<'a>) -> Self {
+    pub(crate) fn from_digits(digits: Text<'a>) -> Self {
         match digits.parse() {
             Ok(int) if digits != "-0" => Self::Int(int),
             _ => Self::Decimal(digits),
         }
     }
 
-    pub fn from_number(number: &Number) -> Self {
+    pub(crate) fn from_number(number: &Number) -> Self {
         Self::from_digits(number.to_string().into())
     }
 
+    /// A member of an object.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Value<'a>> {
         let members = self.members();
@@ -99,11 +119,11 @@ impl<'a> Value<'a> {
     }
 
     /// A member's text, or "" if it is absent or not a string.
-    pub fn text_at(&self, name: &str) -> &str {
+    pub(crate) fn text_at(&self, name: &str) -> &str {
         self.at(name).as_str().unwrap_or_default()
     }
 
-    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Value<'a>> {
         let Self::Object(members) = self else {
             return None;
         };
@@ -112,7 +132,7 @@ impl<'a> Value<'a> {
     }
 
     /// Adds or replaces a member of an object.
-    pub fn insert(&mut self, name: impl Into<Text<'a>>, value: Value<'a>) {
+    pub(crate) fn insert(&mut self, name: impl Into<Text<'a>>, value: Value<'a>) {
         let (Self::Object(members), name) = (self, name.into()) else {
             return;
         };
@@ -122,7 +142,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn remove(&mut self, name: &str) -> Option<Value<'a>> {
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Value<'a>> {
         let Self::Object(members) = self else {
             return None;
         };
@@ -131,7 +151,7 @@ impl<'a> Value<'a> {
     }
 
     /// An object's members, or an array's elements with empty names.
-    pub fn children_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value<'a>)> {
+    pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value<'a>)> {
         let (members, elements) = match self {
             Self::Object(members) => (members.as_mut_slice(), Default::default()),
             Self::Array(elements) => (Default::default(), elements.as_mut_slice()),
@@ -150,7 +170,7 @@ impl<'a> Value<'a> {
     }
 
     /// Each name that either object has, in order, with the two members of that name.
-    pub fn pairs<'v>(
+    pub(crate) fn pairs<'v>(
         &'v self,
         other: &'v Self,
     ) -> impl Iterator<Item = (&'v str, Option<&'v Self>, Option<&'v Self>)> + Clone {
@@ -175,6 +195,23 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The flag, if this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
+    /// The number, if this is a whole one that fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        match self {
+            Self::Int(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is a string.
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),
@@ -182,12 +219,13 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Whether this is null.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }
 
     /// Null, or an empty string or collection.
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         match self {
             Self::Null => true,
             Self::String(text) => text.is_empty(),
@@ -197,10 +235,11 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn is_true(&self) -> bool {
+    pub(crate) fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true))
     }
 
+    /// The same value, with nothing borrowed from the file.
     pub fn into_owned(self) -> Value<'static> {
         let own = |text: Text| Cow::Owned(text.into_owned());
         match self {
@@ -220,16 +259,7 @@ impl<'a> Value<'a> {
             ),
             Self::Unknown(unknown) => Value::Unknown(unknown),
             Self::Hidden(hidden) => Value::Hidden(hidden),
-            Self::Written(json) => Value::Written(json),
         }
-    }
-}
-
-/// Reads the raw text, since serde_json would round the numbers.
-impl<'de: 'a, 'a> serde::Deserialize<'de> for Value<'a> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&serde_json::value::RawValue>::deserialize(deserializer)?;
-        json::parse(raw.get()).map_err(serde::de::Error::custom)
     }
 }
 

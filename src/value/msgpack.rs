@@ -11,13 +11,13 @@ pub fn decode<'a>(bytes: &'a [u8], ty: Option<&Type>, misfits: &mut Misfits) -> 
     Decoder::new(bytes, misfits).whole(ty)
 }
 
-/// Leaves out the unknown elements of sets and tuples. Those of lists stay.
-pub fn decode_without_unknown_elements<'a>(
+/// The unknown elements of sets and tuples will be left out of the JSON. Those of lists will not.
+pub fn decode_dropping_unknown_elements<'a>(
     bytes: &'a [u8],
     ty: Option<&Type>,
+    misfits: &mut Misfits,
 ) -> Result<Value<'a>> {
-    let mut misfits = Misfits::default();
-    let mut decoder = Decoder::new(bytes, &mut misfits);
+    let mut decoder = Decoder::new(bytes, misfits);
     decoder.drops_unknown_elements = true;
     decoder.whole(ty)
 }
@@ -176,7 +176,11 @@ impl<'a, 'm> Decoder<'a, 'm> {
             elements.push(self.value(ty.and_then(|ty| ty.element(index)), depth + 1)?);
         }
         if self.drops_unknown_elements && matches!(ty, Some(Type::Set(_) | Type::Tuple(_))) {
-            elements.retain(|element| !element.is_unknown());
+            for element in &mut elements {
+                if let Value::Unknown(unknown) = element {
+                    unknown.is_printed_otherwise = true;
+                }
+            }
         }
         self.expect(ty, |ty| ty.shape() == Shape::Array);
         Ok(Value::Array(elements))

@@ -57,7 +57,7 @@ fn as_number(value: &Value) -> Option<Number> {
 fn hash_text(out: &mut Vec<u8>, value: &Value, ty: &Type) {
     match value {
         Value::Null => out.push(b'~'),
-        Value::Unknown(_) | Value::Hidden(_) | Value::Written(_) => out.push(b'?'),
+        Value::Unknown(_) | Value::Hidden(_) => out.push(b'?'),
         Value::Bool(flag) => out.push(if *flag { b'T' } else { b'F' }),
         Value::Int(int) if int.unsigned_abs() < 10_000_000_000 => {
             out.extend_from_slice(itoa::Buffer::new().format(*int).as_bytes());

@@ -19,8 +19,9 @@ use super::Value;
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct Unknown {
     pub(crate) shape: Shape,
-    /// It is an element that JSON leaves out, as Terraform before 1.3 does in sets and tuples.
-    pub(crate) is_left_out: bool,
+    /// JSON leaves out an unknown member, and prints an unknown element as null. This one is the other
+    /// way round, as the elements of sets and tuples are before Terraform 1.3.
+    pub(crate) is_printed_otherwise: bool,
 }
 
 /// What an unknown value will be, as far as the masks tell kinds apart.
@@ -45,7 +46,7 @@ impl<'a> Value<'a> {
     pub(crate) const fn unknown(shape: Shape) -> Self {
         Self::Unknown(Unknown {
             shape,
-            is_left_out: false,
+            is_printed_otherwise: false,
         })
     }
 
@@ -64,8 +65,20 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub(crate) fn is_left_out(&self) -> bool {
-        matches!(self, Self::Unknown(unknown) if unknown.is_left_out)
+    pub(crate) fn is_left_out_of_array(&self) -> bool {
+        matches!(self, Self::Unknown(unknown) if unknown.is_printed_otherwise)
+    }
+
+    #[inline]
+    pub(crate) fn is_left_out_of_object(&self) -> bool {
+        matches!(self, Self::Unknown(unknown) if !unknown.is_printed_otherwise)
+    }
+
+    /// Whether JSON has a member in it.
+    pub(crate) fn has_known_member(&self) -> bool {
+        self.members()
+            .iter()
+            .any(|(_, member)| !member.is_unknown())
     }
 
     /// Makes the value what the engines' printers take. Unknown members go, unknown elements
@@ -87,7 +100,12 @@ impl<'a> Value<'a> {
 
     /// Puts the unknown parts back into a value from JSON. Writing it gives the same JSON again.
     pub(crate) fn restore_unknowns(&mut self, mask: &Self) {
-        const UNKNOWN: Value = Value::unknown(Shape::Scalar);
+        let unknown = |is_printed_otherwise| {
+            Self::Unknown(Unknown {
+                shape: Shape::Scalar,
+                is_printed_otherwise,
+            })
+        };
         match (&mut *self, mask) {
             (Self::Array(elements), Self::Array(masks)) => {
                 let (mut missing, mut stored) = (
@@ -97,14 +115,11 @@ impl<'a> Value<'a> {
                 for mask in masks {
                     if missing > 0 && mask.is_true() {
                         missing -= 1;
-                        elements.push(Self::Unknown(Unknown {
-                            shape: Shape::Scalar,
-                            is_left_out: true,
-                        }));
+                        elements.push(unknown(true));
                     } else if let Some(mut element) = stored.next() {
                         element.restore_unknowns(mask);
                         elements.push(if mask.is_true() && element.is_null() {
-                            UNKNOWN
+                            unknown(false)
                         } else {
                             element
                         });
@@ -116,8 +131,11 @@ impl<'a> Value<'a> {
                 let mut absent = Vec::new();
                 for (name, mask) in masks {
                     match self.get_mut(name) {
+                        Some(member @ Self::Null) if mask.is_true() => *member = unknown(true),
                         Some(member) => member.restore_unknowns(mask),
-                        None => absent.extend(mask.is_true().then(|| (name.clone(), UNKNOWN))),
+                        None => {
+                            absent.extend(mask.is_true().then(|| (name.clone(), unknown(false))))
+                        }
                     }
                 }
                 if let (Self::Object(members), false) = (&mut *self, absent.is_empty()) {

@@ -1,6 +1,10 @@
 //! [`Value`] to JSON text, as Go's `encoding/json` writes it.
 
+use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
+
+use serde::ser::{Error, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::{Value, scan};
 
@@ -12,7 +16,6 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         Value::Bool(false) => out.write_all(b"false"),
         Value::Int(int) => out.write_all(itoa::Buffer::new().format(*int).as_bytes()),
         Value::Decimal(digits) => out.write_all(digits.as_bytes()),
-        Value::Written(json) => out.write_all(json),
         Value::Hidden(hidden) => self::value(out, &hidden.to_labels()),
         Value::String(text) => {
             out.write_all(b"\"")?;
@@ -23,7 +26,7 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
             out.write_all(b"[")?;
             for (index, element) in elements
                 .iter()
-                .filter(|element| !element.is_left_out())
+                .filter(|element| !element.is_left_out_of_array())
                 .enumerate()
             {
                 if index > 0 {
@@ -35,8 +38,10 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         }
         Value::Object(members) => {
             out.write_all(b"{")?;
-            let known = members.iter().filter(|(_, member)| !member.is_unknown());
-            for (index, (name, member)) in known.enumerate() {
+            let printed = members
+                .iter()
+                .filter(|(_, member)| !member.is_left_out_of_object());
+            for (index, (name, member)) in printed.enumerate() {
                 if index > 0 {
                     out.write_all(b",")?;
                 }
@@ -54,17 +59,17 @@ pub fn append(out: &mut Vec<u8>, written: &Value) {
     value(out, written).expect("a Vec takes any write");
 }
 
-/// Turns an object into its text, so that serializing it twice costs little more than once.
-pub fn ahead(object: &mut Value, scratch: &mut Vec<u8>) {
-    if object
-        .members()
-        .iter()
-        .any(|(_, member)| !member.is_unknown())
-    {
-        scratch.clear();
-        append(scratch, object);
-        *object = Value::Written(scratch.as_slice().into());
-    }
+#[inline]
+pub fn string(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
+    escaped(out, text).expect("a Vec takes any write");
+    out.push(b'"');
+}
+
+pub fn to_vec(value: &Value) -> Vec<u8> {
+    let mut out = Vec::new();
+    append(&mut out, value);
+    out
 }
 
 /// What goes between a string's quotes.
@@ -98,18 +103,36 @@ fn character<W: Write + ?Sized>(out: &mut W, character: char) -> io::Result<()> 
     }
 }
 
-impl serde::Serialize for Value<'_> {
-    /// Only for our own formatter, which takes bytes as JSON text. So exact digits get through serde.
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Display for Value<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&String::from_utf8_lossy(&to_vec(self)))
+    }
+}
+
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Written(json) => serializer.serialize_bytes(json),
-            _ => {
-                // Room for most resources' values.
-                let mut json = Vec::with_capacity(1024);
-                append(&mut json, self);
-                serializer.serialize_bytes(&json)
+            Self::Null | Self::Unknown(_) => serializer.serialize_unit(),
+            Self::Bool(flag) => serializer.serialize_bool(*flag),
+            Self::Int(number) => serializer.serialize_i64(*number),
+            // Only as raw JSON do all the digits get through serde.
+            Self::Decimal(digits) => {
+                let raw: &RawValue = serde_json::from_str(digits).map_err(S::Error::custom)?;
+                raw.serialize(serializer)
             }
+            Self::String(text) => serializer.serialize_str(text),
+            Self::Array(elements) => serializer.collect_seq(
+                elements
+                    .iter()
+                    .filter(|element| !element.is_left_out_of_array()),
+            ),
+            Self::Object(members) => {
+                let printed = members
+                    .iter()
+                    .filter(|(_, member)| !member.is_left_out_of_object());
+                serializer.collect_map(printed.map(|(name, member)| (name, member)))
+            }
+            Self::Hidden(hidden) => hidden.to_labels().serialize(serializer),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod schemas;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use schemas::{Effect, SchemaWarning};
 
@@ -11,7 +11,7 @@ pub use schemas::{Effect, SchemaWarning};
 #[derive(Debug, Default)]
 pub struct Warnings {
     texts: Mutex<BTreeSet<String>>,
-    pub schemas: SchemaWarning,
+    pub schemas: Arc<SchemaWarning>,
 }
 
 impl Warnings {

@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
-use super::extended::{self, Extension};
+use crate::model::Extension;
 
 /// Draft 7 is the newest that `opa check --schema` reads.
 pub fn of<T: JsonSchema>() -> String {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
     let extension = generator.subschema_for::<Extension>();
     let mut schema = generator.into_root_schema_for::<T>().to_value();
-    schema["properties"][extended::KEY] = extension.to_value();
+    schema["properties"][Extension::KEY] = extension.to_value();
     serde_json::to_string_pretty(&schema).expect("a schema is plain JSON") + "\n"
 }

@@ -34,15 +34,6 @@ struct GoFormatter {
 }
 
 impl Formatter for GoFormatter {
-    /// Bytes are JSON already: a value, or a part that was serialized earlier.
-    fn write_byte_array<W: ?Sized + Write>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
-        if self.short_escapes {
-            out.write_all(json)
-        } else {
-            with_long_escapes(out, json)
-        }
-    }
-
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
         out: &mut W,
@@ -65,8 +56,15 @@ impl Formatter for GoFormatter {
     }
 }
 
-/// Older releases of Go have no `\b` and `\f`.
-fn with_long_escapes<W: ?Sized + Write>(out: &mut W, json: &[u8]) -> io::Result<()> {
+/// Copies JSON text. Older releases of Go have no `\b` and `\f`.
+pub fn with_escapes_of<W: ?Sized + Write>(
+    dialect: Dialect,
+    out: &mut W,
+    json: &[u8],
+) -> io::Result<()> {
+    if dialect.short_control_escapes() {
+        return out.write_all(json);
+    }
     let (mut written, mut escape_end) = (0, 0);
     for at in memchr::memchr_iter(b'\\', json) {
         if at < escape_end {

@@ -2,9 +2,9 @@
 
 use std::fmt::Write as _;
 
-use super::operation::Operation;
 use crate::dialect::Dialect;
-use crate::engine::json::{Importing, ResourceChange, write};
+use crate::engine::json::write;
+use crate::model::{Action, Change, Importing};
 use crate::value::Value;
 
 const LEFT_OVER: &str = "# (left over from a partially-failed replacement of this instance)";
@@ -36,30 +36,24 @@ pub(super) enum Cause {
     Drift,
 }
 
-/// The address that a resource has moved from.
-pub(super) fn moved_from<'a>(change: &'a ResourceChange) -> Option<&'a str> {
-    Some(&*change.previous_address)
-        .filter(|previous| !previous.is_empty() && *previous != change.address)
-}
-
 /// The comment, in markup and with its last newline.
 pub(super) fn heading(
-    change: &ResourceChange,
-    operation: Operation,
+    change: &Change,
+    operation: Action,
     cause: Cause,
     dialect: Dialect,
 ) -> String {
-    let reason = &*change.action_reason;
+    let reason = &*change.reason;
     let deposed = Some(&*change.deposed).filter(|key| !key.is_empty());
-    let moved_from = moved_from(change);
-    let importing = change.change.importing.as_ref();
+    let moved_from = change.moved_from();
+    let importing = change.delta.importing.as_ref();
     // Terraform indents what it says about forgetting by one column less.
-    let narrow = operation == Operation::CreateThenForget
-        || operation == Operation::Forget && !dialect.forgetting_is_an_action();
+    let narrow = operation == Action::CreateThenForget
+        || operation == Action::Forget && !dialect.forgetting_is_an_action();
 
     let mut text = String::with_capacity(128);
     text += if narrow { "[bold] # " } else { "[bold]  # " };
-    let only_moved = moved_from.filter(|_| operation == Operation::NoOp);
+    let only_moved = moved_from.filter(|_| operation == Action::NoOp);
     if let Some(previous) = only_moved {
         text.extend([previous, "[reset] has moved to [bold]"]);
     }
@@ -70,18 +64,18 @@ pub(super) fn heading(
     text += "[reset]";
 
     match operation {
-        Operation::NoOp if only_moved.is_some() => {}
-        Operation::NoOp => {
+        Action::NoOp if only_moved.is_some() => {}
+        Action::NoOp => {
             text += " will be imported";
-            if !change.change.generated_config.is_empty() {
+            if !change.delta.generated_config.is_empty() {
                 text += "\n  #[reset] (config will be generated)";
             }
         }
-        Operation::Create => text += " will be created",
-        Operation::Read => text.extend([" will be read during apply", read_reason(reason)]),
-        Operation::Update if cause == Cause::Drift => text += " has changed",
-        Operation::Update => text += " will be updated in-place",
-        Operation::Delete => {
+        Action::Create => text += " will be created",
+        Action::Read => text.extend([" will be read during apply", read_reason(reason)]),
+        Action::Update if cause == Cause::Drift => text += " has changed",
+        Action::Update => text += " will be updated in-place",
+        Action::Delete => {
             text += if cause == Cause::Drift {
                 " has been deleted"
             } else {
@@ -91,32 +85,30 @@ pub(super) fn heading(
                 text.extend(["\n  # (because ", &because, ")"]);
             }
         }
-        Operation::DeleteThenCreate | Operation::CreateThenDelete => {
-            text += replacement(reason, dialect)
-        }
-        Operation::ForgetThenCreate => {
+        Action::DeleteThenCreate | Action::CreateThenDelete => text += replacement(reason, dialect),
+        Action::ForgetThenCreate => {
             text += replacement(reason, dialect);
             text += " - [yellow]older instance will [bold]not[reset][yellow] be destroyed [reset]([bold]lifecycle.destroy = false[reset])";
         }
-        Operation::CreateThenForget => {
+        Action::CreateThenForget => {
             text += " must be replaced, but the existing object will not be destroyed"
         }
-        Operation::Forget if !narrow => {
+        Action::Forget if !narrow => {
             text += " will be removed from the OpenTofu state [bold][red]but will not be destroyed[reset]";
             text += forget_reason(reason);
         }
-        Operation::Forget if deposed.is_some() => {
+        Action::Forget if deposed.is_some() => {
             text += " will be removed from Terraform state, but [bold][red]will not be destroyed[reset]";
             text.extend(["\n[bold] ", LEFT_OVER]);
         }
-        Operation::Forget => {
+        Action::Forget => {
             text += " will no longer be managed by Terraform, but [bold][red]will not be destroyed[reset]"
         }
-        Operation::Unrecognized => {
+        Action::Open | Action::Unrecognized => {
             let _ = write!(
                 text,
                 " has an action that tfjson doesn't know: {:?}",
-                change.change.actions
+                change.delta.steps()
             );
         }
     }
@@ -125,7 +117,7 @@ pub(super) fn heading(
     } else if deposed.is_some()
         && matches!(
             operation,
-            Operation::Delete | Operation::Forget | Operation::ForgetThenCreate
+            Action::Delete | Action::Forget | Action::ForgetThenCreate
         )
     {
         text.extend(["\n  ", LEFT_OVER]);
@@ -142,13 +134,13 @@ pub(super) fn heading(
         text.extend(["  # [reset](moved from ", previous, ")\n"]);
     }
     if let Some(importing) = importing {
-        let only_imported = operation == Operation::NoOp && only_moved.is_none();
+        let only_imported = operation == Action::NoOp && only_moved.is_none();
         if !only_imported || dialect.names_source_of_every_import() {
             text.extend(["  # [reset]", &import_source(importing, dialect), "\n"]);
         }
         if matches!(
             operation,
-            Operation::DeleteThenCreate | Operation::CreateThenDelete
+            Action::DeleteThenCreate | Action::CreateThenDelete
         ) {
             text += "  # [reset][yellow]Warning: this will destroy the imported resource[reset]\n";
         }
@@ -240,7 +232,7 @@ fn forget_reason(reason: &str) -> &'static str {
     }
 }
 
-fn delete_reason(change: &ResourceChange, reason: &str, dialect: Dialect) -> Option<String> {
+fn delete_reason(change: &Change, reason: &str, dialect: Dialect) -> Option<String> {
     let index = change
         .index
         .as_ref()

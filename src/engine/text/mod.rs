@@ -5,7 +5,6 @@
 
 mod collections;
 mod heading;
-mod mode;
 mod operation;
 mod plan;
 mod printer;
@@ -18,10 +17,9 @@ mod text;
 
 use crate::clearance::Clearance;
 use crate::engine::diff::Cursor;
-use crate::engine::json::TypeOf;
+use crate::schema::TypeOf;
 use crate::warnings::SchemaWarning;
 
-pub(crate) use mode::{may_hide_drift, mode};
 pub(crate) use plan::plan;
 pub(crate) use state::state;
 

@@ -1,70 +1,35 @@
 //! What a plan does to a resource as a whole, with the symbol and the legend line for each.
 
 use crate::dialect::Dialect;
+use crate::model::Action;
 
-/// A resource's list of actions, read as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operation {
-    NoOp,
-    Create,
-    Read,
-    Update,
-    Delete,
-    DeleteThenCreate,
-    CreateThenDelete,
-    Forget,
-    CreateThenForget,
-    ForgetThenCreate,
-    /// From a release newer than we know.
-    Unrecognized,
-}
-
-impl Operation {
-    pub(super) fn of(actions: &[impl AsRef<str>]) -> Self {
-        let action = |index: usize| actions.get(index).map(AsRef::as_ref);
-        match (action(0), action(1), action(2)) {
-            (Some("no-op"), None, _) => Self::NoOp,
-            (Some("create"), None, _) => Self::Create,
-            (Some("read"), None, _) => Self::Read,
-            (Some("update"), None, _) => Self::Update,
-            (Some("delete"), None, _) => Self::Delete,
-            (Some("forget"), None, _) => Self::Forget,
-            (Some("delete"), Some("create"), None) => Self::DeleteThenCreate,
-            (Some("create"), Some("delete"), None) => Self::CreateThenDelete,
-            (Some("create"), Some("forget"), None) => Self::CreateThenForget,
-            (Some("forget"), Some("create"), None) => Self::ForgetThenCreate,
-            _ => Self::Unrecognized,
-        }
-    }
-
-    /// The symbol before `resource`, in markup.
-    pub(super) fn symbol(self, dialect: Dialect) -> &'static str {
-        match self {
-            Self::NoOp => "   ",
-            Self::Create => "  [green]+[reset]",
-            Self::Read => " [cyan]<=[reset]",
-            Self::Update => "  [yellow]~[reset]",
-            Self::Delete => "  [red]-[reset]",
-            Self::DeleteThenCreate => "[red]-[reset]/[green]+[reset]",
-            Self::CreateThenDelete => "[green]+[reset]/[red]-[reset]",
-            Self::Forget if dialect.forgetting_is_an_action() => "  [red].[reset]",
-            Self::Forget => " [red].[reset]",
-            Self::CreateThenForget => " [green]+[reset]/[red].[reset]",
-            Self::ForgetThenCreate => "  [red].[reset]/[green]+[reset]",
-            Self::Unrecognized => "  ?",
-        }
+/// The symbol before `resource`, in markup.
+pub(super) fn symbol(action: Action, dialect: Dialect) -> &'static str {
+    match action {
+        Action::NoOp => "   ",
+        Action::Create => "  [green]+[reset]",
+        Action::Read => " [cyan]<=[reset]",
+        Action::Update => "  [yellow]~[reset]",
+        Action::Delete => "  [red]-[reset]",
+        Action::DeleteThenCreate => "[red]-[reset]/[green]+[reset]",
+        Action::CreateThenDelete => "[green]+[reset]/[red]-[reset]",
+        Action::Forget if dialect.forgetting_is_an_action() => "  [red].[reset]",
+        Action::Forget => " [red].[reset]",
+        Action::CreateThenForget => " [green]+[reset]/[red].[reset]",
+        Action::ForgetThenCreate => "  [red].[reset]/[green]+[reset]",
+        Action::Open | Action::Unrecognized => "  ?",
     }
 }
 
 /// How many resources a plan does each thing to.
 #[derive(Default)]
 pub(super) struct Totals {
-    operations: [usize; Operation::Unrecognized as usize + 1],
+    operations: [usize; Action::Unrecognized as usize + 1],
     imports: usize,
 }
 
 impl Totals {
-    pub(super) fn add(&mut self, operation: Operation, importing: bool) {
+    pub(super) fn add(&mut self, operation: Action, importing: bool) {
         self.operations[operation as usize] += 1;
         self.imports += usize::from(importing);
     }
@@ -77,7 +42,7 @@ impl Totals {
         self.imports += other.imports;
     }
 
-    fn count(&self, operations: &[Operation]) -> usize {
+    fn count(&self, operations: &[Action]) -> usize {
         operations
             .iter()
             .map(|&operation| self.operations[operation as usize])
@@ -91,7 +56,7 @@ impl Totals {
 
     /// Whether any resource is more than moved or imported.
     pub(super) fn acts(&self) -> bool {
-        self.shown() > self.count(&[Operation::NoOp])
+        self.shown() > self.count(&[Action::NoOp])
     }
 
     /// The lines that explain the symbols in use, in markup.
@@ -102,44 +67,41 @@ impl Totals {
             "update in-place"
         };
         [
-            (Operation::Create, "create"),
-            (Operation::Update, update),
-            (Operation::Delete, "destroy"),
+            (Action::Create, "create"),
+            (Action::Update, update),
+            (Action::Delete, "destroy"),
             (
-                Operation::DeleteThenCreate,
+                Action::DeleteThenCreate,
                 "destroy and then create replacement",
             ),
             (
-                Operation::CreateThenDelete,
+                Action::CreateThenDelete,
                 "create replacement and then destroy",
             ),
-            (Operation::Read, "read (data resources)"),
+            (Action::Read, "read (data resources)"),
             (
-                Operation::ForgetThenCreate,
+                Action::ForgetThenCreate,
                 "forget and then create replacement",
             ),
-            (Operation::Forget, "forget"),
-            (
-                Operation::Unrecognized,
-                "an action that tfjson doesn't know",
-            ),
+            (Action::Forget, "forget"),
+            (Action::Unrecognized, "an action that tfjson doesn't know"),
         ]
         .into_iter()
         .filter(|&(operation, _)| self.count(&[operation]) > 0)
         .filter(move |&(operation, _)| {
-            operation != Operation::Forget || dialect.forgetting_is_an_action()
+            operation != Action::Forget || dialect.forgetting_is_an_action()
         })
         .map(move |(operation, meaning)| match operation {
-            Operation::ForgetThenCreate => {
-                format!("{} {meaning}", operation.symbol(dialect).trim_start())
+            Action::ForgetThenCreate => {
+                format!("{} {meaning}", symbol(operation, dialect).trim_start())
             }
-            _ => format!("{} {meaning}", operation.symbol(dialect)),
+            _ => format!("{} {meaning}", symbol(operation, dialect)),
         })
     }
 
     /// What follows `Plan: `.
     pub(super) fn summary(&self, dialect: Dialect) -> String {
-        use Operation::{
+        use Action::{
             Create, CreateThenDelete, CreateThenForget, Delete, DeleteThenCreate, Forget,
             ForgetThenCreate, Unrecognized, Update,
         };

@@ -3,24 +3,26 @@
 use foldhash::HashMap;
 
 use super::Options;
-use super::heading::{Cause, moved_from};
-use super::mode::mode;
-use super::operation::{Operation, Totals};
+use super::heading::Cause;
+use super::operation::Totals;
 use super::printer::{Printer, Style};
 use super::resource::{Resources, cursor, is_shown};
+use crate::address::Mode;
 use crate::engine::diff::{Differ, Member, PathTree, Relevance, as_drawn};
-use crate::engine::json::{PlanMode, PlanView};
 use crate::error::Result;
+use crate::model::{Action, Delta, Plan, PlanMode};
 use crate::parallel;
-use crate::schema::Schemas;
+use crate::value::Value;
 
 /// A plan's text, in chunks to be written in order.
-pub(crate) fn plan(view: &PlanView, schemas: &Schemas, options: &Options) -> Result<Vec<Vec<u8>>> {
+pub(crate) fn plan(mut plan: Plan, options: &Options) -> Result<Vec<Vec<u8>>> {
+    prepare(&mut plan);
+    let plan = &plan;
     let page = Page {
-        view,
+        plan,
         options,
-        mode: mode(view)?,
-        resources: Resources::new(view, schemas, options),
+        mode: plan.likely_mode(),
+        resources: Resources::new(plan, options),
     };
     let changes = page.changes()?;
     let outputs = page.outputs();
@@ -48,9 +50,9 @@ pub(crate) fn plan(view: &PlanView, schemas: &Schemas, options: &Options) -> Res
         page.drift_closing(&mut printer);
     }
 
-    let has_actions = changes.totals.shown() > 0 || !view.action_invocations.is_empty();
+    let has_actions = changes.totals.shown() > 0 || !plan.invocations.is_empty();
     let has_outputs = !outputs.is_empty()
-        || view.dialect.unchanged_outputs_count_as_changes() && !view.outputs.is_empty();
+        || plan.dialect().unchanged_outputs_count_as_changes() && !plan.outputs.is_empty();
     if !has_actions && !has_outputs {
         page.nothing_to_do(&mut printer, drifted);
     } else if drifted {
@@ -74,8 +76,25 @@ pub(crate) fn plan(view: &PlanView, schemas: &Schemas, options: &Options) -> Res
     Ok(chunks)
 }
 
+/// The engines draw their own JSON, so the values are made what that holds.
+fn prepare(plan: &mut Plan) {
+    let make_plain = |delta: &mut Delta| {
+        [&mut delta.before, &mut delta.after]
+            .into_iter()
+            .for_each(Value::make_plain)
+    };
+    for changes in [&mut plan.changes, &mut plan.drift] {
+        changes.edit(move |change| make_plain(&mut change.delta));
+    }
+    plan.outputs.values_mut().for_each(make_plain);
+    plan.invocations
+        .iter_mut()
+        .flat_map(|action| &mut action.config)
+        .for_each(Value::make_plain);
+}
+
 struct Page<'a, 'input> {
-    view: &'a PlanView<'input>,
+    plan: &'a Plan<'input>,
     options: &'a Options<'a>,
     mode: PlanMode,
     resources: Resources<'a>,
@@ -92,22 +111,22 @@ struct Changes {
 
 impl Page<'_, '_> {
     fn printer(&self) -> Printer<'_> {
-        Printer::new(self.view.dialect, self.options)
+        Printer::new(self.plan.dialect(), self.options)
     }
 
     fn changes(&self) -> Result<Changes> {
-        let changes = &self.view.changes;
+        let changes = &self.plan.changes;
         let batches = parallel::batches(changes.len(), |range| {
             let (mut printer, mut totals, mut differ) = (self.printer(), Totals::default(), false);
-            for index in range.filter(|&index| !changes.is_quiet(index)) {
+            for index in range.filter(|&index| !changes.headings[index].is_routine) {
                 let resource = changes.get(index)?;
-                let operation = Operation::of(&resource.change.actions);
+                let operation = resource.action();
                 if is_shown(&resource)
-                    && !(operation == Operation::Delete && resource.mode == "data")
+                    && !(operation == Action::Delete && resource.mode == Mode::Data)
                 {
-                    totals.add(operation, resource.change.importing.is_some());
+                    totals.add(operation, resource.delta.importing.is_some());
                     self.resources.with_diff(&resource, Relevance::All, |diff| {
-                        differ |= diff.changes() || moved_from(&resource).is_some();
+                        differ |= diff.changes() || resource.moved_from().is_some();
                         self.resources
                             .draw(&mut printer, &resource, diff, Cause::Plan);
                     });
@@ -127,9 +146,9 @@ impl Page<'_, '_> {
     /// Whether a change that isn't shown has a difference all the same, as a no-op has when its
     /// marks differ. This is the only reason to decode quiet changes, and few plans get here.
     fn hidden_changes_differ(&self) -> Result<bool> {
-        let differ = parallel::map(self.view.changes.len(), |index| {
-            let resource = self.view.changes.get(index)?;
-            Ok(resource.mode != "ephemeral"
+        let differ = parallel::map(self.plan.changes.len(), |index| {
+            let resource = self.plan.changes.get(index)?;
+            Ok(resource.mode != Mode::Ephemeral
                 && self
                     .resources
                     .with_diff(&resource, Relevance::All, |diff| diff.changes()))
@@ -139,13 +158,21 @@ impl Page<'_, '_> {
 
     /// The drift that matters to the plan, drawn, if there is any.
     fn drift(&self) -> Result<Option<Vec<Vec<u8>>>> {
-        let drift = &self.view.drift;
+        let drift = &self.plan.drift;
         let everything = self.mode == PlanMode::RefreshOnly;
-        if drift.len() == 0 || !everything && self.view.relevant_attributes.is_empty() {
+        // To these releases all drift is relevant.
+        let is_all_relevant = self
+            .plan
+            .origin
+            .plan_writer
+            .is_some_and(|writer| !writer.stores_relevant_attributes());
+        if drift.is_empty()
+            || !everything && !is_all_relevant && self.plan.relevant_attributes.is_empty()
+        {
             return Ok(None);
         }
         let mut relevant: HashMap<&str, PathTree> = HashMap::default();
-        for attribute in &self.view.relevant_attributes {
+        for attribute in &self.plan.relevant_attributes {
             relevant
                 .entry(&attribute.resource)
                 .or_default()
@@ -153,10 +180,10 @@ impl Page<'_, '_> {
         }
         let batches = parallel::batches(drift.len(), |range| {
             let (mut printer, mut matters) = (self.printer(), everything);
-            for index in range.filter(|&index| !drift.is_quiet(index)) {
+            for index in range.filter(|&index| !drift.headings[index].is_routine) {
                 let resource = drift.get(index)?;
                 let relevance = match relevant.get(&*resource.address) {
-                    _ if everything => Relevance::All,
+                    _ if everything || is_all_relevant => Relevance::All,
                     Some(paths) => Relevance::Along(paths),
                     None => continue,
                 };
@@ -176,12 +203,12 @@ impl Page<'_, '_> {
 
     /// The lines of the outputs that change.
     fn outputs(&self) -> Vec<u8> {
-        let dialect = self.view.dialect;
-        let values: Vec<_> = (self.view.outputs.values())
+        let dialect = self.plan.dialect();
+        let values: Vec<_> = (self.plan.outputs.values())
             .map(|change| [&change.before, &change.after].map(|value| as_drawn(value, dialect)))
             .collect();
         let mut differ = Differ::new(dialect);
-        let outputs: Vec<_> = (self.view.outputs.iter().zip(&values))
+        let outputs: Vec<_> = (self.plan.outputs.iter().zip(&values))
             .map(|((name, change), [before, after])| Member {
                 name,
                 diff: differ.output(cursor(change, before, after)),
@@ -194,9 +221,9 @@ impl Page<'_, '_> {
             printer.assignment(name, diff, width, Style::CHANGE);
         }
         // Such an output is a change even if its value stays the same.
-        for (name, change) in &self.view.outputs {
-            let actions = &change.actions;
-            if Operation::of(actions) == Operation::Unrecognized {
+        for (name, change) in &self.plan.outputs {
+            if matches!(change.action, Action::Open | Action::Unrecognized) {
+                let actions = change.steps();
                 let note =
                     format!("  # {name:?} has an action that tfjson doesn't know: {actions:?}\n");
                 printer.text.push(&note);
@@ -207,7 +234,7 @@ impl Page<'_, '_> {
 
     /// Text with the product's name and command filled in.
     fn named(&self, text: &str) -> String {
-        let product = self.view.dialect.product();
+        let product = self.plan.dialect().product();
         text.replace("{product}", product.name())
             .replace("{command}", product.command())
     }
@@ -237,7 +264,7 @@ impl Page<'_, '_> {
     }
 
     fn nothing_to_do(&self, printer: &mut Printer, drifted: bool) {
-        if drifted && self.mode == PlanMode::RefreshOnly && !self.view.errored {
+        if drifted && self.mode == PlanMode::RefreshOnly && !self.plan.is_errored {
             return;
         }
         let rule = |printer: &mut Printer| {
@@ -246,7 +273,7 @@ impl Page<'_, '_> {
             }
         };
         rule(printer);
-        if self.view.errored {
+        if self.plan.is_errored {
             printer.text.markup(&self.named("\n[reset][bold][red]Planning failed.[reset][bold] {product} encountered an error while generating this plan.[reset]\n\n"));
             return rule(printer);
         }
@@ -261,7 +288,7 @@ impl Page<'_, '_> {
             ),
             PlanMode::Normal => (
                 "Your infrastructure matches the configuration.",
-                match (drifted, self.view.applyable) {
+                match (drifted, self.plan.is_applyable) {
                     (false, _) => {
                         "{product} has compared your real infrastructure against your configuration and found no differences, so no changes are needed."
                     }
@@ -274,7 +301,7 @@ impl Page<'_, '_> {
                 },
             ),
         };
-        let terse = self.mode == PlanMode::Normal && !self.view.dialect.explains_no_changes();
+        let terse = self.mode == PlanMode::Normal && !self.plan.dialect().explains_no_changes();
         let gap = if terse { "" } else { "\n" };
         printer.text.markup(&format!(
             "\n[reset][bold][green]No changes.[reset][bold] {verdict}[reset]\n{gap}"
@@ -292,12 +319,12 @@ impl Page<'_, '_> {
     fn changes_opening(&self, printer: &mut Printer, totals: &Totals) {
         if totals.acts() {
             self.prose(printer, "\n{product} used the selected providers to generate the following execution plan. Resource actions are indicated with the following symbols:");
-            for line in totals.legend(self.view.dialect) {
+            for line in totals.legend(self.plan.dialect()) {
                 printer.text.markup(&line);
                 printer.text.push("\n");
             }
         }
-        printer.text.push(&self.named(if self.view.errored {
+        printer.text.push(&self.named(if self.plan.is_errored {
             "\n{product} planned the following actions, but then encountered a problem:\n"
         } else {
             "\n{product} will perform the following actions:\n"
@@ -305,12 +332,12 @@ impl Page<'_, '_> {
     }
 
     fn totals(&self, printer: &mut Printer, totals: &Totals) {
-        let mut line = totals.summary(self.view.dialect);
-        let invocations = self.view.action_invocations.len();
+        let mut line = totals.summary(self.plan.dialect());
+        let invocations = self.plan.invocations.len();
         if invocations > 0 {
             line += &format!(" Actions: {invocations} to invoke.");
         }
-        if self.view.dialect.resets_color_before_totals() {
+        if self.plan.dialect().resets_color_before_totals() {
             printer.text.markup("\n[bold]Plan:[reset] ");
             printer.text.push_all(&[&line, "\n"]);
         } else {
@@ -321,8 +348,8 @@ impl Page<'_, '_> {
     }
 
     fn invoked_actions(&self, printer: &mut Printer) {
-        let invoked = (self.view.action_invocations.iter())
-            .filter_map(|action| Some((action, action.invoke_action_trigger.as_ref()?)));
+        let invoked = (self.plan.invocations.iter())
+            .filter_map(|action| Some((action, action.invoke_trigger.as_ref()?)));
         for (index, (action, trigger)) in invoked.enumerate() {
             if index == 0 {
                 printer
@@ -332,10 +359,10 @@ impl Page<'_, '_> {
             printer
                 .text
                 .bold_address(&action.address, " will be invoked");
-            if !trigger.calling_resource_address.is_empty() {
+            if !trigger.caller.is_empty() {
                 printer
                     .text
-                    .push_all(&[" (called from ", &trigger.calling_resource_address, ")"]);
+                    .push_all(&[" (called from ", &trigger.caller, ")"]);
             }
             printer.text.push("\n");
             self.resources.draw_action(printer, action);

@@ -3,13 +3,15 @@
 use foldhash::HashMap;
 
 use super::Options;
-use super::heading::{Cause, heading, moved_from};
-use super::operation::Operation;
+use super::heading::{Cause, heading};
+
+use super::operation::symbol;
 use super::printer::{Printer, Style};
+use crate::address::Mode;
 use crate::dialect::Dialect;
 use crate::engine::diff::{Cursor, Diff, Differ, PathTree, Relevance, as_drawn};
-use crate::engine::json::{ActionInvocation, Change, PlanView, ResourceChange, TypeOf};
-use crate::schema::{Kind, Schemas};
+use crate::model::{Action, Change, Delta, Extra, Invocation, Plan};
+use crate::schema::Schemas;
 use crate::value::Value;
 
 /// What all the resources of a plan are drawn with.
@@ -18,19 +20,29 @@ pub(super) struct Resources<'a> {
     schemas: &'a Schemas,
     options: &'a Options<'a>,
     /// By resource address, the actions before its change and those after it, in order.
-    triggered: HashMap<&'a str, [Vec<&'a ActionInvocation<'a>>; 2]>,
+    triggered: HashMap<&'a str, [Vec<&'a Invocation<'a>>; 2]>,
 }
 
 /// Whether a change has anything to say.
-pub(super) fn is_shown(change: &ResourceChange) -> bool {
-    change.mode != "ephemeral"
-        && (Operation::of(&change.change.actions) != Operation::NoOp
-            || moved_from(change).is_some()
-            || change.change.importing.is_some())
+pub(super) fn is_shown(change: &Change) -> bool {
+    change.mode != Mode::Ephemeral
+        && (change.action() != Action::NoOp
+            || change.moved_from().is_some()
+            || change.delta.importing.is_some())
+}
+
+/// What starts a resource's block.
+pub(super) fn keyword<'r>(mode: Mode, extra: &'r Extra) -> &'r str {
+    let unrecognized = extra.get("mode").and_then(Value::as_str);
+    unrecognized.unwrap_or(if mode == Mode::Managed {
+        "resource"
+    } else {
+        mode.name()
+    })
 }
 
 /// A cursor over a change, whose values are given as the release draws them.
-pub(super) fn cursor<'a>(change: &'a Change, before: &'a Value, after: &'a Value) -> Cursor<'a> {
+pub(super) fn cursor<'a>(change: &'a Delta, before: &'a Value, after: &'a Value) -> Cursor<'a> {
     Cursor::new(Some(before), Some(after)).with_masks(
         Some(&change.after_unknown),
         [
@@ -41,27 +53,19 @@ pub(super) fn cursor<'a>(change: &'a Change, before: &'a Value, after: &'a Value
 }
 
 impl<'a> Resources<'a> {
-    pub(super) fn new(view: &'a PlanView, schemas: &'a Schemas, options: &'a Options) -> Self {
-        let mut invocations: Vec<_> = (view.action_invocations.iter())
-            .filter_map(|action| Some((action, action.lifecycle_action_trigger.as_ref()?)))
+    pub(super) fn new(plan: &'a Plan, options: &'a Options) -> Self {
+        let mut invocations: Vec<_> = (plan.invocations.iter())
+            .filter_map(|action| Some((action, action.lifecycle_trigger.as_ref()?)))
             .collect();
-        invocations.sort_by_key(|(_, trigger)| {
-            (
-                trigger.action_trigger_block_index,
-                trigger.actions_list_index,
-            )
-        });
+        invocations.sort_by_key(|(_, trigger)| (trigger.block_index, trigger.list_index));
         let mut triggered: HashMap<&str, [Vec<_>; 2]> = HashMap::default();
         for (action, trigger) in invocations {
-            let after = !trigger.action_trigger_event.starts_with("Before");
-            triggered
-                .entry(&trigger.triggering_resource_address)
-                .or_default()[usize::from(after)]
-            .push(action);
+            let after = !trigger.event.starts_with("Before");
+            triggered.entry(&trigger.resource).or_default()[usize::from(after)].push(action);
         }
         Self {
-            dialect: view.dialect,
-            schemas,
+            dialect: plan.dialect(),
+            schemas: &plan.origin.schemas,
             options,
             triggered,
         }
@@ -70,11 +74,11 @@ impl<'a> Resources<'a> {
     /// Lends a change's diff to `consume`.
     pub(super) fn with_diff<T>(
         &self,
-        resource: &ResourceChange,
+        resource: &Change,
         relevance: Relevance,
         consume: impl FnOnce(&Diff) -> T,
     ) -> T {
-        let change = &resource.change;
+        let change = &resource.delta;
         let [before, after] =
             [&change.before, &change.after].map(|value| as_drawn(value, self.dialect));
         let mut replace = PathTree::default();
@@ -83,15 +87,11 @@ impl<'a> Resources<'a> {
             .iter()
             .for_each(|path| replace.insert(path));
         let mut cursor = cursor(change, &before, &after).with_paths(&replace, relevance);
-        if Operation::of(&change.actions) == Operation::Forget
-            && !self.dialect.forgetting_is_an_action()
-        {
+        if change.action == Action::Forget && !self.dialect.forgetting_is_an_action() {
             cursor = cursor.unchanged();
         }
-        let schema =
-            self.schemas
-                .block(&resource.provider_name, &resource.mode, &resource.type_name);
-        let of = TypeOf::resource(&resource.provider_name, &resource.mode, &resource.type_name);
+        let of = resource.type_of();
+        let schema = self.schemas.block(of);
         let withholds = |attribute: Option<&str>| self.options.withholds(of, cursor, attribute);
         consume(
             &Differ::new(self.dialect)
@@ -101,24 +101,14 @@ impl<'a> Resources<'a> {
     }
 
     /// Writes an empty line, the comment and the resource.
-    pub(super) fn draw(
-        &self,
-        printer: &mut Printer,
-        resource: &ResourceChange,
-        diff: &Diff,
-        cause: Cause,
-    ) {
-        let operation = Operation::of(&resource.change.actions);
+    pub(super) fn draw(&self, printer: &mut Printer, resource: &Change, diff: &Diff, cause: Cause) {
+        let operation = resource.action();
         printer.text.push("\n");
         printer
             .text
             .markup(&heading(resource, operation, cause, self.dialect));
-        printer.text.markup(operation.symbol(self.dialect));
-        let keyword = if resource.mode == "managed" {
-            "resource"
-        } else {
-            &resource.mode
-        };
+        printer.text.markup(symbol(operation, self.dialect));
+        let keyword = keyword(resource.mode, &resource.extra);
         printer.text.push_all(&[
             " ",
             keyword,
@@ -128,8 +118,8 @@ impl<'a> Resources<'a> {
             &resource.name,
             "\" ",
         ]);
-        let bare = operation == Operation::Forget && self.dialect.forgetting_is_an_action();
-        let show_unchanged = resource.change.importing.is_some();
+        let bare = operation == Action::Forget && self.dialect.forgetting_is_an_action();
+        let show_unchanged = resource.delta.importing.is_some();
         printer.diff(
             diff,
             Style {
@@ -157,23 +147,19 @@ impl<'a> Resources<'a> {
         printer.text.push("\n");
     }
 
-    pub(super) fn draw_action(&self, printer: &mut Printer, action: &ActionInvocation) {
+    pub(super) fn draw_action(&self, printer: &mut Printer, action: &Invocation) {
         if self.dialect.comments_action_addresses() {
             printer.text.push_all(&["    # ", &action.address, "\n"]);
         }
         printer.text.push("    ");
         printer.labels("action", &action.type_name, &action.name);
         printer.text.push("{\n");
-        if let Some(config) = &action.config_values {
+        if let Some(config) = &action.config {
             let cursor = Cursor::new(Some(config), Some(config)).with_masks(
-                action.config_unknown.as_ref(),
-                [action.config_sensitive.as_ref(); 2],
+                Some(&action.config_unknown),
+                [Some(&action.config_sensitive); 2],
             );
-            let of = TypeOf {
-                provider: &action.provider_name,
-                kind: Kind::Action,
-                name: &action.type_name,
-            };
+            let of = action.type_of();
             let schema = self.schemas.get(of.provider, of.kind, of.name);
             let withholds = |attribute: Option<&str>| self.options.withholds(of, cursor, attribute);
             let diff = Differ::new(self.dialect)

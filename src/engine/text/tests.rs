@@ -3,9 +3,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Options, may_hide_drift, plan};
-use crate::engine::json::PlanView;
+use super::{Options, plan};
 use crate::limits::VALUE_DEPTH;
+use crate::read;
 use crate::schema::Schemas;
 
 const PLAIN: Options = Options {
@@ -41,12 +41,9 @@ fn draw(release: &str, document: &Json, block: &Json, options: Options) -> Strin
         Schemas::from_json(&schemas.to_string()).unwrap()
     };
     let document = document.to_string();
-    let view = PlanView::from_outline(
-        &crate::engine::json::Outline::parse(&document).unwrap(),
-        release.parse().unwrap(),
-    )
-    .unwrap();
-    String::from_utf8(plan(&view, &schemas, &options).unwrap().concat()).unwrap()
+    let mut view = read::json::plan(&document, release.parse().unwrap()).unwrap();
+    view.origin.schemas = schemas.into();
+    String::from_utf8(plan(view, &options).unwrap().concat()).unwrap()
 }
 
 /// The lines between a resource's braces, without their indentation.
@@ -96,7 +93,7 @@ fn values_without_a_schema_are_drawn_from_their_shape_or_withheld() {
         body(TERRAFORM, change, &Json::Null, withhold()),
         [
             "- gone   = (value withheld) -> null",
-            "~ id     = (value withheld) -> (known after apply)",
+            "~ id     = \"i\" -> (known after apply)",
             "+ later  = (known after apply)",
             "~ marked = (sensitive value)",
             "~ nested = (value withheld) # forces replacement",
@@ -174,12 +171,8 @@ fn drift_in_json_is_shown_or_warned_about() {
         let shown =
             draw(TERRAFORM, &document, &Json::Null, PLAIN).contains("This is a refresh-only plan");
         let document = document.to_string();
-        let view = PlanView::from_outline(
-            &crate::engine::json::Outline::parse(&document).unwrap(),
-            TERRAFORM.parse().unwrap(),
-        )
-        .unwrap();
-        (shown, may_hide_drift(&view).unwrap())
+        let view = read::json::plan(&document, TERRAFORM.parse().unwrap()).unwrap();
+        (shown, view.may_hide_drift())
     };
     let deleted = json!({"actions": ["delete"], "before": {"id": "i"}});
     assert_eq!(

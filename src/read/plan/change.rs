@@ -1,9 +1,11 @@
 //! One stored change: whose it is, and which of its values is which side.
 
-use super::{Action, Plan, decode, wire};
+use super::{PlanFile, decode, wire};
 use crate::address::{Mode, ResourceAddress, split_provider_config};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
+use crate::model::{Action, Heading};
+use crate::schema::TypeOf;
 use crate::value::{Marks, Text, Value, msgpack};
 
 /// A resource instance's change, with its values still encoded.
@@ -18,7 +20,7 @@ pub struct Instance<'a> {
 }
 
 impl<'a> Instance<'a> {
-    pub fn new(wire: &'a wire::ResourceChange, plan: &Plan) -> Result<Self> {
+    pub fn new(wire: &'a wire::ResourceChange, plan: &PlanFile) -> Result<Self> {
         Ok(Self {
             wire,
             address: ResourceAddress::parse(&wire.address)?,
@@ -31,7 +33,7 @@ impl<'a> Instance<'a> {
     /// The changes in the order that `dialect` lists them.
     pub fn sorted(
         changes: impl IntoIterator<Item = &'a wire::ResourceChange>,
-        plan: &Plan,
+        plan: &PlanFile,
         dialect: Dialect,
     ) -> Result<Vec<Self>> {
         let instances = changes.into_iter().enumerate().map(|(position, wire)| {
@@ -59,9 +61,27 @@ impl<'a> Instance<'a> {
         self.address.mode != Mode::Data || self.action != Action::Delete
     }
 
-    /// A no-op that is neither moved nor imported.
-    pub fn is_quiet(&self) -> bool {
-        self.action == Action::NoOp && !self.is_moved() && self.wire.change.importing.is_none()
+    pub fn heading(&self, position: usize) -> Heading<'a> {
+        Heading {
+            address: (&self.wire.address).into(),
+            deposed: (&self.wire.deposed).into(),
+            provider: self.provider.clone(),
+            mode: self.address.mode,
+            type_name: self.address.type_name.into(),
+            action: self.action,
+            is_routine: self.action.is_idle()
+                && !self.is_moved()
+                && self.wire.change.importing.is_none(),
+            position,
+        }
+    }
+
+    pub fn type_of(&self) -> TypeOf<'_> {
+        TypeOf {
+            provider: &self.provider,
+            kind: self.address.mode.into(),
+            name: self.address.type_name,
+        }
     }
 }
 
@@ -70,10 +90,10 @@ impl wire::Change {
     pub fn sides(&self, action: Action) -> Result<(&[u8], &[u8])> {
         const ABSENT: &[u8] = &[];
         Ok(match (action, self.values.as_slice()) {
-            (Action::Open, _) | (Action::Unknown(_), []) => (ABSENT, ABSENT),
+            (Action::Open, _) | (Action::Unrecognized, []) => (ABSENT, ABSENT),
             (Action::NoOp, [both, ..]) => (&both.msgpack, &both.msgpack),
             (Action::Create, [after, ..]) => (ABSENT, &after.msgpack),
-            (Action::Delete | Action::Forget, [before, ..]) | (Action::Unknown(_), [before]) => {
+            (Action::Delete | Action::Forget, [before, ..]) | (Action::Unrecognized, [before]) => {
                 (&before.msgpack, ABSENT)
             }
             (_, [before, after, ..]) => (&before.msgpack, &after.msgpack),

@@ -2,7 +2,11 @@
 
 mod archive;
 mod change;
+mod decode;
+mod drift;
+mod model;
 pub mod names;
+mod relevant;
 mod schemas;
 pub mod wire;
 
@@ -13,11 +17,12 @@ use prost::bytes::Bytes;
 
 pub use archive::Archive;
 pub use change::{Instance, marks, path};
-pub use names::Action;
+pub use model::Parts;
 
 use crate::address::{Key, Mode, ModulePath};
 use crate::dialect::{Dialect, Product, Version};
 use crate::error::{Error, Result};
+use crate::model::{Action, PlanMode};
 use crate::read::state::{Check, CheckedObject};
 use crate::text;
 use crate::value::{Value, msgpack};
@@ -26,7 +31,7 @@ use crate::warnings::Warnings;
 /// The only format that 0.12 and later have written.
 const FORMAT_VERSION: u64 = 3;
 
-pub struct Plan {
+pub struct PlanFile {
     /// The release that wrote the file, which decides what its numbers mean.
     pub writer: Dialect,
     pub wire: wire::Plan,
@@ -77,7 +82,7 @@ fn decode_all<'a, M: Message + Default>(
     messages.collect()
 }
 
-impl Plan {
+impl PlanFile {
     pub fn read(archive: &Archive, warnings: &Warnings) -> Result<Self> {
         let Some(bytes) = archive.read("tfplan")?.map(Bytes::from) else {
             return Err(Error::unsupported(
@@ -162,8 +167,11 @@ impl Plan {
         };
         let outputs = self.wire.output_changes.iter().map(|output| &output.change);
         for change in resources().map(|resource| &resource.change).chain(outputs) {
-            if let Action::Unknown(number) = self.action(change) {
-                warnings.add(format!("the plan has an action that tfjson doesn't know; it is shown as unknown-action-{number}"));
+            if self.action(change) == Action::Unrecognized {
+                let name = names::unrecognized_action(change.action);
+                warnings.add(format!(
+                    "the plan has an action that tfjson doesn't know; it is shown as {name}"
+                ));
             }
         }
         let reasons = names::reasons(self.writer);
@@ -179,16 +187,16 @@ impl Plan {
         }
     }
 
-    pub fn is_destroy(&self) -> bool {
-        self.wire.mode == 1
-    }
-
-    pub fn is_refresh_only(&self) -> bool {
-        self.wire.mode == 2
+    pub fn mode(&self) -> PlanMode {
+        match self.wire.mode {
+            1 => PlanMode::Destroy,
+            2 => PlanMode::RefreshOnly,
+            _ => PlanMode::Normal,
+        }
     }
 
     pub fn action(&self, change: &wire::Change) -> Action {
-        Action::from_number(change.action, self.writer)
+        names::action(change.action, self.writer)
     }
 
     /// The variables that were given or defaulted when planning.

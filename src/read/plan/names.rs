@@ -3,60 +3,28 @@
 //! A number that we don't know gets a name made from it, so that it can't pass for anything else.
 
 use crate::dialect::Dialect;
+use crate::model::Action;
 use crate::value::Text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    NoOp,
-    Create,
-    Read,
-    Update,
-    Delete,
-    DeleteThenCreate,
-    CreateThenDelete,
-    Forget,
-    CreateThenForget,
-    ForgetThenCreate,
-    /// Of an ephemeral resource.
-    Open,
-    Unknown(i32),
+pub fn action(number: i32, writer: Dialect) -> Action {
+    match number {
+        0 => Action::NoOp,
+        1 => Action::Create,
+        2 => Action::Read,
+        3 => Action::Update,
+        5 => Action::Delete,
+        6 => Action::DeleteThenCreate,
+        7 => Action::CreateThenDelete,
+        8 => Action::Forget,
+        9 if writer.action_nine_opens() => Action::Open,
+        9 if writer.action_nine_creates_then_forgets() => Action::CreateThenForget,
+        10 if writer.action_ten_forgets_then_creates() => Action::ForgetThenCreate,
+        _ => Action::Unrecognized,
+    }
 }
 
-impl Action {
-    pub fn from_number(number: i32, dialect: Dialect) -> Self {
-        match number {
-            0 => Self::NoOp,
-            1 => Self::Create,
-            2 => Self::Read,
-            3 => Self::Update,
-            5 => Self::Delete,
-            6 => Self::DeleteThenCreate,
-            7 => Self::CreateThenDelete,
-            8 => Self::Forget,
-            9 if dialect.action_nine_opens() => Self::Open,
-            9 if dialect.action_nine_creates_then_forgets() => Self::CreateThenForget,
-            10 if dialect.action_ten_forgets_then_creates() => Self::ForgetThenCreate,
-            _ => Self::Unknown(number),
-        }
-    }
-
-    pub fn steps(self) -> Vec<Text<'static>> {
-        let steps: &[&str] = match self {
-            Self::NoOp => &["no-op"],
-            Self::Create => &["create"],
-            Self::Read => &["read"],
-            Self::Update => &["update"],
-            Self::Delete => &["delete"],
-            Self::DeleteThenCreate => &["delete", "create"],
-            Self::CreateThenDelete => &["create", "delete"],
-            Self::Forget => &["forget"],
-            Self::CreateThenForget => &["create", "forget"],
-            Self::ForgetThenCreate => &["forget", "create"],
-            Self::Open => &["open"],
-            Self::Unknown(number) => return vec![format!("unknown-action-{number}").into()],
-        };
-        steps.iter().map(|&step| step.into()).collect()
-    }
+pub fn unrecognized_action(number: i32) -> String {
+    format!("unknown-action-{number}")
 }
 
 /// Names by number, from zero.

@@ -1,17 +1,17 @@
 //! Which schemas a plan needs, and what its values show of them.
 
-use super::{Instance, Plan, wire};
+use super::{Instance, PlanFile, wire};
 use crate::address::split_provider_config;
 use crate::error::Result;
-use crate::read::state::State;
+use crate::read::state::StateFile;
 use crate::schema::{Kind, Needs, Samples};
 use crate::value::{Misfits, msgpack};
 
-impl Plan {
+impl PlanFile {
     /// Lists the schemas that the changes need.
     pub fn schema_needs(&self, needs: &mut Needs) -> Result<()> {
         if let Some(refresh) = &self.refresh {
-            State::parse(&refresh.before)?.schema_needs(needs)?;
+            StateFile::parse(&refresh.before)?.schema_needs(needs)?;
         }
         for change in self.all_changes() {
             let Instance {
@@ -29,7 +29,7 @@ impl Plan {
     pub fn sample(&self, samples: &mut Samples) -> Result<()> {
         let decode = |bytes| msgpack::decode(bytes, None, &mut Misfits::default());
         if let Some(refresh) = &self.refresh {
-            State::parse(&refresh.before)?.sample(samples)?;
+            StateFile::parse(&refresh.before)?.sample(samples)?;
         }
         for change in self.all_changes() {
             let Instance {

@@ -1,6 +1,7 @@
 //! A state file. Attributes stay as raw JSON until their resource is printed.
 
 mod flatmap;
+mod model;
 mod object;
 mod read;
 mod upgrade;
@@ -19,7 +20,7 @@ use crate::value::{Text, Value, json};
 
 /// Format version 4.
 #[derive(Default)]
-pub struct State<'a> {
+pub struct StateFile<'a> {
     pub terraform_version: Text<'a>,
     pub outputs: BTreeMap<String, Output<'a>>,
     pub resources: Vec<Resource<'a>>,
@@ -47,6 +48,8 @@ pub struct Resource<'a> {
 /// Each `str` is JSON text.
 #[derive(Default)]
 pub struct Instance<'a> {
+    /// All of it.
+    pub text: &'a str,
     pub index_key: Value<'a>,
     pub status: Text<'a>,
     pub deposed: Text<'a>,
@@ -80,7 +83,7 @@ pub struct CheckedObject {
     pub messages: Option<Vec<String>>,
 }
 
-impl State<'_> {
+impl StateFile<'_> {
     pub fn is_empty(&self) -> bool {
         self.resources.is_empty() && self.outputs.is_empty()
     }

@@ -1,6 +1,6 @@
 //! The objects of a state, in the engines' order, and their decoded parts.
 
-use super::{Instance, State, flatmap};
+use super::{Instance, StateFile, flatmap};
 use crate::address::{self, Key, ModulePath, ResourceAddress};
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
@@ -17,15 +17,18 @@ pub struct Object<'a> {
     /// The address of the provider's configuration.
     pub provider_config: &'a str,
     pub stored: &'a Instance<'a>,
+    /// The indexes of its resource in the file, and of itself in that.
+    pub position: (usize, usize),
 }
 
-impl State<'_> {
+impl StateFile<'_> {
     pub fn objects(&self, dialect: Dialect) -> Result<Vec<Object<'_>>> {
         let mut objects = Vec::with_capacity(self.resources.len());
-        for resource in self
+        for (resource_index, resource) in self
             .resources
             .iter()
-            .filter(|resource| !resource.instances.is_empty())
+            .enumerate()
+            .filter(|(_, resource)| !resource.instances.is_empty())
         {
             let (module, mode) = (ModulePath::parse(&resource.module)?, resource.mode()?);
             let (type_name, name, provider) = (
@@ -42,7 +45,7 @@ impl State<'_> {
                     "a resource's type or name is malformed: type {type_name:?}, name {name:?}{module}"
                 )));
             }
-            for stored in &resource.instances {
+            for (instance_index, stored) in resource.instances.iter().enumerate() {
                 let key = match &stored.index_key {
                     Value::Null => Key::None,
                     Value::Int(index) => Key::Int(*index),
@@ -76,6 +79,7 @@ impl State<'_> {
                         &stored.provider
                     },
                     stored,
+                    position: (resource_index, instance_index),
                 });
             }
         }
@@ -102,10 +106,10 @@ fn absent(schema: Option<&Schema>) -> Absent {
     }
 }
 
-impl<'a> Object<'a> {
+impl<'a> Instance<'a> {
     pub fn attributes(&self, schema: Option<&Schema>, misfits: &mut Misfits) -> Result<Value<'a>> {
         let (ty, absent) = (schema.map(Schema::ty), absent(schema));
-        let mut value = match (self.stored.attributes, self.stored.attributes_flat) {
+        let mut value = match (self.attributes, self.attributes_flat) {
             (None, Some(flat)) => flatmap::expand(&json::parse(flat)?, ty, absent)?,
             (attributes, _) => parse(attributes)?,
         };
@@ -115,20 +119,18 @@ impl<'a> Object<'a> {
 
     pub fn identity(&self, schema: Option<&Schema>, misfits: &mut Misfits) -> Result<Value<'a>> {
         let ty = schema.and_then(|schema| Some(&schema.identity.as_ref()?.ty));
-        let mut value = parse(self.stored.identity)?;
+        let mut value = parse(self.identity)?;
         stored::refine(&mut value, ty, absent(schema), misfits)?;
         Ok(value)
     }
 
     pub fn has_marks(&self) -> bool {
-        self.stored
-            .sensitive_attributes
-            .is_some_and(|paths| paths != "[]")
+        self.sensitive_attributes.is_some_and(|paths| paths != "[]")
     }
 
     pub fn marks(&self) -> Result<Marks<'a>> {
         let mut marks = Marks::default();
-        for path in parse(self.stored.sensitive_attributes)?.elements() {
+        for path in parse(self.sensitive_attributes)?.elements() {
             let steps = path.elements().iter().map(|step| {
                 let mut key = step
                     .get("value")
@@ -143,7 +145,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn dependencies(&self) -> Result<Vec<Text<'a>>> {
-        let Value::Array(addresses) = parse(self.stored.dependencies)? else {
+        let Value::Array(addresses) = parse(self.dependencies)? else {
             return Ok(Vec::new());
         };
         let texts = addresses.into_iter().map(|address| match address {

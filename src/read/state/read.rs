@@ -1,12 +1,12 @@
 //! A state's text to its model. Values are passed over here, and parsed with their resource.
 
-use super::{Instance, Output, Resource, State};
+use super::{Instance, Output, Resource, StateFile};
 use crate::error::{Error, Result};
 use crate::limits::{Count, STATE_OBJECTS};
 use crate::value::json::Reader;
 use crate::value::{Text, Value};
 
-impl<'a> State<'a> {
+impl<'a> StateFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let (mut state, mut reader) = (Self::default(), Reader::new(text));
         let mut objects = STATE_OBJECTS.count();
@@ -112,7 +112,7 @@ fn resource<'a>(reader: &mut Reader<'a>, objects: &mut Count) -> Result<Resource
 }
 
 fn instance<'a>(reader: &mut Reader<'a>) -> Result<Instance<'a>> {
-    let mut instance = Instance::default();
+    let (mut instance, start) = (Instance::default(), reader.position());
     fields(reader, |reader, name| {
         match name {
             "index_key" => instance.index_key = reader.value(0)?,
@@ -130,5 +130,6 @@ fn instance<'a>(reader: &mut Reader<'a>) -> Result<Instance<'a>> {
         }
         Ok(())
     })?;
+    instance.text = reader.since(start);
     Ok(instance)
 }

@@ -75,6 +75,7 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         totals,
         left_out: Totals::default(),
         is_summary: false,
+        has_withheld: false,
         warnings: Vec::new(),
         items,
     }

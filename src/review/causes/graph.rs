@@ -1,9 +1,9 @@
 //! The further questions that answer each question, found in the configuration.
 
-use super::index::{Declaration, Index, Name};
+use super::index::{Declaration, Index};
 use super::question::{Combine, Node, Sort, Step, Want};
-use super::references::{collect, split_key, steps};
-use crate::value::Value;
+use crate::address::reference::{ResourceName, Target, steps};
+use crate::model::{Argument, DynamicBlock, Expression};
 
 const NOTHING: Step = Step(Combine::FirstFound, Vec::new());
 
@@ -19,32 +19,35 @@ fn has(names: &[String], name: &str) -> bool {
     names.iter().any(|other| other == name)
 }
 
-fn references<'a>(expression: &'a Value<'a>) -> Vec<&'a str> {
-    let mut found = Vec::new();
-    collect(expression, &mut found);
-    found
-}
-
 impl<'a> Declaration<'a> {
-    fn dynamic_blocks(self, name: &str) -> impl Iterator<Item = &'a Value<'a>> {
-        let blocks = self.facts.at("dynamic_blocks").elements().iter();
+    fn dynamic_blocks(self, name: &str) -> impl Iterator<Item = &'a DynamicBlock<'a>> {
+        let blocks = self
+            .source
+            .into_iter()
+            .flat_map(|source| &source.dynamic_blocks);
         blocks.filter(move |block| {
-            block.at("path").elements().first().and_then(Value::as_str) == Some(name)
+            block
+                .path
+                .first()
+                .is_some_and(|outermost| outermost == name)
         })
     }
 
     fn references(self, name: &str) -> Vec<&'a str> {
-        let mut found = references(self.config.at("expressions").at(name));
+        let mut expressions = self
+            .config
+            .expressions
+            .get(name)
+            .map_or(Vec::new(), Argument::expressions);
         for block in self.dynamic_blocks(name) {
-            collect(block.at("expressions"), &mut found);
-            collect(block.at("for_each"), &mut found);
+            expressions.extend(block.expressions.values().flat_map(Argument::expressions));
+            expressions.push(&block.for_each);
         }
-        found
+        expressions.into_iter().flat_map(Expression::uses).collect()
     }
 
     fn sets(self, name: &str) -> bool {
-        self.config.at("expressions").get(name).is_some()
-            || self.dynamic_blocks(name).next().is_some()
+        self.config.expressions.contains_key(name) || self.dynamic_blocks(name).next().is_some()
     }
 }
 
@@ -70,32 +73,34 @@ impl<'a> Index<'a> {
                 )
             }
             Node::Output(scope, Some(name), want) => {
-                let output = self.config(scope).at("outputs").at(name);
-                self.expression(scope, Owner::None, output.at("expression"), want)
+                let output = self.config(scope).outputs.get(name);
+                self.expression(
+                    scope,
+                    Owner::None,
+                    output.and_then(|output| output.expression.as_ref()),
+                    want,
+                )
             }
             Node::Output(scope, None, want) => self.some_output(scope, want),
             Node::Local(scope, name, want) => {
                 self.expression(scope, Owner::None, self.local(scope, name), want)
             }
             Node::Variable(scope, name, want) => {
-                let inner = self.scopes[scope];
-                let argument = inner.call.at("expressions").at(name);
-                inner.parent.map_or(NOTHING, |outer| {
+                self.scopes[scope].caller.map_or(NOTHING, |(outer, call)| {
+                    let argument = call.expressions.get(name).and_then(Argument::as_expression);
                     self.expression(outer, Owner::Call(scope), argument, want)
                 })
             }
             Node::CallEach(scope, want) => {
-                let inner = self.scopes[scope];
-                let each = inner.call.at("for_each_expression");
-                inner.parent.map_or(NOTHING, |outer| {
-                    self.expression(outer, Owner::None, each, want)
+                self.scopes[scope].caller.map_or(NOTHING, |(outer, call)| {
+                    self.expression(outer, Owner::None, call.for_each.as_ref(), want)
                 })
             }
             Node::ResourceEach(at, want) => self.declarations[at].map_or(NOTHING, |declaration| {
                 self.expression(
                     declaration.scope,
                     Owner::None,
-                    declaration.config.at("for_each_expression"),
+                    declaration.config.for_each.as_ref(),
                     want,
                 )
             }),
@@ -107,13 +112,12 @@ impl<'a> Index<'a> {
             return NOTHING;
         };
         let (attributes, listed) = if change.is_replaced {
-            let triggers = declaration.facts.at("lifecycle").at("replace_triggered_by");
-            (&change.forcing[..], change.by_trigger.then_some(triggers))
+            let triggers = declaration
+                .source
+                .map(|source| &source.lifecycle.replace_triggered_by);
+            (&change.forcing[..], triggers.filter(|_| change.by_trigger))
         } else if change.is_read {
-            (
-                &change.unknown[..],
-                Some(declaration.config.at("depends_on")),
-            )
+            (&change.unknown[..], Some(&declaration.config.depends_on))
         } else if change.is_new {
             return NOTHING;
         } else {
@@ -123,8 +127,7 @@ impl<'a> Index<'a> {
         let mut inputs: Vec<_> = set
             .map(|name| Node::Attribute(at, name, self.sort(at, name)))
             .collect();
-        let listed = listed.map_or(&[][..], Value::elements);
-        let listed: Vec<_> = listed.iter().filter_map(Value::as_str).collect();
+        let listed: Vec<_> = listed.into_iter().flatten().map(String::as_str).collect();
         let want = Want {
             key: declaration.key,
             ..Want::new(Sort::Any, "")
@@ -213,12 +216,12 @@ impl<'a> Index<'a> {
 
     /// `module.a[each.key].id` is listed as `module.a`, which leaves the output to be inferred.
     fn some_output(&self, scope: usize, want: Want<'a>) -> Step<'a> {
-        let outputs = self.config(scope).at("outputs");
+        let outputs = &self.config(scope).outputs;
         let output = |name| Node::Output(scope, Some(name), Want { part: None, ..want });
-        if let Some(part) = want.part.filter(|part| outputs.get(part).is_some()) {
+        if let Some(part) = want.part.filter(|part| outputs.contains_key(*part)) {
             return Step(Combine::FirstFound, vec![output(part)]);
         }
-        let names = outputs.members().iter().map(|(name, _)| &**name);
+        let names = outputs.keys().map(String::as_str);
         let names = names.filter(|&name| want.sort != Sort::Known || name == want.target);
         Step(Combine::SameRoot, names.map(output).collect())
     }
@@ -227,12 +230,20 @@ impl<'a> Index<'a> {
         &mut self,
         scope: usize,
         owner: Owner,
-        expression: &'a Value<'a>,
+        expression: Option<&'a Expression<'a>>,
         want: Want<'a>,
     ) -> Step<'a> {
         Step(
             want.combine(),
-            self.follow(scope, owner, &references(expression), want),
+            self.follow(
+                scope,
+                owner,
+                &expression
+                    .into_iter()
+                    .flat_map(Expression::uses)
+                    .collect::<Vec<_>>(),
+                want,
+            ),
         )
     }
 
@@ -248,16 +259,16 @@ impl<'a> Index<'a> {
             Owner::Resource(at) => self.declarations[at].and_then(|declaration| declaration.key),
             Owner::Call(inner) => self.scopes[inner].key,
         };
-        if references
-            .iter()
-            .any(|text| text.starts_with("each.") || *text == "count.index")
+        let steps: Vec<_> = references.iter().map(|text| steps(text)).collect();
+        let targets = || steps.iter().map(|steps| Target::of(steps));
+        if targets().any(|target| matches!(target, Target::EachValue { .. } | Target::InstanceKey))
         {
             want.key = key.or(want.key);
         }
-        let nodes = references.iter().filter_map(|text| match steps(text)[..] {
-            ["var", name, ref path @ ..] => Some(Node::Variable(scope, name, want.under(path))),
-            ["local", name, ref path @ ..] => Some(Node::Local(scope, name, want.under(path))),
-            ["each", "value", ref path @ ..] => {
+        let nodes = targets().filter_map(|target| match target {
+            Target::Variable { name, path } => Some(Node::Variable(scope, name, want.under(path))),
+            Target::Local { name, path } => Some(Node::Local(scope, name, want.under(path))),
+            Target::EachValue { path } => {
                 let want = Want {
                     key,
                     ..want.under(path).under(&["[]"])
@@ -268,8 +279,11 @@ impl<'a> Index<'a> {
                     Owner::Call(inner) => Some(Node::CallEach(inner, want)),
                 }
             }
-            ["module", name, ref path @ ..] => self.call(scope, name, path, want),
-            ref steps => self.resource(scope, steps, want),
+            Target::Module { call, key, path } => self.call(scope, call, key, path, want),
+            Target::Resource { name, key, path } => {
+                self.resource(scope, name, key, path.first().copied(), want)
+            }
+            Target::InstanceKey | Target::Other => None,
         });
         nodes.collect()
     }
@@ -278,19 +292,15 @@ impl<'a> Index<'a> {
         &mut self,
         scope: usize,
         name: &'a str,
+        key: Option<&'a str>,
         path: &[&'a str],
         want: Want<'a>,
     ) -> Option<Node<'a>> {
-        let (key, path) = split_key(path);
         let (output, path) = path
             .split_first()
             .map_or((None, path), |(name, path)| (Some(*name), path));
-        let call = self.config(scope).at("module_calls").get(name)?;
-        let is_repeated = call
-            .get("for_each_expression")
-            .or(call.get("count_expression"))
-            .is_some();
-        if key.is_some() || !is_repeated {
+        let call = self.config(scope).calls.get(name)?;
+        if key.is_some() || call.for_each.is_none() && call.count.is_none() {
             return Some(Node::Output(
                 self.enter(scope, name, key)?,
                 output,
@@ -309,10 +319,14 @@ impl<'a> Index<'a> {
         ))
     }
 
-    fn resource(&self, scope: usize, steps: &[&'a str], want: Want<'a>) -> Option<Node<'a>> {
-        let (name, path) = Name::split(steps)?;
-        let (key, path) = split_key(path);
-        let attribute = path.first().copied();
+    fn resource(
+        &self,
+        scope: usize,
+        name: ResourceName<'a>,
+        key: Option<&'a str>,
+        attribute: Option<&'a str>,
+        want: Want<'a>,
+    ) -> Option<Node<'a>> {
         let rest = Want {
             key: None,
             is_loose: false,

@@ -3,50 +3,28 @@
 use foldhash::HashMap;
 
 use super::Changed;
-use super::references::{split_key, steps};
+use crate::address::child_module;
+use crate::address::reference::{ResourceName, Target, steps};
 use crate::limits::MODULE_DEPTH;
-use crate::value::Value;
-
-/// A resource's address in its module, without a key.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Name<'a> {
-    is_data: bool,
-    type_name: &'a str,
-    name: &'a str,
-}
-
-impl<'a> Name<'a> {
-    pub fn split<'s>(steps: &'s [&'a str]) -> Option<(Self, &'s [&'a str])> {
-        let is_data = steps.first() == Some(&"data");
-        let [type_name, name, rest @ ..] = &steps[usize::from(is_data)..] else {
-            return None;
-        };
-        Some((
-            Self {
-                is_data,
-                type_name,
-                name,
-            },
-            rest,
-        ))
-    }
-}
+use crate::model::{
+    ConfigModule, ConfigResource, Configuration, Expression, Extension, ModuleCall, SourceModule,
+    SourceResource,
+};
 
 /// A module as it is written.
 struct Module<'a> {
-    path: String,
-    config: &'a Value<'a>,
-    facts: &'a Value<'a>,
-    /// The entry in `configuration`, and the one in `tfjson.modules`.
-    resources: HashMap<Name<'a>, (&'a Value<'a>, &'a Value<'a>)>,
+    address: String,
+    config: &'a ConfigModule<'a>,
+    source: Option<&'a SourceModule<'a>>,
+    resources: HashMap<ResourceName<'a>, &'a ConfigResource<'a>>,
 }
 
 /// A module instance. The root is number 0.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     module: usize,
-    pub parent: Option<usize>,
-    pub call: &'a Value<'a>,
+    /// The scope that calls it, and the call.
+    pub caller: Option<(usize, &'a ModuleCall<'a>)>,
     pub key: Option<&'a str>,
 }
 
@@ -55,8 +33,8 @@ pub struct Scope<'a> {
 pub struct Declaration<'a> {
     pub scope: usize,
     pub key: Option<&'a str>,
-    pub config: &'a Value<'a>,
-    pub facts: &'a Value<'a>,
+    pub config: &'a ConfigResource<'a>,
+    pub source: Option<&'a SourceResource<'a>>,
 }
 
 /// What a name in a scope stands for. Keys are spelt as in an address, brackets included.
@@ -88,32 +66,35 @@ pub struct Index<'a> {
     pub declarations: Vec<Option<Declaration<'a>>>,
     pub scopes: Vec<Scope<'a>>,
     /// Numbers of changes.
-    pub resources: Instances<'a, Name<'a>>,
+    pub resources: Instances<'a, ResourceName<'a>>,
     /// Numbers of scopes. `all` has only those with a change inside.
     pub calls: Instances<'a, &'a str>,
     modules: Vec<Module<'a>>,
     called: HashMap<(usize, &'a str), usize>,
-    facts: &'a Value<'a>,
+    extension: Option<&'a Extension<'a>>,
 }
 
 impl<'a> Index<'a> {
-    pub fn new(root: &'a Value<'a>, changes: &'a [Changed<'a>]) -> Self {
+    pub fn new(
+        configuration: &'a Configuration<'a>,
+        extension: Option<&'a Extension<'a>>,
+        changes: &'a [Changed<'a>],
+    ) -> Self {
         let mut index = Self {
             changes,
             declarations: vec![None; changes.len()],
             scopes: vec![Scope {
                 module: 0,
-                parent: None,
-                call: &Value::Null,
+                caller: None,
                 key: None,
             }],
             resources: Instances::new(),
             calls: Instances::new(),
             modules: Vec::new(),
             called: HashMap::default(),
-            facts: root.at("tfjson").at("modules"),
+            extension,
         };
-        index.add_module(String::new(), root.at("configuration").at("root_module"));
+        index.add_module(String::new(), &configuration.root);
         // A deposed object has the address of the current one, which is the one that is referred to.
         let mut order: Vec<_> = (0..changes.len()).collect();
         order.sort_by_key(|&at| (!changes[at].is_new, changes[at].unknown.is_empty()));
@@ -123,21 +104,20 @@ impl<'a> Index<'a> {
         index
     }
 
-    fn add_module(&mut self, path: String, config: &'a Value<'a>) -> usize {
-        let facts = self.facts.at(&path);
-        let resources = config
-            .at("resources")
-            .elements()
-            .iter()
-            .filter_map(|resource| {
-                let address = resource.at("address").as_str()?;
-                let (name, _) = Name::split(&steps(address))?;
-                Some((name, (resource, facts.at("resources").at(address))))
-            });
+    fn add_module(&mut self, address: String, config: &'a ConfigModule<'a>) -> usize {
+        let resources = config.resources.iter().filter_map(|resource| {
+            match Target::of(&steps(&resource.address)) {
+                Target::Resource { name, .. } => Some((name, resource)),
+                _ => None,
+            }
+        });
+        let source = self
+            .extension
+            .and_then(|extension| extension.module(&address));
         self.modules.push(Module {
-            path,
+            address,
             config,
-            facts,
+            source,
             resources: resources.collect(),
         });
         self.modules.len() - 1
@@ -145,24 +125,26 @@ impl<'a> Index<'a> {
 
     fn add_change(&mut self, at: usize) -> Option<Declaration<'a>> {
         let steps = steps(self.changes[at].address);
-        let (mut scope, mut rest) = (0, &steps[..]);
+        let (mut scope, mut target) = (0, Target::of(&steps));
         for _ in 0..MODULE_DEPTH {
-            let ["module", name, after @ ..] = rest else {
+            let Target::Module { call, key, path } = target else {
                 break;
             };
-            let (key, after) = split_key(after);
-            let is_first = self.calls.get(scope, name, key).is_none();
-            let inner = self.enter(scope, name, key)?;
+            let is_first = self.calls.get(scope, call, key).is_none();
+            let inner = self.enter(scope, call, key)?;
             if is_first {
-                self.calls.all.entry((scope, name)).or_default().push(inner);
+                self.calls.all.entry((scope, call)).or_default().push(inner);
             }
-            (scope, rest) = (inner, after);
+            (scope, target) = (inner, Target::of(path));
         }
-        let (name, rest) = Name::split(rest)?;
-        let (key, _) = split_key(rest);
-        let &(config, facts) = self.modules[self.scopes[scope].module]
-            .resources
-            .get(&name)?;
+        let Target::Resource { name, key, .. } = target else {
+            return None;
+        };
+        let module = &self.modules[self.scopes[scope].module];
+        let config = *module.resources.get(&name)?;
+        let source = module
+            .source
+            .and_then(|source| source.resources.get(&config.address));
         if *self.resources.keyed.entry((scope, name, key)).or_insert(at) == at {
             self.resources
                 .all
@@ -174,7 +156,7 @@ impl<'a> Index<'a> {
             scope,
             key,
             config,
-            facts,
+            source,
         })
     }
 
@@ -183,12 +165,11 @@ impl<'a> Index<'a> {
         if let Some(inner) = self.calls.get(scope, name, key) {
             return Some(inner);
         }
-        let call = self.config(scope).at("module_calls").get(name)?;
-        let outer = self.scopes[scope].module;
-        let module = self.called.get(&(outer, name)).copied().unwrap_or_else(|| {
-            let path = &self.modules[outer].path;
-            let dot = if path.is_empty() { "" } else { "." };
-            self.add_module(format!("{path}{dot}module.{name}"), call.at("module"))
+        let call = self.config(scope).calls.get(name)?;
+        let (outer, config) = (self.scopes[scope].module, call.module.as_ref()?);
+        let known = self.called.get(&(outer, name)).copied();
+        let module = known.unwrap_or_else(|| {
+            self.add_module(child_module(&self.modules[outer].address, name), config)
         });
         self.called.insert((outer, name), module);
         self.calls
@@ -196,21 +177,20 @@ impl<'a> Index<'a> {
             .insert((scope, name, key), self.scopes.len());
         self.scopes.push(Scope {
             module,
-            parent: Some(scope),
-            call,
+            caller: Some((scope, call)),
             key,
         });
         Some(self.scopes.len() - 1)
     }
 
-    pub fn config(&self, scope: usize) -> &'a Value<'a> {
+    pub fn config(&self, scope: usize) -> &'a ConfigModule<'a> {
         self.modules[self.scopes[scope].module].config
     }
 
-    pub fn local(&self, scope: usize, name: &str) -> &'a Value<'a> {
+    pub fn local(&self, scope: usize, name: &str) -> Option<&'a Expression<'a>> {
         self.modules[self.scopes[scope].module]
-            .facts
-            .at("locals")
-            .at(name)
+            .source?
+            .locals
+            .get(name)
     }
 }

@@ -6,13 +6,12 @@
 mod graph;
 mod index;
 mod question;
-mod references;
 #[cfg(test)]
 mod tests;
 
 use foldhash::HashMap;
 
-use crate::value::Value;
+use crate::model::{Configuration, Extension};
 use index::Index;
 use question::{Combine, Node, Step};
 
@@ -46,12 +45,16 @@ pub struct Cause {
 
 /// The cause of each change that is a replacement and follows from another.
 ///
-/// `root` is the plan's JSON: its `configuration`, and `tfjson.modules` if it has that.
-pub fn trace(root: &Value, changes: &[Changed]) -> Vec<Option<Cause>> {
+/// The extension has locals, dynamic blocks and triggers, which a plan's JSON lacks.
+pub fn trace(
+    configuration: &Configuration,
+    extension: Option<&Extension>,
+    changes: &[Changed],
+) -> Vec<Option<Cause>> {
     if !changes.iter().any(|change| change.is_replaced) {
         return vec![None; changes.len()];
     }
-    let mut index = Index::new(root, changes);
+    let mut index = Index::new(configuration, extension, changes);
     let mut answers = HashMap::default();
     let causes = changes.iter().enumerate().map(|(at, change)| {
         if !change.is_replaced {

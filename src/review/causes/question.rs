@@ -1,7 +1,6 @@
 //! The questions that the tracing asks, and how the answers to several make one.
 
-use super::index::Name;
-use super::references::split_key;
+use crate::address::reference::{ResourceName, split_key};
 
 /// "Which change is behind this?" Numbers are of scopes, but for `Reason`, `Attribute` and `Source`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,7 +12,7 @@ pub enum Node<'a> {
     /// A change that is referred to, and the attribute if the reference names one.
     Source(usize, Option<&'a str>, Want<'a>),
     /// Some instance of a resource.
-    Resource(usize, Name<'a>, Option<&'a str>, Want<'a>),
+    Resource(usize, ResourceName<'a>, Option<&'a str>, Want<'a>),
     /// Some instance of a module call.
     Call(usize, &'a str, Option<&'a str>, Want<'a>),
     /// One output, or some output.

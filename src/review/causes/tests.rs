@@ -45,7 +45,8 @@ fn resources(list: &[(&str, &[&str])]) -> Json {
 fn traced(module: Json, facts: Json, changes: &[Changed]) -> Vec<Option<(usize, usize)>> {
     let text =
         json!({"configuration": {"root_module": module}, "tfjson": {"modules": facts}}).to_string();
-    let causes = trace(&crate::value::json::parse(&text).unwrap(), changes);
+    let plan = crate::read::json::plan(&text, "tofu-1.11.5".parse().unwrap()).unwrap();
+    let causes = trace(&plan.configuration, plan.extension.as_ref(), changes);
     causes
         .iter()
         .map(|cause| cause.map(|cause| (cause.root, cause.through)))

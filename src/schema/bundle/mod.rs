@@ -158,7 +158,9 @@ mod tests {
 
     #[test]
     fn a_release_is_what_the_engine_printed() {
-        let text = std::fs::read_to_string("golden/terraform-1.15.5/aws-rds-secrets/schemas.json");
+        let text = std::fs::read_to_string(
+            "golden/terraform-1.13.5/aws-rds-secrets@aws-5.100.0/schemas.json",
+        );
         let mut recorded = Schemas::from_json(&text.unwrap()).unwrap();
         let recorded = recorded.provider_mut(AWS);
         let types: Vec<_> = recorded
@@ -166,7 +168,10 @@ mod tests {
             .map(|(kind, name, _)| (kind, name))
             .collect();
         let history = History::of(AWS).unwrap();
-        assert_eq!(history.release("6.46.0", &types).as_ref(), Some(&*recorded));
+        assert_eq!(
+            history.release("5.100.0", &types).as_ref(),
+            Some(&*recorded)
+        );
         assert_eq!(history.release("2.0.0", &types), None);
     }
 

@@ -96,24 +96,9 @@ impl TypeSample {
         self.body.add_value(object);
     }
 
-    /// A change, an object, an action or a block of the configuration, as `show -json` prints it.
-    pub fn add_resource(&mut self, resource: &Value) {
-        let change = resource.at("change");
-        for values in [
-            resource.at("values"),
-            resource.at("config_values"),
-            change.at("before"),
-            change.at("after"),
-        ] {
-            self.body.add_value(values);
-        }
-        // Only a mask has the attributes that are unknown.
-        self.body.add_names(change.at("after_unknown"));
-        self.body.add_names(resource.at("config_unknown"));
-        self.body.add_expressions(resource.at("expressions"));
-        if let Value::Int(version) = resource.at("schema_version") {
-            self.add_schema_version(version.unsigned_abs());
-        }
+    /// The `expressions` of a block in a configuration's JSON.
+    pub fn add_expressions(&mut self, expressions: &Value) {
+        self.body.add_expressions(expressions);
     }
 
     /// An attribute of which nothing else is known.
@@ -156,13 +141,6 @@ impl Sample {
         self.has_every_member |= matches!(value, Value::Object(_));
         for (name, member) in value.members() {
             self.member(name).add_value(member);
-        }
-    }
-
-    fn add_names(&mut self, mask: &Value) {
-        mask.elements().iter().for_each(|each| self.add_names(each));
-        for (name, member) in mask.members() {
-            self.member(name).add_names(member);
         }
     }
 

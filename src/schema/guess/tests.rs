@@ -33,7 +33,12 @@ fn guessed(resource: Json, releases: Vec<Release>, locked: Option<&str>) -> Gues
     let (mut samples, text) = (Samples::default(), resource.to_string());
     samples.want(PROVIDER, "thing");
     let sample = samples.of_object(PROVIDER, Kind::Managed, "thing").unwrap();
-    sample.add_resource(&parse(&text).unwrap());
+    let object = parse(&text).unwrap();
+    sample.add_value(object.at("values"));
+    object
+        .at("schema_version")
+        .as_i64()
+        .inspect(|&version| sample.add_schema_version(version as u64));
     let types = [(Kind::Managed, "thing")];
     guess(
         PROVIDER,

@@ -1,0 +1,137 @@
+//! A document's plan or state, as the library's types.
+
+use super::Document;
+use super::content::{Content, Wanted};
+use super::redaction::Shown;
+use crate::error::{Error, Result};
+use crate::model::{Model, Plan, PlanMode, State};
+use crate::text::count;
+use crate::warnings::Effect;
+
+impl Document {
+    /// The plan, with its secrets in clear.
+    ///
+    /// # Errors
+    ///
+    /// Fails if this is not a plan, if the file is damaged, or if [`Options::exact`](crate::Options::exact) can't be met.
+    pub fn plan(&self) -> Result<Plan<'_>> {
+        self.require_plan()?;
+        self.named(self.clear().map(into_plan))
+    }
+
+    /// The plan, with [`Value::Hidden`](crate::Value::Hidden) in place of every secret that
+    /// `--redact` finds. A secret inside a longer string is replaced by a label.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::plan`] does.
+    pub fn redacted_plan(&self) -> Result<Plan<'_>> {
+        self.require_plan()?;
+        self.named(self.redacted(Shown::All).map(into_plan))
+    }
+
+    /// The state, or the prior state of a plan, with its secrets in clear.
+    ///
+    /// # Errors
+    ///
+    /// Fails if this is a configuration, if the file is damaged, or if [`Options::exact`](crate::Options::exact) can't be met.
+    pub fn state(&self) -> Result<State<'_>> {
+        self.named(self.clear().and_then(into_state))
+    }
+
+    /// The same, redacted as in [`Self::redacted_plan`].
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::state`] does.
+    pub fn redacted_state(&self) -> Result<State<'_>> {
+        self.named(self.redacted(Shown::All).and_then(into_state))
+    }
+
+    pub(super) fn read(&self, wanted: Wanted) -> Result<Model<'_>> {
+        Ok(self.content.read(&self.setting, wanted)?.0)
+    }
+
+    /// With masks that cover what the schemas call sensitive, and with an action in every change.
+    pub(super) fn read_for_people(&self, wanted: Wanted) -> Result<Model<'_>> {
+        let (mut model, dialect) = (self.read(wanted)?, self.setting.dialect);
+        let is_json = matches!(self.content, Content::Json(_));
+        match &mut model {
+            Model::Plan(plan) => {
+                if is_json {
+                    plan.require_actions()?;
+                }
+                plan.complete_masks();
+                plan.prior_state
+                    .iter_mut()
+                    .filter(|_| !dialect.state_masks_use_schema())
+                    .for_each(State::complete_masks);
+            }
+            Model::State(state)
+                if !dialect.state_masks_use_schema()
+                    || is_json && !self.setting.has_whole_masks =>
+            {
+                state.complete_masks()
+            }
+            Model::State(_) | Model::Configuration(_) => {}
+        }
+        Ok(model)
+    }
+
+    fn clear(&self) -> Result<Model<'_>> {
+        if !self.setting.has_whole_masks {
+            self.setting.warnings.schemas.has_effect(Effect::Masks);
+        }
+        self.read_for_people(Wanted::CONTEXT)
+    }
+
+    pub(super) fn redacted(&self, shown: Shown) -> Result<Model<'_>> {
+        let mut model = self.read_for_people(Wanted::SECRETS)?;
+        self.redact(&mut model, shown)?;
+        Ok(model)
+    }
+
+    /// Drift must not pass for "no changes" because the mode is not known.
+    pub(super) fn with_settled_mode<'a>(&self, mut plan: Plan<'a>) -> Plan<'a> {
+        if plan.may_hide_drift() {
+            let objects = count(plan.drift.len(), "object");
+            self.setting.warnings.add(format!(
+                "the JSON doesn't say whether this plan is refresh-only; it is drawn as one, since it lists {objects} changed outside the engine and no action"
+            ));
+            plan.mode = Some(PlanMode::RefreshOnly);
+        }
+        plan
+    }
+
+    pub(super) fn require_plan(&self) -> Result<()> {
+        self.named(match self.content {
+            _ if self.is_plan() => Ok(()),
+            Content::Config(_) => Err(Error::invalid(
+                "this is a configuration, and only a plan has changes",
+            )),
+            _ => Err(Error::invalid(
+                "this is a state, and only a plan has changes",
+            )),
+        })
+    }
+}
+
+pub(super) fn into_plan(model: Model) -> Plan {
+    match model {
+        Model::Plan(plan) => *plan,
+        Model::State(_) | Model::Configuration(_) => unreachable!("the caller requires a plan"),
+    }
+}
+
+fn into_state(model: Model) -> Result<State> {
+    match model {
+        Model::Plan(plan) => Ok(plan.prior_state.unwrap_or(State {
+            origin: plan.origin,
+            ..State::default()
+        })),
+        Model::State(state) => Ok(*state),
+        Model::Configuration(_) => Err(Error::invalid(
+            "this is a configuration, which has no state",
+        )),
+    }
+}

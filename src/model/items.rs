@@ -1,0 +1,197 @@
+//! The lists of resources, which are nearly all of a large file and are decoded one at a time.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use super::json::{Json, Written};
+use super::{Action, Change};
+use crate::address::Mode;
+use crate::error::Result;
+use crate::schema::TypeOf;
+use crate::value::{Text, Value};
+
+type Decode<'a, T> = Arc<dyn Fn(usize) -> Result<T> + Send + Sync + 'a>;
+type Stored<'a> = Arc<dyn Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a>;
+
+/// What is known of an item without decoding its values. Redaction leaves it as the file has it.
+#[derive(Clone, Default)]
+pub struct Heading<'a> {
+    pub address: Text<'a>,
+    pub deposed: Text<'a>,
+    pub provider: Text<'a>,
+    pub mode: Mode,
+    pub type_name: Text<'a>,
+    /// For a change.
+    pub action: Action,
+    /// A change that neither does, moves nor imports anything; or an object without marks whose
+    /// values are one side of a change.
+    pub is_routine: bool,
+    /// What the item is decoded by.
+    pub position: usize,
+}
+
+impl<'a> Heading<'a> {
+    pub fn of_change(change: &Change<'a>, position: usize) -> Self {
+        Self {
+            address: change.address.clone(),
+            deposed: change.deposed.clone(),
+            provider: change.provider.clone(),
+            mode: change.mode,
+            type_name: change.type_name.clone(),
+            action: change.action(),
+            is_routine: change.is_routine(),
+            position,
+        }
+    }
+
+    pub fn type_of(&self) -> TypeOf<'_> {
+        TypeOf {
+            provider: &self.provider,
+            kind: self.mode.into(),
+            name: &self.type_name,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Items<'a, T> {
+    pub headings: Vec<Heading<'a>>,
+    /// `None` for the planned values of a saved plan. Each is the new side of the change at its position.
+    decode: Option<Decode<'a, T>>,
+    stored: Option<Stored<'a>>,
+    /// The text of each item, which has to be made before the list is written.
+    pub written: Vec<Box<[u8]>>,
+}
+
+impl<T> Default for Items<'_, T> {
+    fn default() -> Self {
+        Self {
+            headings: Vec::new(),
+            decode: None,
+            stored: None,
+            written: Vec::new(),
+        }
+    }
+}
+
+impl<'a, T: 'a> Items<'a, T> {
+    pub fn new(
+        headings: Vec<Heading<'a>>,
+        decode: impl Fn(usize) -> Result<T> + Send + Sync + 'a,
+    ) -> Self {
+        Self {
+            headings,
+            decode: Some(Arc::new(decode)),
+            ..Self::default()
+        }
+    }
+
+    /// Other items of the same file.
+    pub fn with_headings(&self, headings: Vec<Heading<'a>>) -> Self {
+        Self {
+            headings,
+            decode: self.decode.clone(),
+            stored: self.stored.clone(),
+            written: Vec::new(),
+        }
+    }
+
+    /// `stored` gives bytes that are equal only for equal items, which spares decoding them.
+    pub fn with_stored(self, stored: impl Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a) -> Self {
+        Self {
+            stored: Some(Arc::new(stored)),
+            ..self
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.headings.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.headings.is_empty()
+    }
+
+    pub fn are_sides_of_changes(&self) -> bool {
+        self.decode.is_none()
+    }
+
+    pub fn get(&self, index: usize) -> Result<T> {
+        let decode = self
+            .decode
+            .as_ref()
+            .expect("only the JSON writer reads planned values that are sides of changes");
+        decode(self.headings[index].position)
+    }
+
+    pub fn iter(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<T>> + DoubleEndedIterator + use<'_, 'a, T> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub fn is_stored_as(&self, index: usize, other: &Self, other_index: usize) -> bool {
+        let stored = |items: &Self, index: usize| {
+            Some(items.stored.as_ref()?(items.headings[index].position))
+        };
+        stored(self, index).is_some_and(|bytes| Some(bytes) == stored(other, other_index))
+    }
+
+    /// Passes each item through `edit` when it is decoded.
+    pub fn edit(&mut self, edit: impl Fn(&mut T) + Send + Sync + 'a) {
+        self.try_edit(move |item| {
+            edit(item);
+            Ok(())
+        });
+    }
+
+    pub fn try_edit(&mut self, edit: impl Fn(&mut T) -> Result<()> + Send + Sync + 'a) {
+        if let Some(decode) = self.decode.take() {
+            self.decode = Some(Arc::new(move |position| {
+                let mut item = decode(position)?;
+                edit(&mut item)?;
+                Ok(item)
+            }));
+        }
+    }
+}
+
+/// The reader of JSON sets the items aside as text, and leaves an empty list in their place.
+impl<'a, T: Json<'a> + 'a> Json<'a> for Items<'a, T> {
+    fn fits(value: &Value) -> bool {
+        matches!(value, Value::Array(elements) if elements.is_empty())
+    }
+
+    fn read(_: Value) -> Self {
+        Self::default()
+    }
+
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+
+    fn write<'s>(&'s self, out: &mut Written<'s>) {
+        assert_eq!(self.written.len(), self.len(), "items are written ahead");
+        out.list(&self.written, |out, json| out.insert(json));
+    }
+
+    fn to_value(&self) -> Value<'a> {
+        unreachable!("a list of resources is never made into one value")
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Items<'_, T> {
+    fn schema_name() -> Cow<'static, str> {
+        Vec::<T>::schema_name()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Vec::<T>::json_schema(generator)
+    }
+}
