@@ -1,6 +1,7 @@
 //! Reads Terraform and OpenTofu plans, state and configuration without the engine.
 //!
-//! Open a [`Document`], then print it, ask whether it has changes, or compare it with another.
+//! Open a [`Document`]. Then read its [`Plan`] or [`State`], print it as the engine would, build a
+//! [`Review`], or compare it with another.
 //!
 //! ```
 //! use tfjson::{Document, JsonOptions, Options, TextOptions};
@@ -10,6 +11,11 @@
 //! options.schema_files.push("schemas.json".into());
 //! let plan = Document::open("plan.bin", &options)?;
 //! assert!(plan.has_changes()?);
+//!
+//! for change in plan.redacted_plan()?.changes() {
+//!     let change = change?;
+//!     println!("{}: {:?}", change.address(), change.action());
+//! }
 //!
 //! // What the engine's `show -json` and `show` print.
 //! let (mut json, mut text) = (Vec::new(), Vec::new());
@@ -69,6 +75,7 @@ mod embedded;
 mod engine;
 mod error;
 mod extended;
+mod findings;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod hcl;

@@ -100,6 +100,7 @@ const BUDGET_PER_BYTE: u64 = 1024;
 pub struct Budget {
     pub most: u64,
     spent: AtomicU64,
+    advice: &'static str,
 }
 
 impl Budget {
@@ -108,6 +109,16 @@ impl Budget {
             most: (max_size.max(DEFAULT_SIZE) / 16)
                 .saturating_add(packed_size.saturating_mul(BUDGET_PER_BYTE)),
             spent: AtomicU64::new(0),
+            advice: "; --max-size raises it",
+        }
+    }
+
+    /// For what a state's objects take beyond their own text: their addresses and absent attributes.
+    pub fn of_state(text_size: usize) -> Self {
+        Self {
+            most: DEFAULT_SIZE / 16 + 8 * text_size as u64,
+            spent: AtomicU64::new(0),
+            advice: "",
         }
     }
 
@@ -117,9 +128,9 @@ impl Budget {
 
     pub fn check(&self) -> Result<()> {
         if self.spent.load(Ordering::SeqCst) > self.most {
-            let most = ByteSize(self.most);
+            let (most, advice) = (ByteSize(self.most), self.advice);
             return Err(Error::limit(format!(
-                "the contents would take more memory than the limit of {most} for a file of this size; --max-size raises it"
+                "the contents would take more memory than the limit of {most} for a file of this size{advice}"
             )));
         }
         Ok(())
@@ -199,6 +210,10 @@ impl Count {
         let left = self.left.checked_sub(more);
         self.left = left.ok_or_else(|| self.limit.passed())?;
         Ok(())
+    }
+
+    pub fn used(&self) -> usize {
+        self.limit.most - self.left
     }
 
     /// A few bytes can ask for thousands of digits, whose time grows with their square.

@@ -24,10 +24,7 @@ pub enum Key<'a> {
 /// assert_eq!(tfjson::Mode::Data.name(), "data");
 /// ```
 // The derived order is the engines'.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, schemars::JsonSchema,
-)]
-#[schemars(rename_all = "lowercase", inline, description = "")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Mode {
     /// An `ephemeral` block.

@@ -17,9 +17,9 @@ record! {
     ///
     /// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
     /// let plan = document.plan()?;
-    /// let change = plan.change("aws_db_instance.orders")?.unwrap();
-    /// assert_eq!((change.type_name(), change.action()), ("aws_db_instance", Action::Update));
-    /// assert_eq!(change.after().at("engine").as_str(), Some("postgres"));
+    /// let change = plan.change("aws_db_instance.reporting")?.unwrap();
+    /// assert_eq!((change.type_name(), change.action()), ("aws_db_instance", Action::Create));
+    /// assert_eq!(change.after().at("engine").as_str(), Some("mysql"));
     /// assert!(change.delta().is_sensitive(&"password".parse()?));
     /// # Ok::<(), tfjson::Error>(())
     /// ```
@@ -55,6 +55,8 @@ record! {
 /// What `planned_values` says of a new object, beside what its change says.
 #[derive(Clone)]
 pub struct Planned<'a> {
+    /// `None` if they are the change's new values, as they are unless redaction labels them otherwise.
+    pub values: Option<Value<'a>>,
     /// Unlike the change's own mask, this takes nothing from the schema.
     pub sensitive: Value<'a>,
     pub schema_version: u64,

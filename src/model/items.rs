@@ -148,10 +148,18 @@ impl<'a, T: 'a> Items<'a, T> {
     }
 
     pub fn try_edit(&mut self, edit: impl Fn(&mut T) -> Result<()> + Send + Sync + 'a) {
+        self.edit_with_original(move |item, _| edit(item));
+    }
+
+    /// `edit` can have the item decoded once more, which spares a copy of those that need none.
+    pub fn edit_with_original(
+        &mut self,
+        edit: impl Fn(&mut T, &dyn Fn() -> Result<T>) -> Result<()> + Send + Sync + 'a,
+    ) {
         if let Some(decode) = self.decode.take() {
             self.decode = Some(Arc::new(move |position| {
                 let mut item = decode(position)?;
-                edit(&mut item)?;
+                edit(&mut item, &|| decode(position))?;
                 Ok(item)
             }));
         }

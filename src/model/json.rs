@@ -1,5 +1,9 @@
 //! How each type of the model is read from JSON and written as it.
 
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
 use super::ByName;
 use crate::address::Mode;
 use crate::value::{self, Text, Value};
@@ -248,5 +252,20 @@ impl<'a, T: Json<'a>> Json<'a> for ByName<T> {
                 .map(|(name, member)| (name.clone().into(), member.to_value()))
                 .collect(),
         )
+    }
+}
+
+/// Any text, since a later engine may add a mode.
+impl JsonSchema for Mode {
+    fn schema_name() -> Cow<'static, str> {
+        "Mode".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
     }
 }

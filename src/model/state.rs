@@ -66,7 +66,7 @@ record! {
     ///
     /// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
     /// let state = document.state()?;
-    /// let database = state.resource("aws_db_instance.orders")?.unwrap();
+    /// let database = state.resource("module.orders_db.aws_db_instance.this")?.unwrap();
     /// assert_eq!(database.values().at("engine").as_str(), Some("postgres"));
     /// assert!(database.is_sensitive(&"password".parse()?));
     /// # Ok::<(), tfjson::Error>(())

@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 
 use crate::value::{Hidden, Reason};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Labels {
     /// By attribute, the number of each secret seen in it.
     numbers: HashMap<String, HashMap<String, usize>>,
@@ -18,6 +18,10 @@ impl Labels {
     #[inline]
     pub fn enter(&mut self, attribute: &str) {
         attribute.clone_into(&mut self.attribute);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty()
     }
 
     pub fn get(&mut self, reason: Reason, secret: &str) -> Hidden {

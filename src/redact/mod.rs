@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use copies::Copies;
 use foldhash::{HashMap, HashSet};
+use labels::Labels;
 pub use names::Names;
 use trace::Symbol;
 use walk::{Found, Secrecy, Walk};
@@ -30,7 +31,7 @@ use crate::error::Result;
 use crate::model::{Change, Delta, Items, Model, Module};
 use crate::parallel;
 use crate::schema::Schemas;
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::warnings::SchemaWarning;
 
 #[derive(Default)]
@@ -48,6 +49,8 @@ pub struct Redactor {
     symbols: HashMap<Symbol, Secrecy>,
     copies: Copies,
     withheld: HashSet<String>,
+    /// As in [`Found::changes`].
+    changes: HashMap<String, (Labels, Value<'static>)>,
 }
 
 impl Redactor {
@@ -79,6 +82,10 @@ impl Redactor {
                 |walk, resource| walk.resource(resource),
             )?);
         }
+        self.changes = found
+            .iter_mut()
+            .flat_map(|found| found.changes.drain(..))
+            .collect();
         self.copies = Copies::new(
             found
                 .iter()
@@ -146,11 +153,14 @@ impl Redactor {
         };
         match model {
             Model::Plan(plan) => {
-                self.redact_planned_values(&mut plan.planned_values.root, &plan.changes);
-                for changes in [&mut plan.changes, &mut plan.drift] {
+                self.redact_changes(&mut plan.changes);
+                self.redact_changes(&mut plan.drift);
+                plan.planned_values.root.edit_all(&mut |module| {
                     let redactor = self.clone();
-                    changes.edit(move |change| redactor.change(change));
-                }
+                    module
+                        .resources
+                        .edit(move |resource| Walk::new(&redactor).planned_resource(resource));
+                });
                 plan.prior_state
                     .iter_mut()
                     .for_each(|state| state.edit_modules(&mut resources));
@@ -160,39 +170,16 @@ impl Redactor {
         }
     }
 
-    /// Where JSON lists them by themselves, each still has to be labelled as its change is.
-    fn redact_planned_values<'a>(
-        self: &Arc<Self>,
-        root: &mut Module<'a>,
-        changes: &Items<'a, Change<'a>>,
-    ) {
-        if root
-            .with_descendants()
-            .iter()
-            .all(|module| module.resources.are_sides_of_changes())
-        {
-            return;
-        }
-        let current = changes
-            .headings
-            .iter()
-            .enumerate()
-            .filter(|(_, change)| change.deposed.is_empty());
-        let by_address: HashMap<_, _> = current
-            .map(|(index, change)| (change.address.clone(), index))
-            .collect();
-        let shared = Arc::new((by_address, changes.clone()));
-        root.edit_all(&mut |module| {
-            let (redactor, shared) = (self.clone(), shared.clone());
-            module.resources.try_edit(move |resource| {
-                let change = shared
-                    .0
-                    .get(&resource.address)
-                    .map(|&index| shared.1.get(index))
-                    .transpose()?;
-                Walk::new(&redactor).planned_resource(resource, change);
-                Ok(())
-            });
+    fn redact_changes<'a>(self: &Arc<Self>, changes: &mut Items<'a, Change<'a>>) {
+        let redactor = self.clone();
+        changes.edit_with_original(move |change, original| {
+            let mut walk = Walk::new(&redactor);
+            walk.change(change);
+            // Most changes have no secret, and then their planned values have none either.
+            if change.planned.is_some() && (walk.has_renamed || !change.hidden.is_empty()) {
+                change.planned = walk.planned_side(original()?);
+            }
+            Ok(())
         });
     }
 

@@ -1,14 +1,12 @@
 //! Changes, objects, outputs and actions: the values that have masks.
 
-use std::mem::take;
-
 use super::labels::Labels;
 use super::walk::{Position, Walk, is_in_pair};
 use crate::model::mask::any_true;
 use crate::model::{Change, Delta, Invocation, Output, Planned, PlannedOutput, Resource};
 use crate::schema::TypeOf;
 use crate::schema::guide::Guide;
-use crate::value::{Value, write};
+use crate::value::Value;
 
 impl<'r> Walk<'r> {
     /// The position of a resource's attributes.
@@ -56,9 +54,16 @@ impl<'r> Walk<'r> {
         let cleared = self.cleared(change.type_of(), change.fits_schema, &sides);
         let at = self.top(change.type_of(), &cleared);
         self.labels = Labels::default();
-        self.delta(&mut change.delta, change.planned.as_mut(), at);
-        if self.found.is_none() {
-            change.hidden = self.labels.digests();
+        self.delta(&mut change.delta, at);
+        match &mut self.found {
+            None => change.hidden = self.labels.digests(),
+            Some(found) if !self.labels.is_empty() && change.deposed.is_empty() => {
+                let mask = change.delta.after_sensitive.clone().into_owned();
+                found
+                    .changes
+                    .push((change.address.to_string(), (self.labels.clone(), mask)));
+            }
+            Some(_) => {}
         }
         for address in [
             &mut change.address,
@@ -80,31 +85,47 @@ impl<'r> Walk<'r> {
         self.around_values(resource);
     }
 
-    /// An entry of `planned_values`. Its own mask lacks the schema's part, which its change's has.
-    pub fn planned_resource<'a>(
-        &mut self,
-        resource: &mut Resource<'a>,
-        change: Option<Change<'a>>,
-    ) {
-        let Some(mut change) = change else {
-            return self.resource(resource);
-        };
-        if write::to_vec(change.after()) == write::to_vec(&resource.values) {
-            change.planned = Some(Planned {
-                sensitive: take(&mut resource.sensitive),
-                schema_version: 0,
-                identity_version: 0,
-            });
-            self.change(&mut change);
-            resource.values = change.delta.after;
-            resource.sensitive = change
-                .planned
-                .map(|planned| planned.sensitive)
-                .unwrap_or_default();
-        } else {
-            self.values_of(resource, &change.delta.after_sensitive);
-        }
+    /// An entry of `planned_values` that JSON lists by itself.
+    pub fn planned_resource(&mut self, resource: &mut Resource) {
+        let other_mask = self.continue_from_change(&resource.address);
+        self.values_of(resource, other_mask);
         self.around_values(resource);
+    }
+
+    /// The same for a saved plan, where it is the new side of the change, which is still in clear.
+    pub fn planned_side<'a>(&mut self, change: Change<'a>) -> Option<Planned<'a>> {
+        let other_mask = self.continue_from_change(&change.address);
+        let Change {
+            mode,
+            type_name,
+            provider,
+            fits_schema,
+            planned,
+            delta,
+            ..
+        } = change;
+        let mut planned = planned?;
+        let sensitive = planned.sensitive;
+        let mut resource = Resource {
+            mode,
+            type_name,
+            provider,
+            fits_schema,
+            values: delta.after,
+            sensitive,
+            ..Resource::default()
+        };
+        self.values_of(&mut resource, other_mask);
+        (planned.sensitive, planned.values) = (resource.sensitive, Some(resource.values));
+        Some(planned)
+    }
+
+    /// A planned value's labels go on from its change's. Its own mask lacks the schema's part, so
+    /// this returns the change's.
+    fn continue_from_change(&mut self, address: &str) -> &'r Value<'static> {
+        let change = self.redactor.changes.get(address);
+        self.labels = change.map(|(labels, _)| labels.clone()).unwrap_or_default();
+        change.map_or(&Value::Null, |(_, mask)| mask)
     }
 
     fn values_of(&mut self, resource: &mut Resource, other_mask: &Value) {
@@ -118,7 +139,7 @@ impl<'r> Walk<'r> {
             &mut resource.values,
             &mut resource.sensitive,
             other_mask,
-            [],
+            None,
             at,
         );
     }
@@ -152,7 +173,7 @@ impl<'r> Walk<'r> {
                 config,
                 &mut invocation.config_sensitive,
                 &Value::Null,
-                [Some(&mut invocation.config_unknown)],
+                Some(&mut invocation.config_unknown),
                 at,
             );
         }
@@ -178,7 +199,7 @@ impl<'r> Walk<'r> {
 
     pub fn output(&mut self, name: &str, delta: &mut Delta) {
         let at = self.output_position(name);
-        self.delta(delta, None, at);
+        self.delta(delta, at);
     }
 
     pub fn stored_output(&mut self, name: &str, output: &mut Output) {
@@ -196,19 +217,20 @@ impl<'r> Walk<'r> {
 
     fn typed_output(&mut self, name: &str, value: &mut Value, is_sensitive: bool, ty: &mut Value) {
         let at = self.output_position(name);
-        self.masked(value, &mut Value::Bool(is_sensitive), &Value::Null, [], at);
+        self.masked(
+            value,
+            &mut Value::Bool(is_sensitive),
+            &Value::Null,
+            None,
+            at,
+        );
         // An object's type has its keys.
         if self.reshaped && !ty.is_null() {
             *ty = Value::String("dynamic".into());
         }
     }
 
-    fn delta<'a>(
-        &mut self,
-        delta: &mut Delta<'a>,
-        planned: Option<&mut Planned<'a>>,
-        at: Position,
-    ) {
+    fn delta(&mut self, delta: &mut Delta, at: Position) {
         // What is a secret on one side is one on the other, which is often the same value.
         let [before, after] = [&delta.before_sensitive, &delta.after_sensitive].map(|mask| {
             Some(mask)
@@ -223,18 +245,15 @@ impl<'r> Walk<'r> {
             &mut delta.before,
             &mut delta.before_sensitive,
             &after,
-            [],
+            None,
             at,
         );
-        let mirrors = [
-            Some(&mut delta.after_unknown),
-            planned.map(|planned| &mut planned.sensitive),
-        ];
+        let unknown = Some(&mut delta.after_unknown);
         self.masked(
             &mut delta.after,
             &mut delta.after_sensitive,
             &before,
-            mirrors,
+            unknown,
             at,
         );
         for path in &mut delta.replace_paths {
@@ -263,13 +282,13 @@ impl<'r> Walk<'r> {
         self.extra(&mut delta.extra);
     }
 
-    /// Redacts a value, and keeps its mask and its other mirrors in step if its keys change.
-    fn masked<'a, const N: usize>(
+    /// Redacts a value, and keeps its masks in step if its keys change.
+    fn masked<'a>(
         &mut self,
         value: &mut Value,
         mask: &mut Value<'a>,
         other_mask: &Value,
-        mirrors: [Option<&mut Value<'a>>; N],
+        unknown: Option<&mut Value<'a>>,
         at: Position,
     ) {
         self.reshaped = false;
@@ -286,7 +305,7 @@ impl<'r> Walk<'r> {
         );
         if self.found.is_none() && self.reshaped {
             let marks = mask.clone();
-            for mirror in mirrors.into_iter().flatten().chain([mask]) {
+            for mirror in unknown.into_iter().chain([mask]) {
                 self.value(
                     mirror,
                     Position {

@@ -63,6 +63,8 @@ pub struct Found {
     pub secrets: Vec<String>,
     pub withheld: Vec<String>,
     pub trace: Trace,
+    /// By address, the labels and the new mask of each change that has secrets.
+    pub changes: Vec<(String, (Labels, Value<'static>))>,
 }
 
 pub struct Walk<'r> {
@@ -72,6 +74,8 @@ pub struct Walk<'r> {
     pub found: Option<Found>,
     /// Whether a key was changed, so that masks and types no longer match.
     pub reshaped: bool,
+    /// Whether that has happened anywhere so far.
+    pub has_renamed: bool,
     pub layer: Layer,
 }
 
@@ -98,6 +102,7 @@ impl<'r> Walk<'r> {
             labels: Labels::default(),
             found: None,
             reshaped: false,
+            has_renamed: false,
             layer: Layer::default(),
         }
     }
@@ -221,7 +226,7 @@ impl<'r> Walk<'r> {
         }
         if renamed {
             members.sort_by(|a, b| a.0.cmp(&b.0));
-            self.reshaped = true;
+            (self.reshaped, self.has_renamed) = (true, true);
         }
     }
 
@@ -256,7 +261,7 @@ impl<'r> Walk<'r> {
             self.labels = labels;
         }
         *object = collapsed;
-        self.reshaped = true;
+        (self.reshaped, self.has_renamed) = (true, true);
     }
 
     fn scalar(&mut self, value: &mut Value, at: Position) {

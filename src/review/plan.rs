@@ -89,6 +89,9 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
         left_out: count(&left_out),
         is_summary: options.summary,
         warnings: Vec::new(),
+        ignored: 0,
+        same_as: None,
+        findings: Vec::new(),
         has_withheld: (items.iter().flat_map(|item| &item.edits))
             .flat_map(|draft| draft.edit.before.iter().chain(&draft.edit.after))
             .any(Value::has_withheld),
@@ -252,11 +255,12 @@ fn explain_cascades(plan: &Plan, trails: &[Trail], items: &mut [Draft]) {
         } else {
             format!(", through {}", address(cause.through))
         };
-        let root = address(cause.root);
+        let (root, previous) = (address(cause.root), address(cause.through));
         items[index]
             .notes
             .push(format!("because {root} {}{through}", reasons[&cause.root]));
         items[index].subjects[0].root_cause = Some(root);
+        items[index].subjects[0].caused_by = Some(previous);
     }
 }
 

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::findings::{Finding, Location};
+
 /// What `tfjson review --format json` prints.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Review")]
@@ -34,6 +36,13 @@ pub struct PlanReport {
     pub warnings: Vec<String>,
     #[serde(skip)]
     pub has_withheld: bool,
+    /// How many edits `--ignore` left out.
+    pub ignored: usize,
+    /// The name of an earlier plan that has the same changes. Only the JSON repeats them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
+    /// What needs a decision, the most severe first.
+    pub findings: Vec<Finding>,
     /// The most dangerous first.
     pub items: Vec<Item>,
 }
@@ -128,6 +137,15 @@ pub struct Subject {
     /// For a replacement that follows from another change, the resource at the root of the cascade.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root_cause: Option<String>,
+    /// The change before it in that cascade.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<String>,
+    /// For a create, the destroyed instance that seems to be the same object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probably_moved_from: Option<String>,
+    /// Where its block is written. A removed block has no location, and neither has a plan's JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
     /// A few of the attributes of an object that goes away, such as `size = 200`.
     pub facts: Vec<String>,
 }

@@ -197,12 +197,12 @@ impl<'r> Reviewer<'r> {
             deposed: Some(resource.deposed.to_string()).filter(|key| !key.is_empty()),
             moved_from,
             imported_from,
-            root_cause: None,
             facts: if goes_away {
                 wording::facts(&change.before)
             } else {
                 Vec::new()
             },
+            ..Subject::default()
         };
         Some(Draft {
             order,

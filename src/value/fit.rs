@@ -6,6 +6,8 @@ use super::Type;
 #[derive(Debug, Default)]
 pub struct Misfits {
     pub names: Vec<String>,
+    /// The values that decoding made and the file didn't spell out, such as absent attributes.
+    pub added: usize,
     /// A value didn't fit, and the attribute that holds it has not been named yet.
     unnamed: bool,
 }

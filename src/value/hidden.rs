@@ -14,7 +14,7 @@ use super::Value;
 ///
 /// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
 /// let plan = document.redacted_plan()?;
-/// let change = plan.change("aws_db_instance.orders")?.unwrap();
+/// let change = plan.change("aws_db_instance.reporting")?.unwrap();
 /// let Value::Hidden(password) = change.after().at("password") else { panic!() };
 /// assert!(password.is_sensitive());
 /// # Ok::<(), tfjson::Error>(())

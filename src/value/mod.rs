@@ -45,10 +45,10 @@ pub type Members<'a> = Vec<(Text<'a>, Value<'a>)>;
 ///
 /// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
 /// let plan = document.plan()?;
-/// let change = plan.change("aws_db_instance.orders")?.unwrap();
+/// let change = plan.change("aws_db_instance.reporting")?.unwrap();
 /// let engine = change.after().lookup(&"engine".parse()?).unwrap();
-/// assert_eq!(*engine, Value::String("postgres".into()));
-/// assert_eq!(engine.to_string(), r#""postgres""#);
+/// assert_eq!(*engine, Value::String("mysql".into()));
+/// assert_eq!(engine.to_string(), r#""mysql""#);
 /// # Ok::<(), tfjson::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

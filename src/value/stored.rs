@@ -23,7 +23,10 @@ pub fn refine(
     absent: Absent,
     misfits: &mut Misfits,
 ) -> Result<()> {
-    refine_within(value, ty, absent, misfits, &mut VALUES.count())
+    let mut added = VALUES.count();
+    refine_within(value, ty, absent, misfits, &mut added)?;
+    misfits.added += added.used();
+    Ok(())
 }
 
 /// `added` counts what the text didn't spell out: absent attributes, and the digits of exponents.

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use tfjson::{Document, JsonOptions, Options, TextOptions};
+use tfjson::{Document, JsonOptions, Options, ReviewOptions, TextOptions};
 
 use crate::support::{entries, golden, zip};
 
@@ -22,7 +22,7 @@ const FILES: [&str; 12] = [
     "tofu-1.11.5/deposed-objects/terraform.tfstate",
     "tofu-1.11.5/state-outputs/state.json",
 ];
-const OUTPUTS: usize = 5;
+const OUTPUTS: usize = 6;
 
 #[test]
 fn a_sample_of_damage() {
@@ -161,6 +161,9 @@ fn print(document: &Document, original: &Document, output: usize) -> tfjson::Res
         4 if original.is_plan() => document
             .compare(original)
             .map(|found| out.extend(found.to_string().bytes())),
+        5 if original.is_plan() => document
+            .review(&ReviewOptions::default())
+            .map(|review| out.extend(review.to_string().bytes())),
         _ => document.write_text(&mut out, &text),
     }
     .inspect_err(|_| assert!(out.is_empty(), "an error left half a result"))?;

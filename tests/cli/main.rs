@@ -18,6 +18,7 @@ mod help;
 mod json_input;
 #[cfg(unix)]
 mod limits;
+mod model;
 #[cfg(feature = "bundle")]
 mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]

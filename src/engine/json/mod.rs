@@ -132,7 +132,7 @@ fn planned_resource(change: Change, dialect: Dialect) -> Option<Resource> {
         .delta
         .after_identity
         .filter(|identity| !identity.is_null());
-    let values = change.delta.after;
+    let values = planned.values.unwrap_or(change.delta.after);
     Some(Resource {
         address: change.address,
         mode: change.mode,

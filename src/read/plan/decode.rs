@@ -176,6 +176,7 @@ pub fn planned<'a>(
         marks(&instance.wire.change.after_sensitive)?,
     );
     Ok(Planned {
+        values: None,
         sensitive: mask::sensitive(change.after(), &marks, None, InSets::WholeSet),
         schema_version: schema.map_or(0, |schema| schema.version),
         identity_version: schema

@@ -1,16 +1,20 @@
 //! A state file to the model's [`State`].
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use super::{Instance, Object, Output as StoredOutput, StateFile};
 use crate::address::ModulePath;
 use crate::error::Result;
+use crate::limits::Budget;
 use crate::model::mask::{self, InSets};
 use crate::model::{Heading, Items, Output, Resource, State, StateValues};
 use crate::read::tree::Tree;
 use crate::read::{Context, checks};
 use crate::value::stored::{self, Absent};
 use crate::value::{Misfits, Text, Type, Value};
+
+/// What listing an object takes, apart from its names.
+const BYTES_PER_OBJECT: usize = 512;
 
 impl<'a> StateFile<'a> {
     /// `is_repeated` says whether a change has the same values as an object.
@@ -28,6 +32,23 @@ impl<'a> StateFile<'a> {
         if self.is_empty() {
             return Ok(empty);
         }
+        let instances = || {
+            self.resources
+                .iter()
+                .flat_map(|resource| &resource.instances)
+        };
+        let budget = Budget::of_state(instances().map(|instance| instance.text.len()).sum());
+        for resource in &self.resources {
+            let names = [
+                &resource.module,
+                &resource.type_name,
+                &resource.name,
+                &resource.provider,
+            ];
+            let each = BYTES_PER_OBJECT + 4 * names.iter().map(|name| name.len()).sum::<usize>();
+            budget.spend(each.saturating_mul(resource.instances.len()) as u64);
+        }
+        budget.check()?;
         let (mut tree, mut listed) = (Tree::new(), Vec::new());
         for (position, object) in self.objects(dialect)?.into_iter().enumerate() {
             let (resource, instance) = object.position;
@@ -41,7 +62,7 @@ impl<'a> StateFile<'a> {
                 position,
                 ..Heading::default()
             };
-            listed.push((heading.clone(), object.position));
+            listed.push((heading.clone(), object.position, Once::new()));
             tree.resources(&object.address.module).push(heading);
         }
         // A resource with no instances still makes its module appear.
@@ -65,18 +86,21 @@ impl<'a> StateFile<'a> {
         let (file, context) = (Arc::new((self.resources, listed)), context.clone());
         let same_file = file.clone();
         let items = Items::new(Vec::new(), move |position| {
-            let (heading, (resource, instance)) = &file.1[position];
+            let (heading, (resource, instance), weighed) = &file.1[position];
+            budget.check()?;
             let resource = &file.0[*resource];
-            self::resource(
+            let (resource, added) = self::resource(
                 heading,
                 &resource.name,
                 &resource.instances[*instance],
                 &context,
             )
-            .map_err(|error| error.within(&heading.address))
+            .map_err(|error| error.within(&heading.address))?;
+            weighed.call_once(|| budget.spend((added * size_of::<Value>()) as u64));
+            Ok(resource)
         });
         let items = items.with_stored(move |position| {
-            let (_, (resource, instance)) = same_file.1[position];
+            let (_, (resource, instance), _) = same_file.1[position];
             same_file.0[resource].instances[instance]
                 .text
                 .as_bytes()
@@ -95,12 +119,13 @@ impl<'a> StateFile<'a> {
     }
 }
 
+/// Also returns how many values the file didn't spell out.
 fn resource<'a>(
     heading: &Heading<'a>,
     name: &Text<'a>,
     stored: &Instance<'a>,
     context: &Context,
-) -> Result<Resource<'a>> {
+) -> Result<(Resource<'a>, usize)> {
     let (dialect, schema) = (context.dialect, context.schema(heading.type_of()));
     let is_current = stored.deposed.is_empty();
     if let Some(schema) =
@@ -127,7 +152,8 @@ fn resource<'a>(
     let sensitive = mask::sensitive(&values, &stored.marks()?, block, in_sets);
     let has_identity_version =
         identity.is_some() && (is_current || dialect.prints_deposed_identity_version());
-    Ok(Resource {
+    let added = misfits.added;
+    let resource = Resource {
         address: heading.address.clone(),
         mode: heading.mode,
         type_name: heading.type_name.clone(),
@@ -149,7 +175,8 @@ fn resource<'a>(
         fits_schema: context.report(heading.type_of(), misfits),
         hides_mask: !dialect.prints_sensitive_values(),
         ..Resource::default()
-    })
+    };
+    Ok((resource, added))
 }
 
 fn output<'a>(stored: &StoredOutput<'a>, context: &Context) -> Result<Output<'a>> {

@@ -76,6 +76,9 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         left_out: Totals::default(),
         is_summary: false,
         has_withheld: false,
+        ignored: 0,
+        same_as: None,
+        findings: Vec::new(),
         warnings: Vec::new(),
         items,
     }

@@ -1,0 +1,88 @@
+//! Every output comes from one model, whatever kind of file it was read from.
+
+use crate::support::{Sandbox, recordings};
+
+#[test]
+fn a_plan_without_a_secret_is_drawn_the_same_when_redacted() {
+    let (sandbox, mut compared) = (Sandbox::new(), 0);
+    for recording in recordings("plan.txt") {
+        let run = |flags: &str| {
+            let mut command = sandbox.command(&format!("show {flags} plan.bin"));
+            command.current_dir(recording.parent().unwrap());
+            if recording.with_file_name("schemas.json").exists() {
+                command.arg("--schemas=schemas.json");
+            }
+            String::from_utf8(command.output().unwrap().stdout).unwrap()
+        };
+        if run("-json --redact") == run("-json") {
+            compared += 1;
+            assert_eq!(
+                run("--redact"),
+                std::fs::read_to_string(&recording).unwrap(),
+                "{}",
+                recording.display()
+            );
+        }
+    }
+    assert!(compared > 40, "{compared}");
+}
+
+#[test]
+fn unknown_elements_that_old_json_leaves_out_keep_their_places() {
+    let sandbox = Sandbox::with_case("terraform-0.13.7/unknown-elements");
+    let review = |file: &str| {
+        sandbox
+            .run(&format!("review --schemas schemas.json {file}"))
+            .clean()
+    };
+    assert_eq!(review("plan.bin"), review("plan.json"));
+    assert!(
+        review("plan.bin").contains("tuple = [(known after apply), 1, [(known after apply)]]"),
+        "{}",
+        review("plan.bin")
+    );
+}
+
+#[test]
+fn json_that_no_engine_would_print_is_written_back_as_it_came() {
+    let change = r#"{"previous_address":"","mode":"list","type":"t","name":"a","index":null,"change":{"actions":["melt"],"after":{"id":null},"after_unknown":{"id":true},"replace_paths":[],"new":1.50}}"#;
+    let plan = format!(
+        r#"{{"format_version":"1.2","variables":null,"resource_drift":[],"resource_changes":[{change}],"later":{{"password":"CANARY"}}}}"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.json", &plan);
+    assert_eq!(sandbox.run("show -json plan.json").clean().trim_end(), plan);
+    assert_eq!(
+        sandbox
+            .run("show -json --redact plan.json")
+            .stdout
+            .trim_end(),
+        plan.replace("CANARY", "(sensitive value)")
+    );
+}
+
+#[test]
+fn a_small_state_cannot_ask_for_millions_of_absent_attributes() {
+    let names: Vec<_> = (0..2000)
+        .map(|number| format!(r#""a{number}":{{"type":"string"}}"#))
+        .collect();
+    let schemas = format!(
+        r#"{{"format_version":"1.0","provider_schemas":{{"a.test/b/c":{{"resource_schemas":{{"t":{{"block":{{"attributes":{{{}}}}}}}}}}}}}}}"#,
+        names.join(",")
+    );
+    let instances: Vec<_> = (0..20_000)
+        .map(|index| format!(r#"{{"index_key":{index},"attributes":{{}}}}"#))
+        .collect();
+    let state = format!(
+        r#"{{"version":4,"serial":1,"resources":[{{"mode":"managed","type":"t","name":"a","provider":"provider[\"a.test/b/c\"]","instances":[{}]}}]}}"#,
+        instances.join(",")
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("schemas.json", schemas).write("state", state);
+    assert!(
+        sandbox
+            .run("show -json --schemas schemas.json state")
+            .refused()
+            .contains("more memory than the limit")
+    );
+}
