@@ -78,12 +78,18 @@ pub struct Layer {
     gzips: usize,
     /// The arrays and objects around it, in all layers together.
     levels: usize,
+    is_packed: bool,
 }
 
 impl Layer {
     /// Whether a string here may be looked into.
     pub fn has_room(self) -> bool {
         self.strings < EMBEDDING_DEPTH
+    }
+
+    /// Whether it is inside base64, where the engines' own output shows nothing.
+    pub fn is_packed(self) -> bool {
+        self.is_packed
     }
 
     pub fn inside(self) -> Self {

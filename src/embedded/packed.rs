@@ -74,6 +74,7 @@ impl Packing {
     /// The layer of the text, given that of its base64.
     pub fn inside(self, mut layer: Layer) -> Layer {
         layer.gzips += usize::from(self.is_gzipped);
+        layer.is_packed = true;
         layer.inside()
     }
 

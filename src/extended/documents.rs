@@ -1,6 +1,8 @@
 //! JSON documents inside strings, decoded. This comes after redaction, so it can't bring back what
 //! that took out.
 
+use std::borrow::Cow;
+
 use super::path_key;
 use crate::address::Mode;
 use crate::error::Result;
@@ -19,9 +21,11 @@ pub fn add_documents(model: &mut Model) -> Result<()> {
         found = parallel::map(plan.changes.len(), |index| {
             let change = plan.changes.get(index)?;
             let delta = &change.delta;
+            // As in the engines' diff, what is sensitive on one side is sensitive on both.
+            let masks = [&delta.before_sensitive, &delta.after_sensitive];
             let (before, after) = (
-                inside(&delta.before, &delta.before_sensitive)?,
-                inside(&delta.after, &delta.after_sensitive)?,
+                inside(&change.type_name, &delta.before, masks)?,
+                inside(&change.type_name, &delta.after, masks)?,
             );
             Ok(keyed(
                 &change.address,
@@ -42,7 +46,11 @@ pub fn add_documents(model: &mut Model) -> Result<()> {
     });
     found.extend(parallel::map(objects.len(), |index| {
         let resource = objects[index].0.get(objects[index].1)?;
-        let values = inside(&resource.values, &resource.sensitive)?;
+        let values = inside(
+            &resource.type_name,
+            &resource.values,
+            [&resource.sensitive, &Value::Null],
+        )?;
         Ok(keyed(
             &resource.address,
             &resource.deposed,
@@ -83,21 +91,36 @@ fn keyed(
     })
 }
 
-fn inside(value: &Value, mask: &Value) -> Result<ByName<Value<'static>>> {
+fn inside(type_name: &str, value: &Value, masks: [&Value; 2]) -> Result<ByName<Value<'static>>> {
     let mut found = ByName::new();
-    gather(value, mask, &mut Path::default(), &mut found)?;
+    let masks = masks.map(|mask| {
+        let mut mask = Cow::Borrowed(mask);
+        if type_name == "terraform_data" && mask::any_true(mask.at("input")) {
+            let output = mask::of_output(&mask).clone();
+            mask.to_mut().insert("output", output);
+        }
+        mask
+    });
+    gather(
+        value,
+        [&masks[0], &masks[1]],
+        &mut Path::default(),
+        &mut found,
+    )?;
     Ok(found)
 }
 
 fn gather(
     value: &Value,
-    mask: &Value,
+    masks: [&Value; 2],
     path: &mut Path,
     found: &mut ByName<Value<'static>>,
 ) -> Result<()> {
     // A mask that doesn't mirror its value covers all of it.
-    let mirrors = std::mem::discriminant(value) == std::mem::discriminant(mask);
-    if !mirrors && mask::any_true(mask) {
+    let covers = |mask: &Value| {
+        std::mem::discriminant(value) != std::mem::discriminant(mask) && mask::any_true(mask)
+    };
+    if masks.into_iter().any(covers) {
         return Ok(());
     }
     if let Some(document) = value.as_str().and_then(decode) {
@@ -119,9 +142,9 @@ fn gather(
         .enumerate()
         .map(|(index, element)| (Step::Index(index), element));
     for (step, part) in members.chain(elements) {
-        let mask = mask.step(&step).unwrap_or(&Value::Null);
+        let masks = masks.map(|mask| mask.step(&step).unwrap_or(&Value::Null));
         path.0.push(step);
-        gather(part, mask, path, found)?;
+        gather(part, masks, path, found)?;
         path.0.pop();
     }
     Ok(())

@@ -183,3 +183,11 @@ pub fn any_true(mask: &Value) -> bool {
         || mask.elements().iter().any(any_true)
         || mask.members().iter().any(|(_, member)| any_true(member))
 }
+
+/// The mask of a `terraform_data`'s `output`, given the resource's. The engines copy `input` there without its marks.
+pub fn of_output<'m, 'a>(mask: &'m Value<'a>) -> &'m Value<'a> {
+    match (mask.at("input"), mask.at("output")) {
+        (input, output) if output.is_true() || !any_true(input) => output,
+        (input, _) => input,
+    }
+}

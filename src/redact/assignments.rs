@@ -2,6 +2,9 @@
 
 use super::names::{Named, Names, is_stand_in};
 
+/// This much of a value tells whether it looks generated.
+const LONGEST_SAMPLE: usize = 64;
+
 pub fn find<'t>(text: &'t str, names: &Names) -> Vec<&'t str> {
     let mut found = Vec::new();
     for line in text.lines().filter(|line| names.may_be_in(line)) {
@@ -39,12 +42,16 @@ fn assigned<'t>(before: &str, sign: u8, after: &'t str, names: &Names) -> Option
     // Elsewhere a colon is prose, or part of an ARN.
     let is_key = unquoted.len() < quoted.len()
         || after.starts_with(' ') && lead.bytes().rev().all(|byte| b" \t-".contains(&byte));
-    if sign == b':' && !is_key
-        || !matches!(
-            names.classify(&unquoted[lead.len()..]),
-            Named::Secret | Named::Listed
-        )
-    {
+    if sign == b':' && !is_key {
+        return None;
+    }
+    let first_word = after.trim_start().trim_start_matches(['"', '\'']);
+    let first_word = &first_word[..first_word.floor_char_boundary(LONGEST_SAMPLE)];
+    let sample = first_word.split([' ', '&', ';', ',', '"', '\'']).next();
+    if !matches!(
+        names.classify_member(&unquoted[lead.len()..], sample),
+        Named::Secret | Named::Listed
+    ) {
         return None;
     }
     let value = after.trim_start();

@@ -1,4 +1,4 @@
-//! Finds known secrets in text: as they are, escaped, in base64, or as a digest.
+//! Finds known secrets in text: as they are, escaped, laid out anew, in base64, or as a digest.
 
 use std::ops::Range;
 
@@ -8,8 +8,8 @@ use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use foldhash::HashSet;
 use sha2::Digest;
 
-use super::escapes;
 use super::pieces::Pieces;
+use super::{escapes, names, shapes, squeezed};
 use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
@@ -21,8 +21,24 @@ pub const SHORTEST: usize = 6;
 /// A shorter secret than this counts only as a whole word.
 const SHORTEST_INSIDE_WORDS: usize = 8;
 
+/// Inside base64, which the engines leave unread, a secret of this length is looked for too.
+const SHORTEST_PACKED: usize = 3;
+
+/// Each encoding of a string as a string adds a layer of escapes.
+const ESCAPE_DEPTH: usize = 8;
+
 const COMMON_WORDS: &[&str] = &[
-    "default", "enabled", "disabled", "string", "number", "password", "secret",
+    "default",
+    "enabled",
+    "disabled",
+    "string",
+    "number",
+    "password",
+    "secret",
+    "production",
+    "staging",
+    "development",
+    "postgres",
 ];
 
 #[derive(Default)]
@@ -30,16 +46,33 @@ pub struct Copies {
     plain: Option<AhoCorasick>,
     /// Pieces of base64 and of digests.
     encoded: Option<Pieces>,
+    /// Short secrets and ordinary words, which are looked for only inside base64.
+    faint: Option<AhoCorasick>,
 }
 
 /// A place in a text, and the number of the pattern that matched there.
 pub type Hit = (Range<usize>, usize);
 
 impl Copies {
-    pub fn new<'s>(secrets: impl IntoIterator<Item = &'s str>) -> Result<Self> {
+    /// `words` are parts of secrets that may as well be names.
+    pub fn new(secrets: &[String], words: &[String]) -> Result<Self> {
+        let short = secrets
+            .iter()
+            .filter(|secret| secret.trim().len() < SHORTEST);
+        let faint = short.chain(words).map(|secret| secret.trim());
+        let mut faint: Vec<_> = faint
+            .filter(|secret| {
+                secret.len() >= SHORTEST_PACKED && !is_common(secret) && !names::is_stand_in(secret)
+            })
+            .flat_map(|secret| [secret.to_owned(), squeezed::squeeze(secret)])
+            .filter(|secret| secret.len() >= SHORTEST_PACKED)
+            .collect();
+        faint.sort();
+        faint.dedup();
         let (mut plain, mut encoded, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
         for secret in secrets
-            .into_iter()
+            .iter()
+            .map(String::as_str)
             .filter(|secret| is_telling(secret) && seen.insert(*secret))
         {
             plain.extend(
@@ -52,29 +85,40 @@ impl Copies {
         Ok(Self {
             plain: automaton(&plain)?,
             encoded: (!encoded.is_empty()).then(|| Pieces::new(encoded)),
+            faint: automaton(&faint)?,
         })
     }
 
     /// For secrets of any length that are known to be in one text.
     pub fn exactly(secrets: &[String]) -> Result<Self> {
+        let squeezed = secrets
+            .iter()
+            .map(|secret| squeezed::squeeze(secret))
+            .filter(|secret| secret.len() >= SHORTEST);
+        let patterns: Vec<_> = secrets.iter().cloned().chain(squeezed).collect();
         Ok(Self {
-            plain: automaton(secrets)?,
-            encoded: None,
+            plain: automaton(&patterns)?,
+            ..Self::default()
         })
     }
 
     /// In order, with overlapping ones merged.
     pub fn find(&self, text: &str) -> Vec<Hit> {
-        let Some(plain) = &self.plain else {
-            return Vec::new();
-        };
-        let search = |text: &[u8]| {
-            let found = plain.find_overlapping_iter(text);
-            found
-                .map(|found| (found.range(), found.pattern().as_usize()))
-                .collect()
-        };
-        merged(through_escapes(&search, text.as_bytes(), 0))
+        matches(self.plain.as_ref(), text)
+    }
+
+    /// The same, for a text that may have been decoded.
+    pub fn find_in(&self, text: &str, layer: Layer) -> Vec<Hit> {
+        let mut hits = self.find(text);
+        if layer.is_packed() {
+            hits.extend(matches(self.faint.as_ref(), text));
+            return merged(hits);
+        }
+        hits
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.plain.is_none() && self.faint.is_none()
     }
 
     /// The whole run of base64 or hex around each piece.
@@ -103,13 +147,28 @@ impl Copies {
     }
 }
 
+fn matches(patterns: Option<&AhoCorasick>, text: &str) -> Vec<Hit> {
+    let Some(patterns) = patterns else {
+        return Vec::new();
+    };
+    let search = |text: &[u8]| {
+        let found = patterns.find_overlapping_iter(text);
+        found
+            .map(|found| (found.range(), found.pattern().as_usize()))
+            .collect()
+    };
+    merged(through_escapes(&search, text.as_bytes(), 0))
+}
+
+fn is_common(secret: &str) -> bool {
+    COMMON_WORDS
+        .iter()
+        .any(|word| secret.eq_ignore_ascii_case(word))
+}
+
 fn is_telling(secret: &str) -> bool {
     let secret = secret.trim();
-    secret.len() >= SHORTEST
-        && !COMMON_WORDS
-            .iter()
-            .any(|word| secret.eq_ignore_ascii_case(word))
-        && Hidden::parse(secret).is_none()
+    secret.len() >= SHORTEST && !is_common(secret) && Hidden::parse(secret).is_none()
 }
 
 fn automaton(patterns: &[String]) -> Result<Option<AhoCorasick>> {
@@ -135,8 +194,20 @@ fn spellings(secret: &str) -> Vec<String> {
         secret.replace('\'', "''"),
         secret.replace("${", "$${"),
     ];
-    if let Unpacked::Text(decoded, _) = unpack(secret, Layer::default()) {
-        forms.push(decoded.trim().into());
+    if let Unpacked::Text(decoded, _) = unpack(secret, Layer::default())
+        && !shapes::is_ordinary(decoded.trim())
+    {
+        forms.extend([decoded.trim().into(), squeezed::squeeze(&decoded)]);
+    }
+    // What looks like an escape in the secret is undone together with those around it.
+    let mut undone = secret.to_owned();
+    for _ in 0..ESCAPE_DEPTH {
+        forms.push(squeezed::squeeze(&undone));
+        match escapes::undo(undone.as_bytes()).map(|undone| String::from_utf8(undone.bytes)) {
+            Some(Ok(text)) => undone = text,
+            _ => break,
+        }
+        forms.push(undone.clone());
     }
     // A key's lines are often indented anew.
     let lines = secret
@@ -192,11 +263,14 @@ fn through_escapes(search: &impl Fn(&[u8]) -> Vec<Hit>, text: &[u8], depth: usiz
             .is_some_and(u8::is_ascii_alphanumeric)
     };
     let mut hits = search(text);
+    if memchr::memchr2(b'\n', b'\'', text).is_some() {
+        hits.extend(squeezed::find(search, text));
+    }
     hits.retain(|(found, _)| {
         found.len() >= SHORTEST_INSIDE_WORDS
             || !is_word(found.start.checked_sub(1)) && !is_word(Some(found.end))
     });
-    if depth < 4
+    if depth < ESCAPE_DEPTH
         && let Some(undone) = escapes::undo(text)
     {
         let inner = through_escapes(search, &undone.bytes, depth + 1);
@@ -209,7 +283,7 @@ fn through_escapes(search: &impl Fn(&[u8]) -> Vec<Hit>, text: &[u8], depth: usiz
     hits
 }
 
-fn merged(mut hits: Vec<Hit>) -> Vec<Hit> {
+pub fn merged(mut hits: Vec<Hit>) -> Vec<Hit> {
     hits.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
     hits.dedup_by(|(later, _), (earlier, _)| {
         let overlaps = later.start < earlier.end;

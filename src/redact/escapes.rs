@@ -1,4 +1,4 @@
-//! Undoes one layer of JSON's backslash escapes and of URLs' percent escapes.
+//! Undoes one layer of JSON's, YAML's and Go's backslash escapes and of URLs' percent escapes.
 
 use std::ops::Range;
 
@@ -54,6 +54,20 @@ fn push_escape(text: &[u8], out: &mut Vec<u8>) -> Option<usize> {
         [_, b'n', ..] => (b'\n', 2),
         [_, b'r', ..] => (b'\r', 2),
         [_, b't', ..] => (b'\t', 2),
+        [_, b'a', ..] => (7, 2),
+        [_, b'b', ..] => (8, 2),
+        [_, b'v', ..] => (11, 2),
+        [_, b'f', ..] => (12, 2),
+        [_, b'e', ..] => (27, 2),
+        [_, b'x', ..] => return push_character(hex(2..4)?.into(), 4, out),
+        [_, b'_', ..] => return push_character(0xa0, 2, out),
+        [_, b'U', ..] => {
+            return push_character(
+                u32::from(hex(2..6)?) << 16 | u32::from(hex(6..10)?),
+                10,
+                out,
+            );
+        }
         [_, b'u', ..] => {
             let second = hex(8..12).filter(|_| text[6..].starts_with(b"\\u"));
             let character = char::decode_utf16([hex(2..6)?].into_iter().chain(second))
@@ -66,5 +80,10 @@ fn push_escape(text: &[u8], out: &mut Vec<u8>) -> Option<usize> {
         _ => return None,
     };
     out.push(byte);
+    Some(length)
+}
+
+fn push_character(code: u32, length: usize, out: &mut Vec<u8>) -> Option<usize> {
+    out.extend_from_slice(char::from_u32(code)?.encode_utf8(&mut [0; 4]).as_bytes());
     Some(length)
 }

@@ -3,20 +3,29 @@
 //! The same walk runs twice. The first gathers every secret that a mask, a schema, a name or the
 //! configuration's references reveal. The second hides those, and their copies wherever they are.
 
+mod alignment;
 mod assignments;
 mod configuration;
 mod copies;
+mod counterparts;
 mod document;
 mod escapes;
 mod labels;
+mod manifests;
 mod names;
 mod pieces;
 mod resources;
+mod revisions;
+mod runs;
+mod shapes;
+mod squeezed;
 mod strings;
 mod trace;
 mod walk;
+mod words;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use copies::Copies;
@@ -26,6 +35,7 @@ use trace::Symbol;
 use walk::{Found, Secrecy, Walk};
 
 use crate::clearance::Clearance;
+use crate::embedded::Layer;
 use crate::error::Result;
 use crate::model::{Change, Delta, Items, Model, Module};
 use crate::parallel;
@@ -47,6 +57,8 @@ pub struct Redactor {
     schemas: Schemas,
     symbols: HashMap<Symbol, Secrecy>,
     copies: Copies,
+    /// By text, the places that a secret has on the other side of an edit.
+    counterparts: HashMap<String, Vec<Range<usize>>>,
     withheld: HashSet<String>,
 }
 
@@ -79,18 +91,65 @@ impl Redactor {
                 |walk, resource| walk.resource(resource),
             )?);
         }
-        self.copies = Copies::new(
-            found
-                .iter()
-                .flat_map(|found| &found.secrets)
-                .map(String::as_str),
-        )?;
+        if let [Model::Plan(a), Model::Plan(b)] = models {
+            found.push(Found {
+                revisions: revisions::between(a, b)?,
+                ..Found::default()
+            });
+        }
+        self.learn_copies(&mut found)?;
         // Most withheld values are no secret, so only a whole copy of a long one is withheld too.
         self.withheld = found
             .into_iter()
             .flat_map(|found| found.withheld)
             .filter(|text| text.len() >= 8)
             .collect();
+        Ok(())
+    }
+
+    /// Each round may reveal an older secret: in the change, then in the drift, then in another plan.
+    fn learn_copies(&mut self, found: &mut [Found]) -> Result<()> {
+        let mut all = Found::default();
+        for found in found {
+            all.secrets.append(&mut found.secrets);
+            all.words.append(&mut found.words);
+            all.revisions.append(&mut found.revisions);
+        }
+        self.copies = Copies::new(&all.secrets, &all.words)?;
+        // Both sides of most edits to a secret are known already.
+        let known: HashSet<_> = all.secrets.iter().collect();
+        all.revisions
+            .retain(|sides| !sides.iter().all(|side| known.contains(side)));
+        drop(known);
+        for _ in 0..if self.copies.is_empty() { 0 } else { 3 } {
+            let batches = parallel::batches(all.revisions.len(), |range| {
+                let mut found = Vec::new();
+                for [old, new] in &all.revisions[range] {
+                    counterparts::find(
+                        self,
+                        [(old, Layer::default()), (new, Layer::default())],
+                        &mut found,
+                    );
+                }
+                Ok(found)
+            })?;
+            let found: Vec<_> = batches.into_iter().flatten().collect();
+            if found.is_empty() {
+                break;
+            }
+            // A short one may be no secret at all, and is hidden only in its place.
+            let telling =
+                counterparts::texts_of(&found).filter(|text| text.len() >= copies::SHORTEST);
+            telling.for_each(|text| all.add_part(text));
+            for (text, places) in found {
+                self.counterparts.entry(text).or_default().extend(places);
+            }
+            for places in self.counterparts.values_mut() {
+                places.sort_by_key(|place| (place.start, place.end));
+                places.dedup();
+            }
+            self.copies = Copies::new(&all.secrets, &all.words)?;
+        }
         Ok(())
     }
 

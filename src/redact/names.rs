@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use wildmatch::WildMatch;
 
+use super::{shapes, words};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Named {
     Plain,
@@ -12,6 +14,8 @@ pub enum Named {
     Plural,
     /// A string is a secret, and so are a collection's strings.
     Secret,
+    /// The data of a Kubernetes Secret: its values are secrets whatever their keys, which are not.
+    Entries,
     /// The user said so, which covers a value of any kind.
     Listed,
 }
@@ -50,7 +54,10 @@ const HARMLESS: &[&str] = &[
 static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let hints = [
         "pass",
-        "pwd",
+        "pw",
+        "psk",
+        "salt",
+        "webhook",
         "secret",
         "token",
         "credential",
@@ -119,8 +126,27 @@ impl Names {
             Named::Secret
         } else if ends_in(singular, ENDINGS) {
             Named::Plural
+        } else if words::name_a_secret(name, |stem| {
+            stem != "pwd" && ends_in(stem, ENDINGS) && !ends_in(stem, HARMLESS)
+        }) {
+            Named::Secret
         } else {
             Named::Plain
+        }
+    }
+
+    /// The same, where a value that looks generated settles a name that says too little.
+    pub fn classify_member(&self, name: &str, value: Option<&str>) -> Named {
+        match self.classify(name) {
+            Named::Plain
+                if value.is_some_and(|value| {
+                    shapes::looks_generated(value) && self.may_be_in(name)
+                }) && words::hint_at_a_secret(name)
+                    && !self.not_secret.iter().any(|glob| glob.matches(name)) =>
+            {
+                Named::Secret
+            }
+            named => named,
         }
     }
 }
@@ -150,12 +176,25 @@ pub fn is_stand_in(value: &str) -> bool {
             .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
     });
     is_variable
-        || ["arn:", "projects/", "${", "$(", "{{"]
-            .iter()
-            .any(|start| value.starts_with(start))
-        || ["", "true", "false", "null", "none", "yes", "no"]
-            .iter()
-            .any(|word| value.eq_ignore_ascii_case(word))
+        || [
+            "arn:",
+            "projects/",
+            "alias/",
+            "/etc/",
+            "/run/",
+            "/var/",
+            "${",
+            "$(",
+            "{{",
+        ]
+        .iter()
+        .any(|start| value.starts_with(start))
+        || [
+            "", "true", "false", "null", "none", "yes", "no", "on", "off", "enabled", "disabled",
+            "0", "1",
+        ]
+        .iter()
+        .any(|word| value.eq_ignore_ascii_case(word))
         || crate::value::Hidden::parse(value).is_some()
 }
 
@@ -175,6 +214,14 @@ mod tests {
             "password2",
             "PGPASSWORD",
             "client-secret",
+            "DB_PASS",
+            "smtp.pass",
+            "dbPass",
+            "MAILGUN_KEY",
+            "encryptionKey",
+            "JWT_SECRET_V2",
+            "slackWebhookUrl",
+            "DB_PASSWORD_PROD",
         ] {
             assert_eq!(names.classify(name), Named::Secret, "{name}");
         }
@@ -186,6 +233,17 @@ mod tests {
             "token_ttl",
             "lock_token",
             "hash_key",
+            "KEY_NAME",
+            "partition_key",
+            "PARTITION_KEY",
+            "public_key",
+            "SSH_PUBLIC_KEY",
+            "S3_KEY",
+            "passenger",
+            "bypass",
+            "proxy_pass",
+            "topologyKey",
+            "KEY",
             "PWD",
             "imagePullSecrets",
             "csrf_token",

@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::labels::Labels;
+use super::revisions;
 use super::walk::{Position, Walk, is_in_pair};
 use crate::model::mask::any_true;
 use crate::model::{Change, Delta, Invocation, Output, Planned, PlannedOutput, Resource};
@@ -22,6 +23,7 @@ impl<'r> Walk<'r> {
             withholds: redactor.withholds_values,
             cleared,
             is_top: true,
+            echoes_input: of.name == "terraform_data",
             ..Position::UNTYPED
         }
     }
@@ -216,6 +218,9 @@ impl<'r> Walk<'r> {
                 .cloned()
                 .unwrap_or_default()
         });
+        if let Some(found) = &mut self.found {
+            revisions::collect(&delta.before, &delta.after, &mut found.revisions);
+        }
         if self.found.is_some() && at.is_top && before == after {
             drop_repeats(&delta.before, &mut delta.after);
         }

@@ -3,20 +3,26 @@
 use std::ops::Range;
 
 use super::copies::{Copies, Hit};
-use super::walk::{Position, Walk};
-use super::{assignments, copies};
+use super::walk::{Found, Position, Walk};
+use super::{assignments, copies, manifests, runs, shapes};
 use crate::embedded;
-use crate::embedded::packed::{Unpacked, unpack};
+use crate::embedded::packed::Unpacked;
 use crate::value::{Hidden, Reason};
 
 impl Walk<'_> {
     /// The text without the secrets in it, if it has any.
     pub fn scrub(&mut self, text: &str) -> Option<String> {
-        if text.len() < copies::SHORTEST {
+        if text.len() < copies::SHORTEST && !self.layer.is_packed() {
             return None;
         }
         let copies = &self.redactor.copies;
-        let plain = self.replace(text, copies.find(text));
+        let mut hits = copies.find_in(text, self.layer);
+        let places = self.evident_in(text);
+        if !places.is_empty() {
+            hits.extend(places.into_iter().map(|place| (place, 0)));
+            hits = copies::merged(hits);
+        }
+        let plain = self.replace(text, hits);
         let text = plain.as_deref().unwrap_or(text);
         let decoded = self.scrub_base64(text);
         let text = decoded.as_deref().unwrap_or(text);
@@ -24,6 +30,27 @@ impl Walk<'_> {
         let encoded = self.replace(text, copies.find_encoded(text));
         let named = self.scrub_named(encoded.as_deref().unwrap_or(text));
         named.or(encoded).or(decoded).or(plain)
+    }
+
+    /// The places that hold a secret by their shape, by their manifest or by the other side of an edit.
+    fn evident_in(&mut self, text: &str) -> Vec<Range<usize>> {
+        let mut places = shapes::find(text);
+        places.extend(manifests::find(text));
+        if let Some(found) = &mut self.found {
+            places
+                .drain(..)
+                .for_each(|place| found.add_part(&text[place]));
+        } else if !self.redactor.counterparts.is_empty() {
+            places.extend(
+                self.redactor
+                    .counterparts
+                    .get(text)
+                    .into_iter()
+                    .flatten()
+                    .cloned(),
+            );
+        }
+        places
     }
 
     fn label(&mut self, secret: &str) -> String {
@@ -38,18 +65,18 @@ impl Walk<'_> {
 
     /// Decodes, scrubs and encodes again, so that the rest of a script can still be read.
     fn scrub_base64(&mut self, text: &str) -> Option<String> {
-        splice(text, base64_runs(text), |run| {
-            match unpack(run, self.layer) {
-                Unpacked::Text(inner, packing) if self.layer.has_room() => {
-                    let outer = self.layer;
-                    self.layer = packing.inside(outer);
-                    let scrubbed = self.scrub(&inner);
-                    self.layer = outer;
-                    scrubbed.map(|inner| packing.pack(&inner))
-                }
-                Unpacked::Text(..) | Unpacked::TooLarge => Some(self.label(run)),
-                Unpacked::Other => None,
+        let (places, contents): (Vec<_>, Vec<_>) = runs::find(text, self.layer).into_iter().unzip();
+        let mut contents = contents.into_iter();
+        splice(text, places.into_iter(), |run| match contents.next()? {
+            Unpacked::Text(inner, packing) if self.layer.has_room() => {
+                let outer = self.layer;
+                self.layer = packing.inside(outer);
+                let scrubbed = self.scrub(&inner);
+                self.layer = outer;
+                scrubbed.map(|inner| packing.pack(&inner))
             }
+            Unpacked::Text(..) | Unpacked::TooLarge => Some(self.label(run)),
+            Unpacked::Other => None,
         })
     }
 
@@ -57,29 +84,49 @@ impl Walk<'_> {
     /// copies are not looked for, being short, or spelt in a way that only a parser can undo.
     fn scrub_named(&mut self, text: &str) -> Option<String> {
         let named = self.named_in(text);
-        if named.is_empty() {
+        if named.secrets.is_empty() && named.words.is_empty() {
             return None;
         }
         if let Some(found) = &mut self.found {
-            found.secrets.extend(named);
+            found.secrets.extend(named.secrets);
+            found.words.extend(named.words);
             return None;
         }
-        let scrubbed = Copies::exactly(&named)
-            .ok()
-            .and_then(|named| self.replace(text, named.find(text)));
-        scrubbed
-            .filter(|scrubbed| self.named_in(scrubbed).is_empty())
+        let (Ok(secrets), Ok(words)) = (
+            Copies::exactly(&named.secrets),
+            Copies::exactly(&named.words),
+        ) else {
+            return Some(self.label(text));
+        };
+        // An ordinary word in a Secret's data is often its name too, which is to stay.
+        let (mut hits, mut words, data) = (
+            secrets.find(text),
+            words.find(text),
+            manifests::data_in_json(text),
+        );
+        words.retain(|(word, _)| {
+            let next = data.partition_point(|data| data.end <= word.start);
+            data.is_empty() || data.get(next).is_some_and(|data| data.start <= word.start)
+        });
+        hits.append(&mut words);
+        self.replace(text, copies::merged(hits))
+            .filter(|scrubbed| {
+                let left = self.named_in(scrubbed);
+                left.secrets.is_empty() && left.words.is_empty()
+            })
             .or_else(|| Some(self.label(text)))
     }
 
-    fn named_in(&self, text: &str) -> Vec<String> {
+    fn named_in(&self, text: &str) -> Found {
         let names = &self.redactor.names;
         if !self.layer.has_room() || !text.contains([':', '=']) || !names.may_be_in(text) {
-            return Vec::new();
+            return Found::default();
         }
-        let (mut named, mut document) = (Vec::new(), embedded::json(text));
+        let (mut named, mut document) = (Found::default(), embedded::json(text));
         if document.is_none() {
-            named.extend(assignments::find(text, names).into_iter().map(String::from));
+            named
+                .secrets
+                .extend(assignments::find(text, names).into_iter().map(String::from));
             document = text.contains(": ").then(|| embedded::yaml(text)).flatten();
         }
         if let Some(mut document) = document {
@@ -88,9 +135,13 @@ impl Walk<'_> {
                 ..Walk::gathering(self.redactor)
             };
             inner.value(&mut document, Position::UNTYPED);
-            named.extend(inner.found.into_iter().flat_map(|found| found.secrets));
+            let found = inner.found.unwrap_or_default();
+            named.secrets.extend(found.secrets);
+            named.words = found.words;
         }
-        named.retain(|secret| Hidden::parse(secret.trim()).is_none());
+        named
+            .secrets
+            .retain(|secret| Hidden::parse(secret.trim()).is_none());
         named
     }
 }
@@ -111,39 +162,4 @@ pub fn splice(
         }
     }
     (copied > 0).then(|| spliced + &text[copied..])
-}
-
-/// The stretches that may be base64. One goes on after a line break where MIME would have wrapped it.
-fn base64_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const SHORTEST_RUN: usize = 16;
-    let bytes = text.as_bytes();
-    let is_digit =
-        |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_');
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        while at + SHORTEST_RUN <= bytes.len() {
-            let start = at;
-            let mut width = bytes[at..].iter().take_while(is_digit).count();
-            at += width;
-            while matches!(width, 60 | 64 | 72 | 76) {
-                let gap = [&b"\n"[..], b"\r\n"]
-                    .into_iter()
-                    .find(|gap| bytes[at..].starts_with(gap))
-                    .map_or(0, <[u8]>::len);
-                width = bytes[at + gap..].iter().take_while(is_digit).count();
-                at += if width > 0 { gap + width } else { 0 };
-            }
-            at += bytes[at..]
-                .iter()
-                .take(2)
-                .take_while(|&&byte| byte == b'=')
-                .count();
-            let run = start..at;
-            at += usize::from(run.is_empty());
-            if run.len() >= SHORTEST_RUN {
-                return Some(run);
-            }
-        }
-        None
-    })
 }

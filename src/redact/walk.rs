@@ -2,12 +2,13 @@
 
 use std::mem::take;
 
-use super::Redactor;
 use super::labels::Labels;
 use super::names::{self, Named};
+use super::revisions::Revision;
 use super::trace::Trace;
+use super::{Redactor, manifests, shapes};
 use crate::embedded::Layer;
-use crate::model::mask::any_true;
+use crate::model::mask::{self, any_true};
 use crate::schema::guide::{Flag, Guide};
 use crate::value::{Hidden, Members, Reason, Shape, Value};
 use crate::warnings::Effect;
@@ -41,6 +42,8 @@ pub struct Position<'p> {
     pub is_mirror: bool,
     /// Its members are attributes, each with labels of its own.
     pub is_top: bool,
+    /// It is a `terraform_data`, whose `output` is its `input` without the marks.
+    pub echoes_input: bool,
 }
 
 impl Position<'_> {
@@ -54,6 +57,7 @@ impl Position<'_> {
         is_cleared: false,
         is_mirror: false,
         is_top: false,
+        echoes_input: false,
     };
 }
 
@@ -61,8 +65,22 @@ impl Position<'_> {
 #[derive(Default)]
 pub struct Found {
     pub secrets: Vec<String>,
+    /// Ordinary words in secret collections, which are hidden there and not everywhere.
+    pub words: Vec<String>,
     pub withheld: Vec<String>,
+    pub revisions: Vec<Revision>,
     pub trace: Trace,
+}
+
+impl Found {
+    /// Notes one value of a secret collection.
+    pub fn add_part(&mut self, text: &str) {
+        match text {
+            _ if names::is_stand_in(text) => {}
+            _ if shapes::is_ordinary(text) => self.words.push(text.into()),
+            _ => self.secrets.push(text.into()),
+        }
+    }
 }
 
 pub struct Walk<'r> {
@@ -173,15 +191,31 @@ impl<'r> Walk<'r> {
             .filter(|(name, _)| is_pair && PAIR_NAMES.contains(&&**name));
         let pair = pair_names
             .filter_map(|(_, name)| name.as_str())
-            .map(|name| names.classify(name))
+            .map(|name| {
+                let value = members
+                    .iter()
+                    .find(|(name, _)| PAIR_VALUES.contains(&&**name));
+                names.classify_member(name, value.and_then(|(_, value)| value.as_str()))
+            })
             .find(|named| *named != Named::Plain);
+        let has = |test: fn(&str) -> bool| members.iter().any(|(name, _)| test(name));
+        let is_manifest = has(manifests::is_data) && manifests::is_secret(members);
+        // A provider's block that says which version of which secret to fetch.
+        let is_reference = is_declared
+            && has(|name| name == "secret")
+            && has(|name| matches!(name, "version" | "items"));
         let mut renamed = false;
         for (name, member) in members.iter_mut() {
             if !member.is_blank() {
                 if at.is_top {
                     self.labels.enter(name);
                 }
-                let named = match names.classify(name) {
+                let named = match names
+                    .classify_member(name, member.as_str().filter(|_| !is_declared))
+                {
+                    Named::Secret if is_reference && name == "secret" => Named::Plain,
+                    Named::Plain if is_manifest && manifests::is_data(name) => Named::Entries,
+                    Named::Plain | Named::Plural if at.named == Named::Entries => Named::Entries,
                     Named::Plain if is_pair && PAIR_VALUES.contains(&&**name) => {
                         pair.unwrap_or(Named::Plain)
                     }
@@ -205,7 +239,13 @@ impl<'r> Walk<'r> {
                     member,
                     Position {
                         guide,
-                        masks: at.masks.map(|mask| mask.at(name)),
+                        masks: at.masks.map(|mask| {
+                            if at.is_top && at.echoes_input && name == "output" {
+                                mask::of_output(mask)
+                            } else {
+                                mask.at(name)
+                            }
+                        }),
                         secrecy,
                         named,
                         is_cleared: at.is_cleared
@@ -284,6 +324,11 @@ impl<'r> Walk<'r> {
             _ if at.named == Named::Secret && may_be_named && !names::is_stand_in(text) => {
                 Secrecy::Secret
             }
+            Secrecy::Open | Secrecy::Withheld
+                if at.named == Named::Entries && !names::is_stand_in(text) =>
+            {
+                Secrecy::InsideSecret
+            }
             Secrecy::Open if !at.is_cleared && self.redactor.withheld.contains(text) => {
                 Secrecy::Withheld
             }
@@ -299,10 +344,8 @@ impl<'r> Walk<'r> {
     fn hide(&mut self, text: &str, secrecy: Secrecy) -> Hidden {
         if let Some(found) = &mut self.found {
             match secrecy {
-                Secrecy::InsideSecret
-                    if text.len() < 10 && text.bytes().all(|byte| byte.is_ascii_lowercase()) => {}
-                Secrecy::InsideSecret if names::is_stand_in(text) => {}
-                Secrecy::Secret | Secrecy::InsideSecret => found.secrets.push(text.into()),
+                Secrecy::InsideSecret => found.add_part(text),
+                Secrecy::Secret => found.secrets.push(text.into()),
                 Secrecy::Withheld => found.withheld.push(text.into()),
                 Secrecy::Open | Secrecy::Ingredient => {}
             }

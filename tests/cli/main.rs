@@ -32,6 +32,8 @@ mod review_html;
 mod review_properties;
 mod schema_sources;
 mod schemas;
+mod secret_chains;
+mod secret_faults;
 mod stable;
 mod state;
 mod support;

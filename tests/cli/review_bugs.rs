@@ -176,13 +176,13 @@ fn a_copy_of_a_secret_is_hidden_in_a_destroy() {
         .run("review --context all plan.bin")
         .clean();
     assert!(text.contains("metadata") && !text.contains("CANARY"));
-    let change = json!({"actions": ["delete"], "before": {"input": "CANARY", "output": "pw CANARY"}, "before_sensitive": {"input": true}});
+    let change = json!({"actions": ["delete"], "before": {"input": "CANARY", "triggers_replace": "pw CANARY"}, "before_sensitive": {"input": true}});
     assert!(
         review_plan(
             json!({"resource_changes": [resource("terraform_data.a", change)]}),
             "--context all"
         )
-        .contains(r#"output = "pw (sensitive value)""#)
+        .contains(r#"triggers_replace = "pw (sensitive value)""#)
     );
 }
 
