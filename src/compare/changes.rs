@@ -106,7 +106,14 @@ fn listed<'a>(
     }
     let objects: Vec<_> = objects.into_values().collect();
     let pairs = parallel::map(objects.len(), |at| {
-        let is_alike = matches!((lists, objects[at]), ([Some(a), Some(b)], [Some(i), Some(j)]) if a.is_stored_as(i, b, j));
+        let is_alike = match (lists, objects[at]) {
+            ([Some(a), Some(b)], [Some(i), Some(j)]) if a.is_stored_as(i, b, j) => {
+                // Two copies of a damaged value must not pass for the same plan.
+                a.get(i).map_err(|error| error.in_file(sides[0].name))?;
+                true
+            }
+            _ => false,
+        };
         Ok((!is_alike).then_some(Pair {
             kind,
             indexes: objects[at],

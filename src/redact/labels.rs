@@ -24,6 +24,10 @@ impl Labels {
         self.numbers.is_empty()
     }
 
+    pub fn has_any_in(&self, attribute: &str) -> bool {
+        self.numbers.contains_key(attribute)
+    }
+
     pub fn get(&mut self, reason: Reason, secret: &str) -> Hidden {
         let numbers = self.numbers.entry(self.attribute.clone()).or_default();
         let next = numbers.len() + 1;

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use wildmatch::WildMatch;
 
 use super::{shapes, words};
@@ -51,27 +50,41 @@ const HARMLESS: &[&str] = &[
 ];
 
 /// One of these is in every name above, and in every URL with a password.
-static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let hints = [
-        "pass",
-        "pw",
-        "psk",
-        "salt",
-        "webhook",
-        "secret",
-        "token",
-        "credential",
-        "connection",
-        "key",
-        "://",
-    ];
-    AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .kind(Some(aho_corasick::AhoCorasickKind::DFA))
-        .prefilter(false)
-        .build(hints)
-        .expect("the hints are few")
+#[rustfmt::skip]
+const HINTS: [&str; 11] = ["pass", "pw", "psk", "salt", "webhook", "secret", "token", "credential", "connection", "key", "://"];
+
+/// By their first two characters, a bit for each hint.
+static HINT_STARTS: LazyLock<[u16; 1 << 10]> = LazyLock::new(|| {
+    let mut starts = [0; 1 << 10];
+    for (index, hint) in HINTS.iter().enumerate() {
+        starts[pair(hint.as_bytes())] |= 1 << index;
+    }
+    starts
 });
+
+/// The same for both cases of two letters.
+fn pair(text: &[u8]) -> usize {
+    usize::from(text[0] & 31) << 5 | usize::from(text[1] & 31)
+}
+
+/// Most names are so short that starting `aho-corasick` takes longer than this search.
+fn has_hint(text: &[u8]) -> bool {
+    let starts = &*HINT_STARTS;
+    text.windows(2).enumerate().any(|(at, two)| {
+        let mut candidates = starts[pair(two)];
+        while candidates != 0 {
+            let hint = HINTS[candidates.trailing_zeros() as usize].as_bytes();
+            if text[at..]
+                .get(..hint.len())
+                .is_some_and(|part| part.eq_ignore_ascii_case(hint))
+            {
+                return true;
+            }
+            candidates &= candidates - 1;
+        }
+        false
+    })
+}
 
 #[derive(Default)]
 pub struct Names {
@@ -94,9 +107,13 @@ impl Names {
         }
     }
 
+    pub fn lists_secrets(&self) -> bool {
+        !self.secret.is_empty()
+    }
+
     /// False only if no name in the text can be a secret's.
     pub fn may_be_in(&self, text: &str) -> bool {
-        !self.secret.is_empty() || HINTS.is_match(text)
+        self.lists_secrets() || has_hint(text.as_bytes())
     }
 
     pub fn classify(&self, name: &str) -> Named {

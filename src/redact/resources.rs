@@ -2,7 +2,7 @@
 
 use super::labels::Labels;
 use super::revisions;
-use super::walk::{Position, Walk, is_in_pair};
+use super::walk::{Position, Walk, depends_on_sibling};
 use crate::model::mask::any_true;
 use crate::model::{Change, Delta, Invocation, Output, Planned, PlannedOutput, Resource};
 use crate::schema::TypeOf;
@@ -240,11 +240,16 @@ impl<'r> Walk<'r> {
                 .cloned()
                 .unwrap_or_default()
         });
+        let mut repeats = Vec::new();
+        if at.is_top && before == after {
+            let pairs = delta.before.pairs(&delta.after);
+            let pairs = pairs.filter_map(|(name, old, new)| Some((name, old, new?)));
+            repeats.extend(
+                pairs.map(|(name, old, new)| old == Some(new) && !depends_on_sibling(name)),
+            );
+        }
         if let Some(found) = &mut self.found {
             revisions::collect(&delta.before, &delta.after, &mut found.revisions);
-        }
-        if self.found.is_some() && at.is_top && before == after {
-            drop_repeats(&delta.before, &mut delta.after);
         }
         self.masked(
             &mut delta.before,
@@ -253,13 +258,24 @@ impl<'r> Walk<'r> {
             None,
             at,
         );
+        // An attribute that doesn't change has nothing new to teach, and needs no redaction if its old value needed none.
+        if self.found.is_none() && self.reshaped {
+            repeats.clear();
+        } else if self.found.is_none() && !self.labels.is_empty() {
+            for (is_repeat, (name, _)) in repeats.iter_mut().zip(delta.after.members()) {
+                *is_repeat &= !self.labels.has_any_in(name);
+            }
+        }
         let unknown = Some(&mut delta.after_unknown);
         self.masked(
             &mut delta.after,
             &mut delta.after_sensitive,
             &before,
             unknown,
-            at,
+            Position {
+                repeats: &repeats,
+                ..at
+            },
         );
         for path in &mut delta.replace_paths {
             [&before, &after]
@@ -316,23 +332,12 @@ impl<'r> Walk<'r> {
                     Position {
                         masks: [&marks, other_mask],
                         is_mirror: true,
+                        repeats: &[],
                         ..at
                     },
                 );
             }
         }
-    }
-}
-
-/// An attribute that doesn't change has nothing new to teach, if the masks are the same too.
-fn drop_repeats(before: &Value, after: &mut Value) {
-    let pairs = before.pairs(after).filter(|(_, _, new)| new.is_some());
-    let repeats: Vec<_> = pairs
-        .map(|(name, old, new)| old == new && !is_in_pair(name))
-        .collect();
-    if let Value::Object(members) = after {
-        let mut repeats = repeats.into_iter();
-        members.retain(|_| repeats.next() != Some(true));
     }
 }
 

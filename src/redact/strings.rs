@@ -83,10 +83,7 @@ impl Walk<'_> {
     /// When gathering, this finds the secrets that the text names. Later it meets only those whose
     /// copies are not looked for, being short, or spelt in a way that only a parser can undo.
     fn scrub_named(&mut self, text: &str) -> Option<String> {
-        let named = self.named_in(text);
-        if named.secrets.is_empty() && named.words.is_empty() {
-            return None;
-        }
+        let named = self.named_in(text)?;
         if let Some(found) = &mut self.found {
             found.secrets.extend(named.secrets);
             found.words.extend(named.words);
@@ -110,17 +107,17 @@ impl Walk<'_> {
         });
         hits.append(&mut words);
         self.replace(text, copies::merged(hits))
-            .filter(|scrubbed| {
-                let left = self.named_in(scrubbed);
-                left.secrets.is_empty() && left.words.is_empty()
-            })
+            .filter(|scrubbed| self.named_in(scrubbed).is_none())
             .or_else(|| Some(self.label(text)))
     }
 
-    fn named_in(&self, text: &str) -> Found {
+    fn named_in(&self, text: &str) -> Option<Found> {
         let names = &self.redactor.names;
-        if !self.layer.has_room() || !text.contains([':', '=']) || !names.may_be_in(text) {
-            return Found::default();
+        if !self.layer.has_room()
+            || memchr::memchr2(b':', b'=', text.as_bytes()).is_none()
+            || !names.may_be_in(text)
+        {
+            return None;
         }
         let (mut named, mut document) = (Found::default(), embedded::json(text));
         if document.is_none() {
@@ -142,7 +139,7 @@ impl Walk<'_> {
         named
             .secrets
             .retain(|secret| Hidden::parse(secret.trim()).is_none());
-        named
+        (!named.secrets.is_empty() || !named.words.is_empty()).then_some(named)
     }
 }
 

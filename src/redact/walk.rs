@@ -44,6 +44,8 @@ pub struct Position<'p> {
     pub is_top: bool,
     /// It is a `terraform_data`, whose `output` is its `input` without the marks.
     pub echoes_input: bool,
+    /// By index, the attributes that need no walk, since the other side's walk covered them.
+    pub repeats: &'p [bool],
 }
 
 impl Position<'_> {
@@ -58,6 +60,7 @@ impl Position<'_> {
         is_mirror: false,
         is_top: false,
         echoes_input: false,
+        repeats: &[],
     };
 }
 
@@ -108,9 +111,9 @@ const PAIR_NAMES: [&str; 6] = [
 ];
 const PAIR_VALUES: [&str; 3] = ["value", "Value", "ParameterValue"];
 
-/// Whether a member's secrecy may depend on its sibling, or its sibling's on it.
-pub fn is_in_pair(name: &str) -> bool {
-    PAIR_NAMES.contains(&name) || PAIR_VALUES.contains(&name)
+/// Whether a member's secrecy may depend on its siblings.
+pub fn depends_on_sibling(name: &str) -> bool {
+    PAIR_VALUES.contains(&name) || manifests::is_data(name) || name == "secret"
 }
 
 impl<'r> Walk<'r> {
@@ -210,14 +213,20 @@ impl<'r> Walk<'r> {
             && has(|name| name == "secret")
             && has(|name| matches!(name, "version" | "items"));
         let mut renamed = false;
-        for (name, member) in members.iter_mut() {
-            if !member.is_blank() {
+        for (index, (name, member)) in members.iter_mut().enumerate() {
+            if at.is_top && at.repeats.get(index) == Some(&true) {
+                continue;
+            }
+            if !member.is_blank() && !member.is_unknown() {
                 if at.is_top {
                     self.labels.enter(name);
                 }
-                let named = match names
-                    .classify_member(name, member.as_str().filter(|_| !is_declared))
-                {
+                let by_name = match member {
+                    // Only the user can say that a flag is a secret.
+                    Value::Bool(_) if !names.lists_secrets() => Named::Plain,
+                    _ => names.classify_member(name, member.as_str().filter(|_| !is_declared)),
+                };
+                let named = match by_name {
                     Named::Secret if is_reference && name == "secret" => Named::Plain,
                     Named::Plain if is_manifest && manifests::is_data(name) => Named::Entries,
                     Named::Plain | Named::Plural if at.named == Named::Entries => Named::Entries,

@@ -35,7 +35,7 @@ fn unknown_elements_that_old_json_leaves_out_keep_their_places() {
             .run(&format!("review --schemas schemas.json {file}"))
             .clean()
     };
-    assert_eq!(review("plan.bin"), review("plan.json"));
+    assert_eq!(review("plan.bin"), review("old-form.json"));
     assert!(
         review("plan.bin").contains("tuple = [(known after apply), 1, [(known after apply)]]"),
         "{}",
@@ -84,5 +84,19 @@ fn a_small_state_cannot_ask_for_millions_of_absent_attributes() {
             .run("show -json --schemas schemas.json state")
             .refused()
             .contains("more memory than the limit")
+    );
+}
+
+#[test]
+fn a_change_with_no_address_is_reviewed_under_the_one_that_its_parts_spell() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "plan.json",
+        r#"{"format_version":"1.2","resource_changes":[{"module_address":"module.m","mode":"managed","type":"terraform_data","name":"a","index":"k","provider_name":"terraform.io/builtin/terraform","change":{"actions":["update"],"before":{"input":1},"after":{"input":2}}}]}"#,
+    );
+    let review = sandbox.run("review plan.json").clean();
+    assert!(
+        review.contains("~ module.m.terraform_data.a[\"k\"]\n      ~ input: 1 -> 2"),
+        "{review}"
     );
 }
