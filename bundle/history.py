@@ -1,9 +1,13 @@
 """Every release of one provider, with each distinct member and block held once.
 
 The stored form is what `src/schema/bundle/` reads. `index.json` lists each provider's releases,
-oldest first, and its chunks as [first key, start, end] in `schemas.bin`. A chunk is JSON in zlib:
+oldest first, and its chunks as [first key, start, end] in `schemas.bin`. A chunk is JSON Lines in
+zlib, so that a reader finds one part without parsing the others:
 
-    {"types": {KEY: [ERA, ...]}, "blocks": [[member, ...], ...], "members": [MEMBER, ...]}
+    [number of types, number of blocks]
+    [KEY, [ERA, ...]]                      for each type, in the order of the keys
+    [member, ...]                          for each block
+    MEMBER                                 for each member
 
     KEY     the type's name, a space and its kind, which puts a data source beside its resource
     ERA     [first release, SCHEMA or null]; it lasts until the next era
@@ -31,7 +35,7 @@ SECTIONS = {
 FLAGS = {"required": "r", "optional": "o", "computed": "c", "sensitive": "s", "write_only": "w"}
 IS_BLOCK = "b"
 # A run inflates one chunk for each type that it uses. Larger chunks compress better.
-CHUNK_MEMBERS = 500
+CHUNK_MEMBERS = 150
 
 
 class Member(NamedTuple):
@@ -156,18 +160,20 @@ class History:
             members = [
                 [name, flags, json.loads(ty or "null"), nested] for name, flags, ty, nested in parts.members.items
             ]
-            text = compact({"types": types, "blocks": parts.blocks.items, "members": members})
+            lines = [[len(types), len(parts.blocks.items)], *types.items(), *parts.blocks.items, *members]
+            text = "\n".join(map(compact, lines))
             yield first_key, zlib.compress(text.encode(), 9)
 
     def add_chunk(self, stored: bytes, versions: list[str]) -> None:
-        chunk, parts = json.loads(zlib.decompress(stored)), Parts()
+        (types, blocks), *lines = map(json.loads, zlib.decompress(stored).split(b"\n"))
+        parts = Parts()
         copied: dict[int, int] = {}
-        parts.blocks.items = [tuple(block) for block in chunk["blocks"]]
+        parts.blocks.items = [tuple(block) for block in lines[types : types + blocks]]
         parts.members.items = [
             Member(name, flags, None, (nested[0], nested[1])) if nested else Member(name, flags, compact(ty), None)
-            for name, flags, ty, nested in chunk["members"]
+            for name, flags, ty, nested in lines[types + blocks :]
         ]
-        for key, eras in chunk["types"].items():
+        for key, eras in lines[:types]:
             ends = [first for first, _ in eras[1:]] + [len(versions)]
             for (first, stored_schema), end in zip(eras, ends, strict=True):
                 if stored_schema:

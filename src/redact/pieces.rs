@@ -8,20 +8,24 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::runs;
+
 /// Bytes at the start of a piece that choose its slot. No piece is shorter.
 const START: usize = 4;
 
-/// Pieces of at least [`START`] and fewer than 128 bytes.
+/// Pieces of base64 or hex, of at least [`START`] and fewer than 128 bytes.
 pub struct Pieces {
     numbers: HashMap<Box<[u8]>, usize>,
     /// For each slot, a bit for each length that a piece in it has.
     lengths: Vec<u128>,
     /// Sixteen bits for each slot, so that few places get as far as a slot.
     starts: Vec<u16>,
+    shortest: usize,
 }
 
 impl Pieces {
     pub fn new(pieces: Vec<String>) -> Self {
+        let shortest = pieces.iter().map(String::len).min().unwrap_or(START);
         let mut numbers = HashMap::default();
         numbers.reserve(pieces.len());
         let mut lengths = vec![0; 4 * pieces.len() + 1024];
@@ -37,14 +41,17 @@ impl Pieces {
             numbers,
             lengths,
             starts,
+            shortest,
         }
     }
 
     /// Every place where a piece is, overlapping ones too, with the piece's number.
     pub fn find(&self, text: &[u8]) -> Vec<(Range<usize>, usize)> {
         let mut found = Vec::new();
-        for (start, window) in text.windows(START).enumerate() {
-            let (slot, bit) = slot(window, self.lengths.len());
+        let next = |start| runs::next_run(text, start, self.shortest);
+        let runs = std::iter::successors(next(0), |run| next(run.end));
+        for start in runs.flat_map(|run| run.start..=run.end - self.shortest) {
+            let (slot, bit) = slot(&text[start..], self.lengths.len());
             if self.starts[slot] & bit == 0 {
                 continue;
             }
@@ -78,7 +85,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn agrees_with_trying_every_place(pieces in vec("[ab]{4,8}", 0..12), text in "[abc]{0,5}[ab]{0,40}") {
+        fn agrees_with_trying_every_place(pieces in vec("[ab]{4,8}", 0..12), text in "[ab.]{0,15}[ab]{0,30}") {
             let mut expected = Vec::new();
             for start in 0..text.len() {
                 for end in start..=text.len() {

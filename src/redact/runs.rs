@@ -37,7 +37,19 @@ pub fn find(text: &str, layer: Layer) -> Vec<(Range<usize>, Unpacked)> {
         }
         is_text
     };
+    let mut run_end = 0;
     while at + SHORTEST <= bytes.len() {
+        if at >= run_end {
+            // Padding counts towards the length.
+            let Some(run) = next_run(bytes, at, SHORTEST - 2) else {
+                break;
+            };
+            let escapes = bytes[at..run.start]
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'\\');
+            (at, run_end) = (run.start - escapes.count(), run.end);
+        }
         if bytes[at] == b'\\' {
             at += escape_length(&bytes[at..]);
             continue;
@@ -67,6 +79,20 @@ pub fn find(text: &str, layer: Layer) -> Vec<(Range<usize>, Unpacked)> {
         }
     }
     found
+}
+
+/// The first run of at least `shortest` digits of base64 from `start` on. It skips most other bytes unread.
+pub fn next_run(bytes: &[u8], mut start: usize, shortest: usize) -> Option<Range<usize>> {
+    let is_other = |byte: &u8| !IS_DIGIT[usize::from(*byte)];
+    while let Some(other) = bytes
+        .get(start..start + shortest)?
+        .iter()
+        .rposition(is_other)
+    {
+        start += other + 1;
+    }
+    let rest = &bytes[start + shortest..];
+    Some(start..start + shortest + rest.iter().position(is_other).unwrap_or(rest.len()))
 }
 
 /// The letters of `\n` and `\u003e` are no part of what follows them.

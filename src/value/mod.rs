@@ -75,11 +75,15 @@ pub enum Value<'a> {
     Hidden(Hidden),
 }
 
-/// The order of `str`. Names mostly differ in their first byte, and then `memcmp` is not worth a call.
+/// The order of `str`. Names are short and differ early, so `memcmp` is not worth a call.
 #[inline]
 pub fn order(a: &str, b: &str) -> Ordering {
-    let first = |name: &str| name.as_bytes().first().copied();
-    first(a).cmp(&first(b)).then_with(|| a.cmp(b))
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    match (a.first_chunk(), b.first_chunk()) {
+        (Some(x), Some(y)) if x != y => u64::from_be_bytes(*x).cmp(&u64::from_be_bytes(*y)),
+        (Some(_), Some(_)) => a.cmp(b),
+        _ => a.iter().cmp(b),
+    }
 }
 
 impl<'a> Value<'a> {

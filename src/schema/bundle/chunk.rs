@@ -17,13 +17,10 @@ use crate::value::Type;
 const SOUND: &str = "the bundle is sound";
 
 /// Only the parts that are asked for are parsed.
-#[derive(Deserialize)]
 pub struct Chunk<'a> {
-    #[serde(borrow)]
-    types: BTreeMap<&'a str, &'a RawValue>,
-    blocks: Vec<&'a RawValue>,
-    members: Vec<&'a RawValue>,
-    #[serde(skip)]
+    types: Vec<&'a str>,
+    blocks: Vec<&'a str>,
+    members: Vec<&'a str>,
     built: BTreeMap<usize, Arc<Block>>,
 }
 
@@ -58,14 +55,21 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> T {
 
 impl<'a> Chunk<'a> {
     pub fn parse(text: &'a str) -> Self {
-        parse(text)
+        let mut lines = text.lines();
+        let (types, blocks) = parse(lines.next().expect(SOUND));
+        Self {
+            types: lines.by_ref().take(types).collect(),
+            blocks: lines.by_ref().take(blocks).collect(),
+            members: lines.collect(),
+            built: BTreeMap::new(),
+        }
     }
 
     /// Each release that changed the type, with the schema from then on. `None` removes the type.
     pub fn eras(&self, key: &str) -> Vec<(usize, Option<StoredSchema>)> {
-        self.types
-            .get(key)
-            .map_or(Vec::new(), |raw| parse(raw.get()))
+        let start = format!("[\"{key}\",");
+        let line = self.types.iter().find(|line| line.starts_with(&start));
+        line.map_or(Vec::new(), |line| parse::<(&str, _)>(line).1)
     }
 
     pub fn schema(&mut self, (version, block, identity): StoredSchema) -> Schema {
@@ -79,8 +83,8 @@ impl<'a> Chunk<'a> {
 
     fn block(&mut self, index: usize) -> Block {
         let (mut attributes, mut blocks) = (Vec::new(), Vec::new());
-        for member in parse::<Vec<usize>>(self.blocks[index].get()) {
-            let (name, flags, ty, nested): StoredMember = parse(self.members[member].get());
+        for member in parse::<Vec<usize>>(self.blocks[index]) {
+            let (name, flags, ty, nested): StoredMember = parse(self.members[member]);
             let nested = nested.map(|(mode, body)| (Nesting::parse(mode).expect(SOUND), body));
             let kind = match nested {
                 Some((nesting, body)) if flags.contains('b') => {
