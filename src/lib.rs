@@ -49,7 +49,7 @@
 //!
 //! | Feature | Adds | Without it |
 //! |---|---|---|
-//! | `bundle` | The schemas of public providers, about 1.5 MB | They come from the plan, the cache or [`Options::schema_files`] |
+//! | `bundle` | The schemas of public providers, about 1.8 MB | They come from the plan, the cache or [`Options::schema_files`] |
 //! | `plugin` | The client that asks installed providers for their schemas | No program is ever started |
 //! | `decrypt` | OpenTofu's encrypted plans and states | They are refused |
 //! | `cli` | The `tfjson` command | |

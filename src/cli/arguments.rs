@@ -72,6 +72,8 @@ pub enum Command {
     /// Tell whether two plans would do the same thing; exit 2 if not
     #[command(help_template = HELP, before_help = DIFF_EXAMPLES)]
     Diff(super::diff::Diff),
+    /// Print the `moved` blocks that would keep objects from being destroyed and made again
+    Moves(super::moves::Moves),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
     /// Look after the cache of provider schemas

@@ -5,6 +5,7 @@ mod cache;
 mod diff;
 mod environment;
 mod manual;
+mod moves;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
@@ -83,6 +84,7 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Man => manual::man(terminal)?,
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Review(review) => return review::run(review, terminal),
+        Command::Moves(moves) => return moves::run(moves, terminal),
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }

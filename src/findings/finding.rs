@@ -12,6 +12,10 @@ pub struct Finding {
     pub address: String,
     /// One plain sentence, with the old and the new value.
     pub message: String,
+    /// The top-level attribute that it is about, if it is about one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// That attribute's line, or else the block's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
 }

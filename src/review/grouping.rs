@@ -6,13 +6,17 @@ use foldhash::HashMap;
 
 use super::describe::Describer;
 use super::draft::Draft;
-use super::{Facet, Item};
+use super::{Facet, Item, ReviewOptions};
 use crate::error::Result;
 use crate::parallel;
 
 /// Merges the drafts that differ only in their subjects, sorts them by danger, and puts each
 /// group's edits into words. So every line under a group is true of each member.
-pub fn group(mut drafts: Vec<Draft>, context: Option<usize>) -> Result<Vec<Item>> {
+pub fn group(
+    mut drafts: Vec<Draft>,
+    options: &ReviewOptions,
+) -> Result<(Vec<Item>, Option<Vec<Item>>)> {
+    let context = options.context;
     for (index, first) in first_of_same_change(&drafts).into_iter().enumerate() {
         if first != index {
             let subjects = take(&mut drafts[index].subjects);
@@ -38,8 +42,9 @@ pub fn group(mut drafts: Vec<Draft>, context: Option<usize>) -> Result<Vec<Item>
         subjects: draft.subjects,
         notes: draft.notes,
         edits,
+        is_common: false,
     });
-    Ok(items.collect())
+    Ok((items.collect(), None))
 }
 
 /// For each draft, the index of the first one with the same change.

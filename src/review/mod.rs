@@ -5,6 +5,7 @@ mod describe;
 mod draft;
 mod drift;
 mod grouping;
+pub mod moves;
 mod notation;
 mod paths;
 mod plan;

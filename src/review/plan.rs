@@ -6,11 +6,11 @@ use wildmatch::WildMatch;
 use super::causes::{self, Changed};
 use super::draft::Draft;
 use super::resource::Reviewer;
-use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, grouping};
+use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, grouping, moves};
 use crate::error::Result;
 use crate::model::{Change, Plan, PlanMode, Problem};
-use crate::parallel;
 use crate::value::Value;
+use crate::{findings, parallel};
 
 /// The plan has been redacted.
 pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanReport> {
@@ -34,10 +34,17 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
         if let Some(drift) = drifted.get(&(&*resource.address, &*resource.deposed)) {
             reviewer.relate(&mut item, &resource, drift);
         }
-        Ok(Some((Trail::new(&resource, &item), item)))
+        Ok(Some((
+            Trail::new(&resource, &item),
+            (item, findings::judge(&resource)),
+        )))
     })?;
-    let (trails, mut items): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
+    let (trails, (mut items, findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        changes.into_iter().flatten().unzip();
+    let mut findings: Vec<_> = findings.into_iter().flatten().collect();
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     explain_cascades(plan, &trails, &mut items);
+    moves::annotate(plan, reviewer, &mut items)?;
     if options.summary {
         for (item, trail) in items.iter_mut().zip(&trails).filter(|(item, trail)| {
             item.subjects[0].root_cause.is_none() && !trail.forcing.is_empty()
@@ -79,6 +86,10 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
     if options.summary {
         items.iter_mut().for_each(|item| item.edits.clear());
     }
+    let has_withheld = (items.iter().flat_map(|item| &item.edits))
+        .flat_map(|draft| draft.edit.before.iter().chain(&draft.edit.after))
+        .any(Value::has_withheld);
+    let (items, brief) = grouping::group(items, options)?;
     Ok(PlanReport {
         name: name.into(),
         mode: plan
@@ -91,11 +102,10 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
         warnings: Vec::new(),
         ignored: 0,
         same_as: None,
-        findings: Vec::new(),
-        has_withheld: (items.iter().flat_map(|item| &item.edits))
-            .flat_map(|draft| draft.edit.before.iter().chain(&draft.edit.after))
-            .any(Value::has_withheld),
-        items: grouping::group(items, options.context)?,
+        findings,
+        has_withheld,
+        items,
+        brief,
     })
 }
 

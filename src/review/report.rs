@@ -45,6 +45,16 @@ pub struct PlanReport {
     pub findings: Vec<Finding>,
     /// The most dangerous first.
     pub items: Vec<Item>,
+    /// The same changes as people are shown them, with what many share said once. `None` is `items`.
+    #[serde(skip)]
+    pub brief: Option<Vec<Item>>,
+}
+
+impl PlanReport {
+    /// What the formats for people print, the most dangerous first.
+    pub fn shown(&self) -> &[Item] {
+        self.brief.as_deref().unwrap_or(&self.items)
+    }
 }
 
 /// A count for each facet that occurs. One resource can have several, such as an import and an update.
@@ -107,6 +117,9 @@ pub struct Item {
     /// Why it happens, and what else holds for all of the subjects.
     pub notes: Vec<String>,
     pub edits: Vec<Edit>,
+    /// Only in [`PlanReport::brief`]: some of its subjects have other edits too, each in one other item.
+    #[serde(skip)]
+    pub is_common: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -143,9 +156,15 @@ pub struct Subject {
     /// For a create, the destroyed instance that seems to be the same object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probably_moved_from: Option<String>,
+    /// For a destroy, the created instance that seems to be the same object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probably_moved_to: Option<String>,
     /// Where its block is written. A removed block has no location, and neither has a plan's JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// Whether its block is no longer in the configuration. Only a saved plan tells.
+    #[serde(skip_serializing_if = "std::ops::Not::not", default)]
+    pub is_block_removed: bool,
     /// A few of the attributes of an object that goes away, such as `size = 200`.
     pub facts: Vec<String>,
 }

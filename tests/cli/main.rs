@@ -12,6 +12,7 @@ mod environment;
 mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
+mod findings;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod help;
@@ -19,6 +20,8 @@ mod json_input;
 #[cfg(unix)]
 mod limits;
 mod model;
+mod moves;
+mod noise;
 #[cfg(feature = "bundle")]
 mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]

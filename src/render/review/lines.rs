@@ -137,6 +137,9 @@ impl Subject {
             self.moved_from
                 .as_ref()
                 .map(|address| format!("moved from {address}")),
+            (self.probably_moved_from.as_ref())
+                .map(|address| format!("probably moved from {address}")),
+            (self.probably_moved_to.as_ref()).map(|address| format!("probably moved to {address}")),
             self.imported_from
                 .as_ref()
                 .map(|source| format!("imported from {source}")),
@@ -179,8 +182,11 @@ impl Item {
             Facet::Invoke => "action",
             _ => "resource",
         };
-        (self.subjects.len() > 1)
-            .then(|| format!("one change, on these {}", count(self.subjects.len(), noun)))
+        let subjects = count(self.subjects.len(), noun);
+        (self.subjects.len() > 1).then(|| match self.is_common {
+            true => format!("common to these {subjects}, beside any other edits"),
+            false => format!("one change, on these {subjects}"),
+        })
     }
 
     /// Its notes, then its edits. Short attributes of a new object share lines of up to `width` columns.

@@ -33,6 +33,7 @@ fn item(
         ..Subject::default()
     };
     Item {
+        is_common: false,
         facet,
         order: (facet == Facet::Replace).then_some(Order::DestroyThenCreate),
         subjects: addresses.into_iter().map(Into::into).map(subject).collect(),
@@ -70,6 +71,7 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         .iter()
         .for_each(|item| totals.add(item.facet, item.subjects.len()));
     PlanReport {
+        brief: None,
         name: name.into(),
         mode: None,
         totals,

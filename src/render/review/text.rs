@@ -68,7 +68,7 @@ impl Page {
                 &[(Style::new().red().bold().reversed(), ERRORED.into())],
             );
         }
-        for items in plan.items.chunk_by(|a, b| a.facet == b.facet) {
+        for items in plan.shown().chunk_by(|a, b| a.facet == b.facet) {
             let facet = items[0].facet;
             self.out.push('\n');
             self.put(0, 0, &[(facet_style(facet).bold(), facet.heading().into())]);

@@ -95,7 +95,7 @@ impl<'r> Outline<'r> {
         };
         let row = |plan| Part::new(summary::row(report, &name(plan), &plan.totals));
         let sections = report.plans.iter().enumerate().flat_map(|(index, plan)| {
-            let by_facet = plan.items.chunk_by(|a, b| a.facet == b.facet);
+            let by_facet = plan.shown().chunk_by(|a, b| a.facet == b.facet);
             by_facet.map(move |items| Section::new(index, items, cuts))
         });
         Self {
