@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 
 use super::Terminal;
-use super::reading::Reading;
+use super::reading::{self, Reading};
+use super::settings::{Ignoring, SettingsFile};
 use crate::{Error, Result};
 
 #[derive(Args)]
@@ -19,6 +20,10 @@ pub struct Diff {
     /// How to print the differences
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    ignoring: Ignoring,
+    #[command(flatten)]
+    settings: SettingsFile,
     #[command(flatten)]
     reading: Reading,
 }
@@ -35,7 +40,12 @@ pub fn run(diff: &Diff, terminal: &mut Terminal) -> Result<ExitCode> {
             "only one of the plans can be standard input",
         ));
     }
-    let (a, b) = (diff.reading.open(&diff.a)?, diff.reading.open(&diff.b)?);
+    let mut options = diff.settings.load()?.added_to(diff.reading.options());
+    options.ignore.extend_from_slice(&diff.ignoring.ignore);
+    let (a, b) = (
+        reading::open(&diff.a, &options)?,
+        reading::open(&diff.b, &options)?,
+    );
     let comparison = a.compare(&b)?;
     if !comparison.is_same() {
         terminal.verdict = ExitCode::from(2);

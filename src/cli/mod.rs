@@ -4,12 +4,14 @@ mod arguments;
 mod cache;
 mod diff;
 mod environment;
+mod inputs;
 mod manual;
 mod moves;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
 mod review;
+mod settings;
 mod show;
 #[cfg(feature = "plugin")]
 mod signals;

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
 use super::Terminal;
-use super::reading::{self, Reading};
-use crate::host::file;
-use crate::{Document, Error, Facet, Result, ReviewOptions};
+use super::inputs::each_plan;
+use super::reading::Reading;
+use super::settings::{Ignoring, SettingsFile};
+use crate::{Facet, Result, ReviewOptions};
 
 #[derive(Args)]
 pub struct Review {
@@ -29,6 +30,8 @@ pub struct Review {
     /// Keep only the addresses that match; may be repeated
     #[arg(long, value_name = "GLOB")]
     address: Vec<String>,
+    #[command(flatten)]
+    ignoring: Ignoring,
     /// Unchanged lines around a change in text; `all` adds unchanged attributes
     #[arg(long, value_name = "N|all", default_value = "2", value_parser = context)]
     context: Context,
@@ -38,6 +41,8 @@ pub struct Review {
     /// Exit 2 if any plan has changes, and 1 if any is errored
     #[arg(long)]
     detailed_exitcode: bool,
+    #[command(flatten)]
+    settings: SettingsFile,
     #[command(flatten)]
     reading: Reading,
 }
@@ -85,13 +90,22 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
         context: review.context.0,
     };
     let (mut plans, mut has_changes) = (Vec::new(), false);
-    each_plan(review, &mut |document| {
+    let mut reading = review.settings.load()?.added_to(review.reading.options());
+    reading.ignore.extend_from_slice(&review.ignoring.ignore);
+    each_plan(&review.paths, &reading, &mut |document| {
         let plan = document.plan_report(&options)?;
         has_changes = has_changes || review.detailed_exitcode && document.has_changes()?;
         plans.push(plan);
         Ok(())
     })?;
-    let report = crate::Review::new(plans);
+    for glob in &review.address {
+        if plans.iter().all(|plan| plan.idle_globs.contains(glob)) {
+            plans[0]
+                .warnings
+                .push(format!("--address {glob} matches no change"));
+        }
+    }
+    let report = crate::Review::of_files(plans);
     let is_errored = review.detailed_exitcode && report.count(Facet::Error) > 0;
     if is_errored {
         terminal.verdict = ExitCode::FAILURE;
@@ -118,42 +132,4 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
         terminal.fail("planning failed, so a plan is incomplete and can't be applied");
     }
     Ok(terminal.verdict)
-}
-
-fn each_plan(review: &Review, visit: &mut dyn FnMut(Document) -> Result<()>) -> Result<()> {
-    let options = review.reading.options();
-    // Arguments may overlap, as a directory and a file in it do.
-    let mut seen = HashSet::new();
-    let mut visit_new = |path: &Path, documents: Vec<Document>| {
-        if seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
-            documents.into_iter().try_for_each(&mut *visit)?;
-        }
-        Ok(())
-    };
-    let is_stdin = |path: &Path| path == Path::new("-");
-    if review.paths.iter().filter(|path| is_stdin(path)).count() > 1 {
-        return Err(Error::invalid("standard input can be read only once"));
-    }
-    for path in &review.paths {
-        let (name, bytes) = if is_stdin(path) {
-            (reading::STDIN.into(), reading::stdin(&options)?)
-        } else if path.is_dir() {
-            Document::search(path, &options, &mut visit_new)?;
-            continue;
-        } else {
-            (
-                path.display().to_string(),
-                file::read(path, options.max_size)?,
-            )
-        };
-        let documents = Document::open_all(&name, bytes, &options)?;
-        if let Some(state) = documents.iter().find(|document| !document.is_plan()) {
-            return Err(Error::invalid(
-                "this is a state, and `review` takes plans; `tfjson show` prints a state",
-            )
-            .in_file(state.name()));
-        }
-        visit_new(path, documents)?;
-    }
-    Ok(())
 }

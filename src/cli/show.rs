@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use super::Terminal;
 use super::arguments::Show;
+use super::settings::SettingsFile;
 use crate::{Document, Error, JsonOptions, Options, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
@@ -52,14 +53,21 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
 }
 
 fn open(show: &Show) -> Result<Document> {
+    // Without `--redact` the output is the engine's own, whatever the team has set.
+    let options = match show.redact {
+        true => SettingsFile::default()
+            .load()?
+            .added_to(show.reading.options()),
+        false => show.reading.options(),
+    };
     if show.config {
-        return Document::open_configuration(".", &show.reading.options());
+        return Document::open_configuration(".", &options);
     }
     if let Some(directory) = &show.module {
-        return Document::open_module(directory, &show.reading.options());
+        return Document::open_module(directory, &options);
     }
     let Some(file) = show.file.as_ref().or(show.plan.as_ref()) else {
-        return Document::open_workspace(&show.reading.options());
+        return Document::open_workspace(&options);
     };
     // The allocator asks for 2 MB pages. They speed up a large file, and only bloat a small one.
     #[cfg(target_os = "linux")]
@@ -71,7 +79,7 @@ fn open(show: &Show) -> Result<Document> {
     }
     let options = Options {
         wants_state: show.json || show.redact,
-        ..show.reading.options()
+        ..options
     };
     let document = super::reading::open(file, &options)?;
     if show.plan.is_some() && !document.is_plan() {

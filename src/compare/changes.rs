@@ -10,7 +10,7 @@ use crate::model::json::Json;
 use crate::model::{Change, Delta, Items, Plan};
 use crate::redact::Redactor;
 use crate::value::Value;
-use crate::{parallel, stable};
+use crate::{findings, parallel, stable};
 
 /// One resource or output that differs. Its values are read again when it is described.
 pub struct Pair {
@@ -276,6 +276,30 @@ impl Pair {
             ComparedKind::Output => redactor.output(&change.address, &mut change.delta),
             _ => redactor.change(change),
         }
+    }
+
+    /// The attributes that force a replacement, or have a finding, in either plan.
+    pub fn vital_attributes(&self, sides: [Side; 2], redactor: &Redactor) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for (side, index) in sides.iter().zip(self.indexes) {
+            let Some(index) = index.filter(|_| self.kind != ComparedKind::Output) else {
+                continue;
+            };
+            let mut change = self.change(side.plan, index)?;
+            redactor.change(&mut change);
+            let forcing = change
+                .delta
+                .replace_paths
+                .iter()
+                .filter_map(|path| path.first()?.as_str());
+            names.extend(forcing.map(String::from));
+            names.extend(
+                findings::judge(&change)
+                    .into_iter()
+                    .filter_map(|finding| finding.attribute),
+            );
+        }
+        Ok(names)
     }
 
     pub fn describe(&self, sides: [Side; 2], redactor: &Redactor) -> Result<ComparedItem> {

@@ -4,6 +4,7 @@
 //! that redaction hides is still reported, by name alone.
 
 mod changes;
+mod ignoring;
 mod report;
 mod settings;
 mod text;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
 
 use crate::dialect::Product;
+use crate::edits::Globs;
 use crate::error::Result;
 use crate::model::{Plan, PlanMode};
 use crate::redact::Redactor;
@@ -65,9 +67,10 @@ impl Side<'_, '_> {
 /// `redactor` is called only if there is something to print.
 pub fn compare(
     sides: [Side; 2],
+    ignored: &Globs,
     redactor: impl FnOnce() -> Result<Arc<Redactor>>,
 ) -> Result<Comparison> {
-    let mut items = Vec::new();
+    let (mut items, mut ignored_count) = (Vec::new(), 0);
     for (name, values) in [
         ("mode", sides.map(Side::mode)),
         ("errored", sides.map(Side::errored)),
@@ -85,12 +88,25 @@ pub fn compare(
     let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides));
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
-        items.extend(crate::parallel::map(changes.len(), |index| {
-            changes[index].describe(sides, &redactor)
-        })?);
+        let described = crate::parallel::map(changes.len(), |index| {
+            let mut item = changes[index].describe(sides, &redactor)?;
+            let count = item.differences.len();
+            if !ignored.is_empty() {
+                ignoring::apply(
+                    &mut item,
+                    ignored,
+                    &changes[index].vital_attributes(sides, &redactor)?,
+                );
+            }
+            Ok((count - item.differences.len(), item))
+        })?;
+        for (count, item) in described {
+            ignored_count += count;
+            items.extend((count == 0 || !item.differences.is_empty()).then_some(item));
+        }
         items.extend(settings::describe(&settings, sides, &redactor));
     }
-    Ok(Comparison::new(items))
+    Ok(Comparison::new(items, ignored_count))
 }
 
 /// A provider's address without either product's own registry. Any other host is another provider.

@@ -29,11 +29,12 @@ use crate::value::{Path, Value};
 pub struct Comparison(pub(super) Report);
 
 impl Comparison {
-    pub(super) fn new(items: Vec<ComparedItem>) -> Self {
+    pub(super) fn new(items: Vec<ComparedItem>, ignored: usize) -> Self {
         Self(Report {
             format_version: "1.0",
             same: items.is_empty(),
             items,
+            ignored,
         })
     }
 
@@ -70,6 +71,9 @@ pub struct Report {
     /// Whether the two plans would do the same thing.
     same: bool,
     pub(super) items: Vec<ComparedItem>,
+    /// How many differences `--ignore` left out.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) ignored: usize,
 }
 
 /// A resource, an output or a setting that differs. [`Comparison`] has an example.
@@ -208,6 +212,10 @@ impl Difference {
     pub fn b(&self) -> Option<&Value<'static>> {
         self.b.as_ref()
     }
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {

@@ -16,8 +16,12 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 impl Display for Comparison {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let ignored = match self.0.ignored {
+            0 => String::new(),
+            number => format!(" Ignored: {}.", count(number, "difference")),
+        };
         if self.is_same() {
-            return writeln!(out, "The plans would do the same thing.");
+            return writeln!(out, "The plans would do the same thing.{ignored}");
         }
         for item in &self.0.items {
             let mut heading = format!("{} {}", noun(item.kind), item.address);
@@ -33,7 +37,7 @@ impl Display for Comparison {
         let places = self.0.items.iter().map(|item| item.differences.len()).sum();
         writeln!(
             out,
-            "The plans differ in {}: - is the first plan, + the second.",
+            "The plans differ in {}: - is the first plan, + the second.{ignored}",
             count(places, "place")
         )
     }

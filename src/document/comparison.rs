@@ -5,6 +5,7 @@ use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::compare::{self, Comparison, Side};
+use crate::edits::Globs;
 use crate::error::Result;
 use crate::model::{Action, Model};
 use crate::read;
@@ -28,7 +29,8 @@ impl Document {
         Ok(self.outcome()?.has_changes)
     }
 
-    /// Finds whether two plans would do the same thing.
+    /// Finds whether two plans would do the same thing, apart from what this one's
+    /// [`Options::ignore`](crate::Options::ignore) covers.
     ///
     /// # Errors
     ///
@@ -43,7 +45,10 @@ impl Document {
             name: &document.name,
             plan: model.as_plan().expect("it is required"),
         });
-        let comparison = compare::compare(sides, || Self::redactor(&documents, Shown::Report))?;
+        let comparison =
+            compare::compare(sides, &Globs::new(&self.setting.options.ignore), || {
+                Self::redactor(&documents, Shown::Report)
+            })?;
         let differences = comparison
             .items()
             .iter()

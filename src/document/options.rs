@@ -39,6 +39,9 @@ pub struct Options {
     pub secret_names: Vec<String>,
     /// For redaction: names that only look like a secret's. Marks and schemas still count.
     pub plain_names: Vec<String>,
+    /// Globs over `address.path`, such as `*.tags.Release`, for what reviews and comparisons leave
+    /// out and count. They never hide a finding, a destroy or a replacement.
+    pub ignore: Vec<String>,
     /// The working directory, with its lock file and installed providers.
     pub directory: PathBuf,
     /// Values for the root module's variables, which module sources and encryption may use. A
@@ -67,6 +70,7 @@ impl Default for Options {
             trust_marks: false,
             secret_names: Vec::new(),
             plain_names: Vec::new(),
+            ignore: Vec::new(),
             directory: ".".into(),
             variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,

@@ -1,10 +1,15 @@
 //! A plan's review.
 
+use std::path::{Path, PathBuf};
+
 use super::Document;
+use super::content::Content;
 use super::models::into_plan;
 use super::redaction::Shown;
+use crate::edits::Globs;
 use crate::error::{Error, Result};
-use crate::review::{self, PlanReport, Review, ReviewOptions};
+use crate::host::repository;
+use crate::review::{self, PlanReport, Review, ReviewOptions, Surroundings, TERRAGRUNT_CACHE};
 
 impl Document {
     /// Builds the report that `tfjson review` prints.
@@ -24,7 +29,14 @@ impl Document {
                 ));
             }
             let plan = self.with_settled_mode(into_plan(self.redacted(Shown::Report)?));
-            let report = review::plan(&self.name, &plan, options)?;
+            let surroundings = Surroundings {
+                name: &self.name,
+                root: &self.root_module_directory()?,
+                ignored: &Globs::new(&self.setting.options.ignore),
+                findings: Vec::new(),
+                has_builtin_rules: true,
+            };
+            let report = review::plan(&plan, options, surroundings)?;
             if report.has_withheld {
                 self.warn_of_withheld_values();
             }
@@ -34,5 +46,21 @@ impl Document {
             })
         };
         self.named(report())
+    }
+
+    /// From the root of the repository; empty if the sources are not on this machine.
+    fn root_module_directory(&self) -> Result<PathBuf> {
+        let Content::Plan(saved) = &self.content else {
+            return Ok(PathBuf::new());
+        };
+        // Terragrunt's copy of a module is not in the repository.
+        let is_cached = |directory: &Path| directory.iter().any(|name| name == TERRAGRUNT_CACHE);
+        let mut candidates: Vec<_> = Path::new(&self.name)
+            .ancestors()
+            .skip(1)
+            .filter(|directory| !is_cached(directory))
+            .collect();
+        candidates.insert(candidates.len().min(1), &self.setting.options.directory);
+        Ok(repository::directory_with(&candidates, &saved.root_files()?).unwrap_or_default())
     }
 }

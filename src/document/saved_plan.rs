@@ -86,6 +86,15 @@ impl SavedPlan {
         Ok((Model::Plan(Box::new(plan)), needs))
     }
 
+    /// The root module's files, by name.
+    pub fn root_files(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        const PREFIX: &str = "tfconfig/m-/";
+        let files = self.archive.read_all(PREFIX)?.into_iter();
+        Ok(files
+            .map(|(name, bytes)| (name[PREFIX.len()..].into(), bytes))
+            .collect())
+    }
+
     fn config(&self, setting: &Setting) -> Result<&Config> {
         cached(&self.config, || {
             let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;

@@ -13,6 +13,7 @@
 mod edit;
 mod elements;
 mod forcing;
+mod ignoring;
 mod labels;
 mod pairing;
 mod path;
@@ -24,6 +25,7 @@ mod tests;
 mod walk;
 
 pub use edit::{Edit, Kind, Note};
+pub use ignoring::Globs;
 pub use path::{EditPath, Element, Label, Segment};
 pub use same::Same;
 

@@ -4,7 +4,10 @@ mod causes;
 mod describe;
 mod draft;
 mod drift;
+mod filters;
 mod grouping;
+mod locations;
+mod many;
 pub mod moves;
 mod notation;
 mod paths;
@@ -15,7 +18,8 @@ mod resource;
 mod sharing;
 mod wording;
 
-pub use plan::review as plan;
+pub use many::TERRAGRUNT_CACHE;
+pub use plan::{Surroundings, review as plan};
 
 pub use report::{
     Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, TextLine, Totals, Words,
@@ -77,8 +81,15 @@ impl Default for ReviewOptions {
 pub struct Review(pub(crate) Report);
 
 impl Review {
-    pub(crate) fn new(plans: Vec<PlanReport>) -> Self {
+    pub(crate) fn new(mut plans: Vec<PlanReport>) -> Self {
+        many::mark_repeats(&mut plans);
         Self(Report::new(plans))
+    }
+
+    /// The same for plans that were found on disk.
+    pub(crate) fn of_files(mut plans: Vec<PlanReport>) -> Self {
+        many::name_units(&mut plans);
+        Self::new(plans)
     }
 
     /// How many resources, outputs or checks have a facet, before any filter.

@@ -1,19 +1,38 @@
 //! Puts one plan's report together.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::path::Path;
+
 use foldhash::HashMap;
-use wildmatch::WildMatch;
+use foldhash::quality::FixedState;
 
 use super::causes::{self, Changed};
 use super::draft::Draft;
-use super::resource::Reviewer;
-use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, grouping, moves};
+use super::locations::Locator;
+use super::resource::{Reviewer, has_hidden};
+use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, filters, grouping, moves};
+use crate::edits::Globs;
 use crate::error::Result;
+use crate::findings::Finding;
 use crate::model::{Change, Plan, PlanMode, Problem};
 use crate::value::Value;
 use crate::{findings, parallel};
 
+/// What a review takes from outside the plan.
+pub struct Surroundings<'s> {
+    /// Stands for the file.
+    pub name: &'s str,
+    /// The root module's directory, from the root of the repository.
+    pub root: &'s Path,
+    pub ignored: &'s Globs,
+    /// Redacted findings from elsewhere, such as a policy's.
+    pub findings: Vec<Finding>,
+    pub has_builtin_rules: bool,
+}
+
 /// The plan has been redacted.
-pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanReport> {
+pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Result<PlanReport> {
+    let name = around.name;
     let reviewer = Reviewer {
         schemas: &plan.origin.schemas,
         context: options.context,
@@ -34,14 +53,19 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
         if let Some(drift) = drifted.get(&(&*resource.address, &*resource.deposed)) {
             reviewer.relate(&mut item, &resource, drift);
         }
-        Ok(Some((
-            Trail::new(&resource, &item),
-            (item, findings::judge(&resource)),
-        )))
+        let findings = match around.has_builtin_rules {
+            true => findings::judge(&resource),
+            false => Vec::new(),
+        };
+        Ok(Some((Trail::new(&resource, &item), (item, findings))))
     })?;
     let (trails, (mut items, findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
         changes.into_iter().flatten().unzip();
-    let mut findings: Vec<_> = findings.into_iter().flatten().collect();
+    let mut findings: Vec<_> = findings
+        .into_iter()
+        .flatten()
+        .chain(around.findings)
+        .collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     explain_cascades(plan, &trails, &mut items);
     moves::annotate(plan, reviewer, &mut items)?;
@@ -75,14 +99,12 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
     }
 
     let totals = count(&items);
-    let globs: Vec<_> = options
-        .addresses
-        .iter()
-        .map(|glob| WildMatch::new(glob))
-        .collect();
-    let (mut items, left_out): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| {
-        item.facet == Facet::Error || is_wanted(&item.subjects[0], &options.only, &globs)
-    });
+    let left_out = filters::apply(&mut items, &mut findings, options, around.ignored);
+    let digest = digest(&items)?;
+    if let Some(mut locator) = Locator::new(plan.extension.as_ref(), around.root) {
+        locator.locate_drafts(&mut items);
+        locator.locate_findings(&mut findings);
+    }
     if options.summary {
         items.iter_mut().for_each(|item| item.edits.clear());
     }
@@ -97,10 +119,13 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
             .filter(|mode| *mode != PlanMode::Normal)
             .map(PlanMode::name),
         totals,
-        left_out: count(&left_out),
+        left_out: count(&left_out.drafts),
         is_summary: options.summary,
         warnings: Vec::new(),
-        ignored: 0,
+        ignored: left_out.ignored_edits,
+        findings_left_out: left_out.findings,
+        idle_globs: left_out.idle_globs,
+        digest,
         same_as: None,
         findings,
         has_withheld,
@@ -109,21 +134,28 @@ pub fn review(name: &str, plan: &Plan, options: &ReviewOptions) -> Result<PlanRe
     })
 }
 
-/// A glob that matches a module or a resource covers what is in it.
-fn is_wanted(subject: &Subject, only: &[Facet], globs: &[WildMatch]) -> bool {
-    let matches = |address: &String| {
-        let mut ends = address
-            .match_indices(['.', '['])
-            .map(|(end, _)| end)
-            .chain([address.len()]);
-        ends.any(|end| globs.iter().any(|glob| glob.matches(&address[..end])))
-    };
-    (only.is_empty() || subject.facets.iter().any(|facet| only.contains(facet)))
-        && (globs.is_empty()
-            || [&subject.address]
-                .into_iter()
-                .chain(&subject.moved_from)
-                .any(matches))
+/// Stands for all the changes. Nothing tells whether two plans give an output the same secret.
+fn digest(drafts: &[Draft]) -> Result<Option<u64>> {
+    let outputs = drafts.iter().filter(|draft| draft.facet == Facet::Output);
+    let hides_output = outputs.flat_map(|draft| &draft.edits).any(|draft| {
+        let mut values = draft.edit.before.iter().chain(&draft.edit.after);
+        values.any(|value| has_hidden(value, draft.edit.path.layer()))
+    });
+    let parts = parallel::batches(drafts.len(), |range| {
+        let mut hasher = FixedState::default().build_hasher();
+        for draft in &drafts[range] {
+            (
+                draft.facet,
+                draft.order,
+                &draft.subjects,
+                &draft.notes,
+                &draft.edits,
+            )
+                .hash(&mut hasher);
+        }
+        Ok(hasher.finish())
+    })?;
+    Ok((!hides_output).then(|| FixedState::default().hash_one(parts)))
 }
 
 fn count(items: &[Draft]) -> Totals {

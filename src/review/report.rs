@@ -19,7 +19,7 @@ pub struct Report {
     pub plans: Vec<PlanReport>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct PlanReport {
     /// The file, and the document's number if it holds several.
     pub name: String,
@@ -28,7 +28,7 @@ pub struct PlanReport {
     pub mode: Option<&'static str>,
     /// Before any filter.
     pub totals: Totals,
-    /// What `--only` and `--address` left out.
+    /// What `--only`, `--address` and `--ignore` left out.
     pub left_out: Totals,
     /// Whether `--summary` left out the items' edits.
     pub is_summary: bool,
@@ -38,6 +38,14 @@ pub struct PlanReport {
     pub has_withheld: bool,
     /// How many edits `--ignore` left out.
     pub ignored: usize,
+    /// How many findings `--only` and `--address` left out.
+    pub findings_left_out: usize,
+    /// The `--address` globs that match no change.
+    #[serde(skip)]
+    pub idle_globs: Vec<String>,
+    /// Equal for plans with the same changes, hidden values included. `None` if that can't be told.
+    #[serde(skip)]
+    pub digest: Option<u64>,
     /// The name of an earlier plan that has the same changes. Only the JSON repeats them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same_as: Option<String>,

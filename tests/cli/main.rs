@@ -34,6 +34,7 @@ mod review_faults;
 mod review_formats;
 mod review_html;
 mod review_properties;
+mod review_settings;
 mod schema_sources;
 mod schemas;
 mod secret_chains;

@@ -2,6 +2,7 @@
 //!
 //! Control characters are spelt out here. Each format still has to escape its own syntax.
 
+use crate::findings::Location;
 use crate::review::{Edit, EditKind, Facet, Item, Order, PlanReport, Subject, TextLine, Totals};
 use crate::text::{count, visible};
 
@@ -103,16 +104,43 @@ impl PlanReport {
 
     /// What the filters and `--summary` left out.
     pub fn omissions(&self) -> Option<String> {
-        omissions(&self.left_out, self.is_summary && !self.items.is_empty())
+        omissions(std::slice::from_ref(self))
+    }
+
+    /// What stands in place of its items, if an earlier plan has them.
+    pub fn repetition(&self) -> Option<String> {
+        Some(format!(
+            "The same changes as {}.",
+            visible(self.same_as.as_ref()?)
+        ))
     }
 }
 
-pub fn omissions(left_out: &Totals, is_summary: bool) -> Option<String> {
-    let filtered = (!left_out.0.is_empty())
-        .then(|| format!("Left out by the filters: {}.", left_out.sentence()));
-    let summarised =
-        is_summary.then(|| "This summary leaves out the changes to attributes.".into());
-    let parts: Vec<_> = filtered.into_iter().chain(summarised).collect();
+pub fn omissions(plans: &[PlanReport]) -> Option<String> {
+    let mut left_out = Totals::default();
+    plans.iter().for_each(|plan| left_out.merge(&plan.left_out));
+    let counted = |of: fn(&PlanReport) -> usize, noun| {
+        Some(plans.iter().map(of).sum())
+            .filter(|&sum| sum > 0)
+            .map(|sum| count(sum, noun))
+    };
+    let findings = counted(|plan| plan.findings_left_out, "finding")
+        .map(|findings| format!(", with {findings}"));
+    let is_summary = plans
+        .iter()
+        .any(|plan| plan.is_summary && !plan.items.is_empty());
+    let parts = [
+        (!left_out.0.is_empty()).then(|| {
+            format!(
+                "Left out by the filters: {}{}.",
+                left_out.sentence(),
+                findings.unwrap_or_default()
+            )
+        }),
+        counted(|plan| plan.ignored, "edit").map(|edits| format!("Ignored: {edits}.")),
+        is_summary.then(|| "This summary leaves out the changes to attributes.".into()),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
     (!parts.is_empty()).then(|| parts.join(" "))
 }
 
@@ -128,6 +156,12 @@ impl Order {
 }
 
 impl Subject {
+    /// Its file and line, or why it has none.
+    pub fn source(&self) -> Option<String> {
+        let removed = || self.is_block_removed.then(|| "block removed".into());
+        self.location.as_ref().map(Location::spelt).or_else(removed)
+    }
+
     /// What stands after the address.
     pub fn remarks(&self) -> Vec<String> {
         let remarks = [

@@ -3,9 +3,11 @@
 use std::fmt::Write;
 
 use owo_colors::{OwoColorize, Style};
-use unicode_width::UnicodeWidthChar;
 
 use super::lines::{ERRORED, Line, Tone};
+use super::wrapping::{columns, row_length};
+use super::{addresses, findings};
+use crate::findings::Severity;
 use crate::review::{EditKind, Facet, Item, PlanReport, Report, Subject, Totals};
 use crate::text::{count, visible};
 
@@ -16,7 +18,7 @@ const EDITS: usize = 6;
 
 type Span = (Style, String);
 
-/// Lines longer than `width` are wrapped, never cut.
+/// Lines longer than `width` are wrapped between tokens, never cut.
 pub fn text(report: &Report, width: usize, color: bool) -> String {
     let mut page = Page {
         out: String::new(),
@@ -25,18 +27,30 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
     };
     if let [plan] = &report.plans[..] {
         page.totals(&plan.title("Plan"), &plan.totals, 0);
+        page.alarm(plan.is_errored().then(|| ERRORED.into()));
+        page.findings(report);
         page.plan(plan);
         return page.out;
     }
     page.totals(&count(report.plans.len(), "plan"), &report.totals, 0);
+    let failed = report.plans.iter().filter(|plan| plan.is_errored());
+    let failed: Vec<_> = failed.map(|plan| visible(&plan.name)).collect();
+    page.alarm((!failed.is_empty()).then(|| {
+        format!(
+            "PLANNING FAILED for {}, which can't be applied.",
+            failed.join(", ")
+        )
+    }));
     for plan in &report.plans {
         page.totals(&plan.title(&plan.name), &plan.totals, 2);
     }
+    page.findings(report);
     for plan in &report.plans {
         if !plan.items.is_empty() || plan.omissions().is_some() {
             let title = format!("=== {} ===", plan.title(&plan.name));
             page.out.push('\n');
             page.put(0, 4, &[(Style::new().bold(), title)]);
+            page.alarm(plan.is_errored().then(|| ERRORED.into()));
             page.plan(plan);
         }
     }
@@ -60,15 +74,65 @@ impl Page {
         self.put(indent, indent + 4, &spans);
     }
 
-    fn plan(&mut self, plan: &PlanReport) {
-        if plan.is_errored() {
-            self.put(
-                0,
-                0,
-                &[(Style::new().red().bold().reversed(), ERRORED.into())],
-            );
+    fn alarm(&mut self, words: Option<String>) {
+        if let Some(words) = words {
+            self.put(0, 0, &[(Style::new().red().bold().reversed(), words)]);
         }
-        for items in plan.shown().chunk_by(|a, b| a.facet == b.facet) {
+    }
+
+    fn findings(&mut self, report: &Report) {
+        let groups = findings::groups(report);
+        if !groups.is_empty() {
+            self.out.push('\n');
+            self.put(0, 0, &[(Style::new().bold(), "Findings".into())]);
+        }
+        groups.iter().for_each(|group| self.finding(group));
+    }
+
+    fn finding(&mut self, group: &findings::Group) {
+        let style = match group.severity() {
+            Severity::High => Style::new().red().bold(),
+            Severity::Medium => Style::new().yellow(),
+            Severity::Low => Style::new().dimmed(),
+        };
+        let (mut spans, places) = (
+            vec![(style, format!("{:7}", group.severity().word()))],
+            group.places(),
+        );
+        let mut about = vec![group.rule()];
+        for (index, (address, location)) in places.iter().enumerate() {
+            spans.extend((index > 0).then(|| plain(", ")));
+            spans.push((Style::new().bold(), address.clone()));
+            match location {
+                Some(location) if places.len() > 1 => spans.push(faint(format!(" ({location})"))),
+                _ => about.extend(location.clone()),
+            }
+        }
+        if !group.plans.is_empty() {
+            let word = if places.is_empty() { "In" } else { " in" };
+            spans.push(plain(format!(
+                "{word} {}",
+                visible(&group.plans.join(", "))
+            )));
+        }
+        spans.extend((spans.len() > 1).then(|| plain(": ")));
+        spans.extend([
+            plain(group.message()),
+            faint(format!(" ({})", about.join(", "))),
+        ]);
+        self.put(2, 9, &spans);
+    }
+
+    fn plan(&mut self, plan: &PlanReport) {
+        if let Some(words) = plan.repetition() {
+            self.put(0, 2, &[plain(words)]);
+        }
+        let shown = if plan.same_as.is_some() {
+            &[]
+        } else {
+            plan.shown()
+        };
+        for items in shown.chunk_by(|a, b| a.facet == b.facet) {
             let facet = items[0].facet;
             self.out.push('\n');
             self.put(0, 0, &[(facet_style(facet).bold(), facet.heading().into())]);
@@ -97,23 +161,42 @@ impl Page {
         head.push(plain(":"));
         self.put(0, EDITS + 4, &head);
 
+        // One with remarks gets a line to itself.
+        let (remarked, others): (Vec<_>, Vec<_>) = item
+            .subjects
+            .iter()
+            .partition(|subject| !subject.remarks().is_empty());
+        for subject in remarked {
+            self.put(EDITS - 2, EDITS + 4, &subject_spans(subject, None));
+        }
         let (mut row, mut used) = (Vec::new(), 0);
-        for subject in &item.subjects {
-            let spans = subject_spans(subject, None);
-            // One with remarks gets a line to itself.
-            let needed = match &spans[..] {
-                [(_, address)] => address.chars().map(columns).sum::<usize>() + 2,
-                _ => self.width,
-            };
+        for (address, source) in addresses::by_block(
+            others
+                .iter()
+                .map(|subject| (&*subject.address, subject.source())),
+        ) {
+            let spans = [
+                Some((Style::new().bold(), address)),
+                source.map(|source| faint(format!("  {source}"))),
+            ];
+            let needed = spans
+                .iter()
+                .flatten()
+                .flat_map(|(_, text)| text.chars())
+                .map(columns)
+                .sum::<usize>()
+                + 2;
             if !row.is_empty() && EDITS - 2 + used + needed > self.width {
                 self.put(EDITS - 2, EDITS + 4, &std::mem::take(&mut row));
                 used = 0;
             }
             row.extend((!row.is_empty()).then(|| plain(", ")));
-            row.extend(spans);
+            row.extend(spans.into_iter().flatten());
             used += needed;
         }
-        self.put(EDITS - 2, EDITS + 4, &row);
+        if !row.is_empty() {
+            self.put(EDITS - 2, EDITS + 4, &row);
+        }
         self.edits(item);
     }
 
@@ -173,45 +256,20 @@ impl Page {
     }
 }
 
-/// The bytes of `text` for a row of `room` columns, with the space that it breaks at. It breaks
-/// between phrases if it can, or else between words, or else between the steps of a path.
-fn row_length(text: &str, room: usize) -> usize {
-    let (mut used, mut phrase, mut word, mut step) = (0, None, None, None);
-    for (at, character) in text.char_indices() {
-        let (before, rest) = text.split_at(at);
-        if character == ' ' && used > room / 3 {
-            word = Some(at + 1);
-            let starts_phrase = [" # ", " -> ", " ("]
-                .iter()
-                .any(|start| rest.starts_with(start));
-            if used > room / 2 && (starts_phrase || before.ends_with([',', ';'])) {
-                phrase = word;
-            }
-        } else if matches!(character, '.' | '[') && used > room / 2 {
-            step = Some(at);
-        }
-        used += columns(character);
-        if used > room {
-            return phrase.or(word).or(step).unwrap_or(at);
-        }
-    }
-    text.len()
-}
-
-fn columns(character: char) -> usize {
-    // Only a tab has no width of its own here, and this is the most that it takes.
-    character.width().unwrap_or(8)
-}
-
 fn subject_spans(subject: &Subject, order: Option<String>) -> Vec<Span> {
     let remarks: Vec<_> = order.into_iter().chain(subject.remarks()).collect();
     let mut spans = vec![(Style::new().bold(), visible(&subject.address).into_owned())];
     spans.extend((!remarks.is_empty()).then(|| plain(format!(" ({})", remarks.join("; ")))));
+    spans.extend(subject.source().map(|source| faint(format!("  {source}"))));
     spans
 }
 
 fn plain(text: impl Into<String>) -> Span {
     (Style::new(), text.into())
+}
+
+fn faint(text: String) -> Span {
+    (Style::new().dimmed(), text)
 }
 
 fn facet_style(facet: Facet) -> Style {

@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::outline::{Detail, Entry, GAP, Outline, Part, Section, is_dangerous};
-use super::summary;
+use super::{findings, summary};
+use crate::findings::Severity;
 use crate::review::Facet;
 
 /// The bytes that one item may spend on one sort of detail before the others have had theirs.
@@ -23,8 +24,12 @@ pub fn choose(outline: &mut Outline, room: usize) -> bool {
         .partition(|(facet, _)| is_dangerous(**facet));
     let mut purse = Purse { outline, room };
 
-    purse.warnings(room / 10);
-    purse.rows(room / 4);
+    if !purse.findings(Severity::Medium) {
+        return false;
+    }
+    purse.warnings(purse.room / 10);
+    purse.rows(purse.room / 4);
+    purse.repeats(purse.room / 10);
     for share in [SHARE, usize::MAX] {
         let mut is_all_named = true;
         for (_, places) in &dangerous {
@@ -35,6 +40,7 @@ pub fn choose(outline: &mut Outline, room: usize) -> bool {
             return false;
         }
     }
+    purse.findings(Severity::Low);
     for share in [SHARE, usize::MAX] {
         for detail in [Detail::Notes, Detail::Edits] {
             for (_, places) in &dangerous {
@@ -49,6 +55,7 @@ pub fn choose(outline: &mut Outline, room: usize) -> bool {
         }
         purse.warnings(usize::MAX);
         purse.rows(usize::MAX);
+        purse.repeats(usize::MAX);
     }
     true
 }
@@ -62,6 +69,38 @@ struct Purse<'o, 'r> {
 }
 
 impl Purse<'_, '_> {
+    /// Tells whether there was room for all that are at least so severe.
+    fn findings(&mut self, least: Severity) -> bool {
+        let mut has_heading = false;
+        for line in self
+            .outline
+            .findings
+            .iter_mut()
+            .take_while(|line| line.severity >= least)
+        {
+            if !line.part.is_shown {
+                let cost = line.part.text.len()
+                    + if has_heading {
+                        0
+                    } else {
+                        findings::HEADING.len()
+                    };
+                let Some(room) = self.room.checked_sub(cost) else {
+                    return false;
+                };
+                (self.room, line.part.is_shown) = (room, true);
+            }
+            has_heading = true;
+        }
+        true
+    }
+
+    fn repeats(&mut self, most: usize) {
+        let lines = &mut self.outline.repeats;
+        let order = (0..lines.len()).collect();
+        self.room -= show_list(lines, order, 0, most.min(self.room));
+    }
+
     fn warnings(&mut self, most: usize) {
         let frame = self.outline.warnings_frame.iter().map(String::len).sum();
         let lines = &mut self.outline.warnings;

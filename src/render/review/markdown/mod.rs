@@ -4,6 +4,7 @@
 //! mentions or links.
 
 mod code;
+mod findings;
 mod fit;
 mod outline;
 mod summary;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 
 use super::super::lines::{ERRORED, Tone};
+use super::findings::{self, FindingLine};
 use super::{code, summary};
 use crate::review::{EditKind, Facet, Item, PlanReport, Report, Subject};
 use crate::text::visible;
@@ -19,13 +20,17 @@ pub const GAP: &str = "    …\n";
 pub struct Cuts {
     /// A line of more bytes loses its middle.
     pub longest: usize,
-    /// Whether addresses go without their objects' attributes.
+    /// Whether addresses go without their objects' attributes and their locations.
     pub facts: bool,
 }
 
 pub struct Outline<'r> {
     pub cuts: Cuts,
     pub report: &'r Report,
+    /// The most severe first.
+    pub findings: Vec<FindingLine>,
+    /// A paragraph for each plan that has the same changes as another.
+    pub repeats: Vec<Part>,
     /// The table's head, and a row for each plan. There is none for a single plan.
     pub table: Option<(String, Vec<Part>)>,
     /// What goes around the warnings.
@@ -94,13 +99,27 @@ impl<'r> Outline<'r> {
             Part::new(if is_single { String::new() } else { text })
         };
         let row = |plan| Part::new(summary::row(report, &name(plan), &plan.totals));
-        let sections = report.plans.iter().enumerate().flat_map(|(index, plan)| {
+        let repeat = |plan: &PlanReport| {
+            let first = code::span(&code::clip(&visible(plan.same_as.as_ref()?), longest));
+            Some(Part::new(format!(
+                "\n{} has the same changes as {first}.\n",
+                name(plan)
+            )))
+        };
+        let distinct = report
+            .plans
+            .iter()
+            .enumerate()
+            .filter(|(_, plan)| plan.same_as.is_none());
+        let sections = distinct.flat_map(|(index, plan)| {
             let by_facet = plan.shown().chunk_by(|a, b| a.facet == b.facet);
             by_facet.map(move |items| Section::new(index, items, cuts))
         });
         Self {
             cuts,
             report,
+            findings: findings::lines(report, longest),
+            repeats: report.plans.iter().filter_map(repeat).collect(),
             table: (!is_single).then(|| {
                 (
                     summary::table_head(report),
@@ -120,6 +139,10 @@ impl<'r> Outline<'r> {
     /// What is shown, between the totals and the footer.
     pub fn body(&self) -> String {
         let mut out = String::new();
+        for line in self.findings.iter().filter(|line| line.part.is_shown) {
+            out.extend(out.is_empty().then_some(findings::HEADING));
+            out += &line.part.text;
+        }
         if let Some((head, rows)) = &self.table
             && rows.iter().any(|row| row.is_shown)
         {
@@ -127,6 +150,7 @@ impl<'r> Outline<'r> {
             out.extend(shown(rows));
             out += &summary::last_row(self.report, rows);
         }
+        out.extend(shown(&self.repeats));
         if self.warnings.iter().any(|line| line.is_shown) {
             out += &self.warnings_frame[0];
             out.extend(shown(&self.warnings));
@@ -153,7 +177,7 @@ fn shown(parts: &[Part]) -> impl Iterator<Item = &str> {
 }
 
 impl Part {
-    fn new(text: String) -> Self {
+    pub fn new(text: String) -> Self {
         Self {
             text,
             is_shown: false,
@@ -265,6 +289,12 @@ impl<'r> Entry<'r> {
             let indent = if title.is_some() { "  " } else { "" };
             let mut line = format!("{marker} {indent}{}", visible(&subject.address));
             line.extend((!remarks.is_empty()).then(|| format!(" ({})", remarks.join("; "))));
+            line.extend(
+                subject
+                    .source()
+                    .filter(|_| !cuts.facts)
+                    .map(|source| format!("  {source}")),
+            );
             Part::clipped(&line, longest)
         };
         let mut lines: Vec<_> = item.subjects.iter().map(address).collect();

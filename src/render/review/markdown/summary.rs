@@ -20,16 +20,7 @@ pub fn head(report: &Report) -> String {
             head += &format!("\n> **PLANNING FAILED for {plans}, which can't be applied.**\n");
         }
     }
-    let mut left_out = Totals::default();
-    report
-        .plans
-        .iter()
-        .for_each(|plan| left_out.merge(&plan.left_out));
-    let is_summary = report
-        .plans
-        .iter()
-        .any(|plan| plan.is_summary && !plan.items.is_empty());
-    head.extend(omissions(&left_out, is_summary).map(|words| format!("\n_{words}_\n")));
+    head.extend(omissions(&report.plans).map(|words| format!("\n_{words}_\n")));
     head
 }
 
@@ -88,9 +79,17 @@ pub fn footer(outline: &Outline, max_bytes: usize) -> String {
     }
     let rows = outline.table.as_ref().map_or(0, |(_, rows)| hidden(rows));
     let counted = |number, noun, rest| (number > 0).then(|| count(number, noun) + rest);
+    let findings = outline.findings.iter().filter(|line| !line.part.is_shown);
+    is_clipped |= outline.findings.iter().any(|line| line.part.is_clipped);
     let dropped = [
+        counted(findings.map(|line| line.count).sum(), "finding", ""),
         (!unnamed.0.is_empty()).then(|| format!("the addresses of {}", unnamed.sentence())),
         counted(details, "line", " of notes and edits"),
+        counted(
+            hidden(&outline.repeats),
+            "plan",
+            " with the same changes as another",
+        ),
         counted(rows, "row", " of the table"),
         counted(hidden(&outline.warnings), "warning", ""),
         outline

@@ -1,0 +1,95 @@
+//! A report's findings as people are shown them: those of all plans together, and each one once.
+
+use std::collections::HashMap;
+
+use crate::findings::{Finding, Location, Severity};
+use crate::review::Report;
+use crate::text::visible;
+
+use super::addresses;
+
+/// The findings that one rule words alike, in one plan and in those with the same changes.
+pub struct Group<'r> {
+    /// Empty in a report of one plan.
+    pub plans: Vec<&'r str>,
+    /// At least one.
+    pub findings: Vec<&'r Finding>,
+}
+
+/// The most severe first.
+pub fn groups(report: &Report) -> Vec<Group<'_>> {
+    let mut repeats = HashMap::<_, Vec<_>>::new();
+    for plan in &report.plans {
+        repeats
+            .entry(plan.same_as.as_ref().unwrap_or(&plan.name))
+            .or_default()
+            .push(&*plan.name);
+    }
+    let mut groups = Vec::<Group>::new();
+    for plan in report.plans.iter().filter(|plan| plan.same_as.is_none()) {
+        let mut indexes = HashMap::new();
+        for finding in &plan.findings {
+            let index = *indexes
+                .entry((finding.severity, &finding.rule, &finding.message))
+                .or_insert(groups.len());
+            if index == groups.len() {
+                groups.push(Group {
+                    plans: if report.plans.len() > 1 {
+                        repeats[&plan.name].clone()
+                    } else {
+                        Vec::new()
+                    },
+                    findings: Vec::new(),
+                });
+            }
+            groups[index].findings.push(finding);
+        }
+    }
+    groups.sort_by_key(|group| std::cmp::Reverse(group.severity()));
+    groups
+}
+
+impl Group<'_> {
+    pub fn severity(&self) -> Severity {
+        self.findings[0].severity
+    }
+
+    pub fn message(&self) -> String {
+        visible(&self.findings[0].message).into()
+    }
+
+    pub fn rule(&self) -> String {
+        visible(&self.findings[0].rule).into()
+    }
+
+    /// Each block's instances, with where the finding is written.
+    pub fn places(&self) -> Vec<(String, Option<String>)> {
+        let named = self
+            .findings
+            .iter()
+            .filter(|finding| !finding.address.is_empty());
+        addresses::by_block(named.map(|finding| {
+            (
+                &*finding.address,
+                finding.location.as_ref().map(Location::spelt),
+            )
+        }))
+    }
+}
+
+impl Severity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::High => "high",
+            Self::Medium => "medium",
+            Self::Low => "low",
+        }
+    }
+}
+
+impl Location {
+    /// `main.tf:12`, which terminals and editors make a link of.
+    pub fn spelt(&self) -> String {
+        format!("{}:{}", visible(&self.file), self.line)
+    }
+}

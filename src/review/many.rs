@@ -1,0 +1,48 @@
+//! What a report of several plans says about them together.
+
+use std::collections::HashMap;
+
+use super::PlanReport;
+
+/// Terragrunt plans in a copy of the module, three or more levels below the unit's own folder.
+pub const TERRAGRUNT_CACHE: &str = ".terragrunt-cache";
+
+/// Names each Terragrunt unit by its folder, unless that would give two plans one name.
+pub fn name_units(plans: &mut [PlanReport]) {
+    let unit = |plan: &PlanReport| {
+        let (folder, _) = plan.name.split_once(TERRAGRUNT_CACHE)?;
+        let folder = folder.trim_end_matches(['/', '\\']);
+        Some(if folder.is_empty() { "." } else { folder }.to_owned())
+    };
+    let mut counts = HashMap::<_, usize>::new();
+    plans
+        .iter()
+        .filter_map(unit)
+        .for_each(|unit| *counts.entry(unit).or_default() += 1);
+    for plan in plans {
+        if let Some(unit) = unit(plan).filter(|unit| counts[unit] == 1) {
+            plan.name = unit;
+        }
+    }
+}
+
+/// Points each plan to the first one that has the same changes and the same findings.
+pub fn mark_repeats(plans: &mut [PlanReport]) {
+    let mut firsts = HashMap::new();
+    let same_as: Vec<_> = plans
+        .iter()
+        .map(|plan| {
+            let digest = plan.digest.filter(|_| !plan.items.is_empty())?;
+            let findings: Vec<_> = plan
+                .findings
+                .iter()
+                .map(|each| (&each.rule, each.severity, &each.address, &each.message))
+                .collect();
+            let first: &PlanReport = firsts.entry((digest, plan.mode, findings)).or_insert(plan);
+            (!std::ptr::eq(first, plan)).then(|| first.name.clone())
+        })
+        .collect();
+    for (plan, same_as) in plans.iter_mut().zip(same_as) {
+        plan.same_as = same_as;
+    }
+}
