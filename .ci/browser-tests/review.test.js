@@ -1,43 +1,27 @@
 // @ts-check
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-/** @typedef {import("playwright-core").Page} Page */
+import { launch, review } from "./support.js";
 
 const CASCADE = "golden/terraform-1.15.5/aws-subnet-cascade/plan.bin";
-const TAGS = "golden/terraform-1.15.5/aws-tags-waf/plan.bin";
+const VOLUME = 'module.zone["b"].aws_ebs_volume.queues';
+const CONSOLE = "aws_security_group_rule.broker_console";
+const HOSTILE = ["</script><script>alert(1)</script>", "<img src=x onerror=alert(1)>", "' onfocus='alert(1)", "</details></main><!--", "&lt;b&gt;"];
 const folder = mkdtempSync(join(tmpdir(), "tfjson-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-/** Script errors, breaches of the page's policy, dialogs and requests. @type {string[]} */
-const incidents = [];
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+after(() => rmSync(folder, { recursive: true }));
 
-/** @type {(plans: string[], options?: import("playwright-core").BrowserContextOptions) => Promise<Page>} */
-async function open(plans, options = {}) {
-  const file = join(folder, "review.html");
-  const words = ["review", "--format", "html", ...plans];
-  writeFileSync(file, execFileSync(process.env.TFJSON ?? "tfjson", words, { maxBuffer: 1 << 28 }));
-  const page = await browser.newPage({ offline: true, ...options });
-  const url = pathToFileURL(file).href;
-  page.on("pageerror", (error) => incidents.push(error.message));
-  page.on("console", (message) => incidents.push(message.text()));
-  page.on("dialog", (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url() === url || incidents.push(request.url()));
-  await page.goto(url);
-  return page;
+/** @type {(name: string, html: string) => string} */
+function urlOf(name, html) {
+  writeFileSync(join(folder, name), html);
+  return pathToFileURL(join(folder, name)).href;
 }
 
-/** A plan that updates each address's `input`. @type {(updates: string[][]) => string} */
-function planOf(updates) {
+/** The page of a plan that updates each key's `input`. @type {(updates: string[][]) => string} */
+function pageOf(updates) {
   const changes = updates.map(([key, input]) => ({
     address: `terraform_data.a[${JSON.stringify(key)}]`,
     mode: "managed",
@@ -49,123 +33,233 @@ function planOf(updates) {
   }));
   const file = join(folder, "plan.json");
   writeFileSync(file, JSON.stringify({ format_version: "1.2", terraform_version: "1.15.5", applyable: true, complete: true, planned_values: {}, resource_changes: changes }));
-  return file;
+  return review([file]);
 }
 
-/** @type {(page: Page) => Promise<string[]>} */
-const shown = (page) =>
-  page.$$eval(".subject b", (all) => all.filter((one) => one.checkVisibility()).map((one) => one.textContent ?? ""));
-/** @type {(page: Page) => Promise<string>} */
-const status = (page) => page.innerText("#status");
+const cascade = review([CASCADE]);
+/** The unit tests' report, which has every kind of finding, a repeated plan and a failed one. */
+const made = readFileSync("src/render/review/html/snapshots/tfjson__render__review__html__tests__many_plans.snap", "utf8");
+const PAGES = {
+  cascade: urlOf("cascade.html", cascade),
+  scriptless: urlOf("scriptless.html", cascade.replace(/<script>[^]*<\/script>/, "")),
+  made: urlOf("made.html", cascade.replace(/<h1>[^]*<\/main>/, () => made.slice(made.indexOf("<h1>")))),
+  two: urlOf("two.html", review(["aws-tags-waf", "aws-drift-import"].map((name) => `golden/terraform-1.15.5/${name}/plan.bin`))),
+  hostile: urlOf("hostile.html", pageOf([...HOSTILE, '"\u001b[2J\u202e'].map((text, at) => [text, text + at]))),
+  large: urlOf("large.html", pageOf(Array.from({ length: 10_000 }, (_, at) => [`key-${at}`, at < 5000 ? "new" : `new-${at * 7}`]))),
+};
 
-test("search finds addresses and values, and says what it hides", async () => {
-  const page = await open([CASCADE]);
-  const everything = await shown(page);
-  await page.fill("#search", "BROKER_console");
-  assert.deepEqual(await shown(page), ["aws_security_group_rule.broker_console"]);
-  assert.match(await status(page), /^Showing 1 of \d+\. Hidden: Destroy 1, Replace 5, Update 7, Create 1/);
-  await page.fill("#search", "10.60.4.0/22 cidr_block aws_subnet");
-  assert.ok((await shown(page)).includes('module.zone["b"].aws_subnet.this'));
-  await page.fill("#search", "no-such-thing");
-  assert.deepEqual(await shown(page), []);
-  await page.click("#reset");
-  assert.deepEqual(await shown(page), everything);
-});
+for (const name of ["Chromium", "Firefox"]) {
+  describe(name, () => {
+    /** @type {import("puppeteer-core").Browser} */
+    let browser;
+    /** @type {import("puppeteer-core").Page} */
+    let page;
+    /** Script errors, breaches of the page's policy, dialogs and requests. @type {string[]} */
+    const incidents = [];
+    before(async () => {
+      browser = await launch(name);
+      page = await browser.newPage();
+      page.on("pageerror", (error) => incidents.push(String(error)));
+      page.on("console", (message) => incidents.push(message.text()));
+      page.on("dialog", (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
+      page.on("request", (request) => request.url().startsWith(pathToFileURL(folder).href) || incidents.push(request.url()));
+    });
+    after(() => browser?.close());
 
-test("the totals filter by action", async () => {
-  const page = await open([CASCADE]);
-  await page.click("text=1 to destroy");
-  assert.deepEqual(await shown(page), ['aws_vpc_security_group_ingress_rule.broker_peers["10.60.1.0/24"]']);
-  await page.click("text=6 to replace");
-  assert.equal((await shown(page)).length, 7);
-  assert.match(await status(page), /Hidden: Update 7, Create 1/);
-});
+    let visits = 0;
+    /** A new query makes it a new document. @type {(url: string, fragment?: string) => Promise<unknown>} */
+    const open = (url, fragment = "") => page.goto(`${url}?${visits++}${fragment}`);
+    /** The text of what matches and is not hidden or folded. @type {(selector?: string) => Promise<string[]>} */
+    const shown = (selector = ".subject b") =>
+      page.evaluate(
+        (selector) =>
+          [...document.querySelectorAll(selector)]
+            .filter((one) => !one.closest("[hidden], details:not([open]) > :not(summary)"))
+            .map((one) => one.textContent ?? ""),
+        selector,
+      );
+    const status = async () => (await shown("#status"))[0];
+    /** @type {(text: string) => Promise<unknown>} */
+    const search = (text) =>
+      page.$eval("input", (input, text) => Object.assign(input, { value: text }).dispatchEvent(new Event("input")), text);
+    /** Waits until nothing covers the first match, and it is on the screen. @type {(selector: string) => Promise<unknown>} */
+    const comesIntoView = (selector) =>
+      page.waitForFunction(
+        (selector) => {
+          const element = document.querySelector(selector);
+          const box = element?.getClientRects()[0];
+          return box && element.contains(document.elementFromPoint(box.left + 2, box.top + box.height / 2));
+        },
+        { timeout: 10_000 },
+        selector,
+      );
+    /** @type {(count: number) => Promise<void>} */
+    const back = async (count) => {
+      await page.evaluate((count) => new Promise((done) => (addEventListener("popstate", () => done(0)), history.go(-count))), count);
+    };
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
-test("each filter shows as many as its total says", async () => {
-  const page = await open([TAGS, "golden/terraform-1.15.5/aws-drift-import/plan.bin"]);
-  const buttons = await page.locator("#totals button").all();
-  assert.ok(buttons.length > 5);
-  for (const button of buttons) {
-    await button.click();
-    assert.match(await status(page), new RegExp(`^Showing ${parseInt(await button.innerText())} of`));
-    await button.click();
-  }
-});
+    test("every destroy and replacement is on the first screen, a line each", async () => {
+      await open(PAGES.cascade);
+      const boxes = await page.$$eval(".loss", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+      assert.equal(boxes.length, 7);
+      assert.ok(boxes.every(({ bottom, height }) => bottom <= 720 && height < 25));
+    });
 
-test("modules fold, and a search looks inside them", async () => {
-  const page = await open([CASCADE]);
-  const volume = 'module.zone["b"].aws_ebs_volume.queues';
-  await page.click(`.module > summary:has-text('module.zone["b"]')`);
-  assert.deepEqual(await page.locator(".replace b:visible").allInnerTexts(), ["aws_security_group_rule.broker_console"]);
-  await page.click("#fold");
-  assert.deepEqual(await shown(page), []);
-  await page.fill("#search", "aws_ebs_volume");
-  assert.ok((await shown(page)).includes(volume));
-  await page.fill("#search", "");
-  assert.deepEqual(await shown(page), []);
-  await page.click("#unfold");
-  assert.ok((await shown(page)).includes(volume));
-});
+    test("a search finds addresses, values and actions, and the counts follow", async () => {
+      await open(PAGES.cascade);
+      const everything = await shown();
+      await search("BROKER_console");
+      assert.deepEqual(await shown(), [CONSOLE]);
+      assert.deepEqual(await shown(".loss a"), [CONSOLE]);
+      assert.match(await status(), /^Showing 1 of 24 resources\. Hidden: .*Destroy 1, Replace 5, Update 7, Create 1/);
+      assert.deepEqual(await shown("#totals .replace"), ["1 of 6 to replace"]);
+      await search("aws_volume_attachment.queues");
+      assert.deepEqual(await shown(".module > summary [data-count]"), ["1 of 5 resources"]);
+      assert.deepEqual(await shown(".context a"), ['module.zone["b"].aws_subnet.this', 'module.zone["b"].aws_instance.broker']);
+      await search("delete broker_peers");
+      assert.deepEqual(await shown(), ['aws_vpc_security_group_ingress_rule.broker_peers["10.60.1.0/24"]']);
+      await search("no-such-thing");
+      assert.deepEqual(await shown("main :is(h2, p, b)"), []);
+      await page.click("#reset");
+      assert.deepEqual(await shown(), everything);
+      assert.deepEqual(await shown("#totals .replace, mark"), ["6 to replace"]);
+    });
 
-test("the keyboard filters, searches and folds", async () => {
-  const page = await open([CASCADE]);
-  const everything = await shown(page);
-  /** @type {(...keys: string[]) => Promise<string[]>} */
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-    return shown(page);
-  };
-  assert.equal((await press("Tab", "Space")).length, 1);
-  assert.deepEqual(await press("Escape"), everything);
-  assert.deepEqual(await press("/", ..."broker_console"), ["aws_security_group_rule.broker_console"]);
-  assert.deepEqual(await press("Escape", "Tab", "Tab", "Tab", "Tab", "Enter"), everything.slice(1));
-});
+    test("a search marks its first match and scrolls to it, even in an unchanged value", async () => {
+      await open(PAGES.cascade);
+      await page.evaluate(() => scrollTo(0, 2000));
+      await search("ingress[ssh].from_port");
+      assert.deepEqual(await shown(), ["aws_security_group.admin"]);
+      assert.deepEqual(await shown(".unchanged p:has(mark)"), ["ingress[ssh].from_port = 22"]);
+      await search("");
+      await page.evaluate(() => scrollTo(0, 2000));
+      await search("aws_");
+      await comesIntoView("mark.first");
+    });
 
-test("several plans are searched together", async () => {
-  const page = await open([CASCADE, TAGS]);
-  assert.deepEqual(await page.locator("th").allInnerTexts(), [CASCADE, TAGS]);
-  await page.fill("#search", "aws_wafv2_web_acl");
-  assert.equal(await page.locator("#plan-0 article:visible").count(), 0);
-  assert.ok(await page.locator("#plan-1 article:visible").count());
-});
+    test("the URL holds the search, the filter and the link, through reload and Back", async () => {
+      await open(PAGES.cascade);
+      const everything = await shown();
+      await page.click("#totals .replace");
+      await page.type("#search", "ebs_v");
+      await page.click('.loss a[href$="aws_ebs_volume.queues"]');
+      const fragment = await page.evaluate(() => location.hash);
+      assert.equal(fragment, "#q=ebs_v&only=replace&at=%2Fmodule.zone-b.aws_ebs_volume.queues");
+      await page.reload();
+      assert.deepEqual([await shown(), await shown(".linked b")], [[VOLUME], [VOLUME]]);
+      await back(2);
+      assert.equal((await shown()).length, 6);
+      await back(1);
+      assert.deepEqual(await shown(), everything);
+      await open(PAGES.cascade, "#q=nothing&only=bogus&at=/aws_vpc.this");
+      await comesIntoView(".linked a");
+    });
 
-test("the theme follows the system until it is switched", async () => {
-  const page = await open([CASCADE], { colorScheme: "dark", viewport: { width: 360, height: 700 } });
-  const isWhite = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor === "rgb(255, 255, 255)");
-  assert.equal(await isWhite(), false);
-  await page.click("#theme");
-  assert.equal(await isWhite(), true);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-});
+    test("each action shows as many as its total says", async () => {
+      await open(PAGES.two);
+      const totals = await shown("#totals button");
+      const pressed = await page.$$eval("#totals button", (all) =>
+        all.map((button) => [button.click(), button.textContent, button.click()][1]),
+      );
+      assert.ok(totals.length > 5);
+      assert.deepEqual(pressed, totals);
+    });
 
-test("the report reads without scripts", async () => {
-  const page = await open([CASCADE], { javaScriptEnabled: false });
-  assert.match(await page.innerText("body"), /6 to replace[^]*aws_ebs_volume\.queues/);
-  assert.equal(await page.isVisible("#search"), false);
-});
+    test("findings and plans follow a search, and a failure stays", async () => {
+      await open(PAGES.made);
+      await search("prod");
+      assert.deepEqual(await shown("th"), ["staging", "prod"]);
+      assert.deepEqual(await shown("#totals .update"), ["2 of 4 to update"]);
+      await search("guard");
+      assert.deepEqual([await shown(), await shown(".finding code")], [["db.main"], ["db.main"]]);
+      assert.deepEqual(await shown(".plan h2"), ["staging", "prod"]);
+      assert.match(await status(), /^Showing 2 of 6 resources\. Hidden: Findings 3, Plans 1, /);
+      assert.equal((await shown(".notice.error")).length, 1);
+      await search("edge");
+      assert.deepEqual([await shown("th"), await shown(".severity")], [["edge"], ["high", "medium"]]);
+      await search("");
+      await page.click("#fold");
+      await page.click(".finding code a");
+      assert.deepEqual(await shown(".linked b"), ["db.main"]);
+    });
 
-test("hostile values and addresses stay text", async () => {
-  const hostile = ["</script><script>alert(1)</script>", "<img src=x onerror=alert(1)>", "' onfocus='alert(1)", "</details></main><!--", "&lt;b&gt;"];
-  const page = await open([planOf([...hostile, '"\u001b[2J\u202e'].map((text) => [text, text]))]);
-  assert.equal(await page.locator("img, [onerror], [onfocus], main script").count(), 0);
-  assert.equal(await page.locator("main .module article").count(), hostile.length + 1);
-  assert.doesNotMatch(await page.innerText("body"), /[\u001b\u202e]/);
-  for (const text of hostile) {
-    await page.fill("#search", text);
-    assert.deepEqual(await shown(page), [`terraform_data.a["${text}"]`]);
-    assert.ok((await page.innerText("article:visible ins")).includes(text));
-  }
-});
+    test("modules fold, and a search looks inside them", async () => {
+      await open(PAGES.cascade);
+      await page.click("#fold");
+      await search("aws_ebs_volume");
+      assert.ok((await shown()).includes(VOLUME));
+      await search("");
+      assert.deepEqual(await shown(), []);
+      await page.click("#unfold");
+      assert.ok((await shown()).includes(VOLUME));
+    });
 
-for (const isGrouped of [true, false]) {
-  test(`one of 10,000 resources is found, ${isGrouped ? "in one item" : "each an item"}`, async () => {
-    const updates = Array.from({ length: 10_000 }, (_, at) => [`key-${at}`, isGrouped ? "new" : `new-${at}`]);
-    const page = await open([planOf(updates)]);
-    await page.fill("#search", "key-9876");
-    assert.equal(await status(page), "Showing 1 of 10000. Hidden: Update 9999.");
-    await page.getByText('terraform_data.a["key-9876"]').click();
-    await page.close();
+    test("the keyboard filters and searches, and tabbing doesn't scroll", async () => {
+      await open(PAGES.cascade);
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Space");
+      assert.equal((await shown()).length, 1);
+      await page.keyboard.press("Escape");
+      await page.evaluate(() => scrollTo(0, 900));
+      for (let step = 0; step < 9; step++) await page.keyboard.press("Tab");
+      assert.deepEqual(await page.evaluate(() => [document.activeElement?.id, scrollY]), ["theme", 900]);
+      await page.keyboard.type("/r_cons");
+      assert.deepEqual(await shown(), [CONSOLE]);
+    });
+
+    test("the theme follows the system until it is switched, and a phone doesn't scroll sideways", async () => {
+      await open(PAGES.cascade);
+      assert.equal(await background(), "rgb(20, 23, 28)");
+      await page.click("#theme");
+      assert.equal(await background(), "rgb(255, 255, 255)");
+      await page.setViewport({ width: 360, height: 700 });
+      const overflow = await page.$eval("html", (root) => root.scrollWidth - root.clientWidth);
+      await page.setViewport({ width: 1280, height: 720 });
+      assert.equal(overflow, 0);
+    });
+
+    // WebDriver BiDi can't emulate a medium.
+    if (name === "Chromium") {
+      test("paper is light, even from the dark theme", async () => {
+        await open(PAGES.cascade);
+        await page.click("#theme", { count: 2 });
+        await page.emulateMediaType("print");
+        const colours = [await background(), await page.$eval("h1", (one) => getComputedStyle(one).color)];
+        await page.emulateMediaType();
+        assert.deepEqual(colours, ["rgb(255, 255, 255)", "rgb(28, 33, 40)"]);
+      });
+    }
+
+    test("the report and its links work without the script", async () => {
+      await open(PAGES.scriptless);
+      assert.deepEqual(await shown("#search"), []);
+      await page.click('.loss a[href$="aws_ebs_volume.queues"]');
+      await comesIntoView(":target a");
+      assert.deepEqual(await shown(":target b"), [VOLUME]);
+    });
+
+    test("hostile values, addresses and searches stay text", async () => {
+      await open(PAGES.hostile);
+      assert.doesNotMatch((await shown("main"))[0], /[\u001b\u202e]/);
+      for (const text of HOSTILE) {
+        await search(text);
+        assert.deepEqual(await shown(), [`terraform_data.a["${text}"]`]);
+        assert.ok((await shown("ins"))[0].includes(text));
+        assert.deepEqual(await shown("img, [onerror], [onfocus], main script"), []);
+      }
+    });
+
+    test("one of 10,000 resources is found, in a group or on its own", async () => {
+      await open(PAGES.large, "#/terraform_data.a-key-8765");
+      await comesIntoView(".linked a");
+      for (const key of ["key-4321", "key-9876"]) {
+        await search(key);
+        assert.equal(await status(), "Showing 1 of 10000 resources. Hidden: Update 9999.");
+        await comesIntoView("mark.first");
+      }
+    });
+
+    test("no page raised an error or made a request", () => assert.deepEqual(incidents, []));
   });
 }
-
-test("no page raised an error or made a request", () => assert.deepEqual(incidents, []));

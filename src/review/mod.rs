@@ -13,6 +13,7 @@ mod prose;
 mod report;
 mod resource;
 mod sharing;
+mod unchanged;
 mod wording;
 
 pub use plan::review as plan;

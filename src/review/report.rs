@@ -167,6 +167,8 @@ pub struct Subject {
     pub is_block_removed: bool,
     /// A few of the attributes of an object that goes away, such as `size = 200`.
     pub facts: Vec<String>,
+    #[serde(skip)]
+    pub unchanged: super::unchanged::Unchanged,
 }
 
 /// What happens at one path, or at several in the same way.

@@ -197,6 +197,7 @@ impl<'r> Reviewer<'r> {
             deposed: Some(resource.deposed.to_string()).filter(|key| !key.is_empty()),
             moved_from,
             imported_from,
+            unchanged: super::unchanged::in_blocks(self.differ_for(resource), change, &edits),
             facts: if goes_away {
                 wording::facts(&change.before)
             } else {

@@ -25,13 +25,25 @@ fn totals_come_first_and_the_content_is_in_the_markup() {
     assert!(between(&page, "<header>", "</header>").contains(">6 to replace<"));
     let main = between(&page, "<main>", "</main>");
     let places = [
+        "<h2>Destroyed or replaced<",
         "<h2>Destroy<",
         "<h2>Replace<",
         r#"<summary>module.zone["b"] "#,
-        r#"<b>module.zone["b"].aws_ebs_volume.queues<"#,
+        r#"id="/module.zone-b.aws_ebs_volume.queues""#,
         "<h2>Update<",
     ];
     assert!(places.map(|text| main.find(text).expect(text)).is_sorted());
+}
+
+#[test]
+fn a_changed_block_s_other_values_are_folded_beside_it() {
+    let unchanged = |flags| {
+        let page = page(CASCADE, flags);
+        between(&page, r#"id="/aws_security_group.admin""#, "</div>").to_owned()
+    };
+    assert!(unchanged("").contains("<p>ingress[ssh].from_port = 22</p>"));
+    assert!(!unchanged("").contains("egress"));
+    assert!(!unchanged("--summary ").contains("from_port"));
 }
 
 #[test]
@@ -50,7 +62,7 @@ fn the_policy_allows_only_the_page_s_own_style_and_script() {
 fn says_what_the_flags_left_out() {
     let page = page(CASCADE, "--only destroy ");
     assert!(page.contains("Left out by the filters: 6 to replace, 7 to update"));
-    assert!(!page.contains("aws_ebs_volume"));
+    assert!(!between(&page, r#"id="losses""#, "</main>").contains("aws_ebs_volume"));
 }
 
 #[test]

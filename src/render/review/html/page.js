@@ -1,94 +1,84 @@
-// @ts-check
-"use strict";
+// The controls, and the URL that holds their state: `#q=WORDS&only=ACTION,ACTION&at=ANCHOR`, or just `#ANCHOR`.
+// It is all in the fragment, which no server sees and no signed URL covers.
 
-/** @type {(selector: string, within?: ParentNode) => any[]} */
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-/** @type {(id: string) => any} */
-const byId = (id) => document.getElementById(id);
-/** @type {(element: Element | null) => string} */
-const textOf = (element) => (element?.textContent ?? "").toLowerCase();
-
-/** @type {HTMLButtonElement[]} */
-const actions = all("#totals button");
 /** @type {HTMLInputElement} */
 const search = byId("search");
+/** The anchor that the URL leads to. */
+let anchor = "";
+/** The typing of one search is one step of the history. */
+let isTyping = false;
 
-/** Reads the page once, at the first search, so that loading doesn't wait for it. */
-function read() {
-  return all("article").map((element) => ({
-    element,
-    text: textOf(element.querySelector(".edits")),
-    subjects: all(".subject", element).map((subject) => ({
-      element: subject,
-      text: textOf(subject),
-      number: subject.dataset.number,
-      facets: subject.dataset.facets.split(" "),
-    })),
-  }));
-}
-/** @type {ReturnType<typeof read> | undefined} */
-let items;
-/** Folds that a filter opened, to close when it is cleared. @type {Set<HTMLDetailsElement>} */
-const opened = new Set();
+/** @type {(button: HTMLElement) => boolean} */
+const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
+const chosenActions = () => actions.filter(isPressed).map((button) => button.value);
 
-/** Touches only what changes, which spares the browser most of its work.
- * @type {(element: HTMLElement, isShown: boolean) => void} */
-function show(element, isShown) {
-  if (element.hidden === isShown) element.hidden = !isShown;
+/** @type {(query: string, chosen: string[]) => void} */
+function setControls(query, chosen) {
+  search.value = query;
+  for (const button of actions) button.setAttribute("aria-pressed", String(chosen.includes(button.value)));
 }
 
-function filter() {
-  items ??= read();
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = actions.filter((button) => button.ariaPressed === "true").map((button) => button.value);
-  const isFiltered = words.length + chosen.length > 0;
-  const [shown, hidden, holders] = [new Set(), new Map(), new Set()];
-  for (const item of items) {
-    const missing = words.filter((word) => !item.text.includes(word));
-    for (const subject of item.subjects) {
-      const isShown =
-        (!chosen.length || chosen.some((facet) => subject.facets.includes(facet))) &&
-        missing.every((word) => subject.text.includes(word));
-      // One on its own goes with its item.
-      if (item.subjects.length > 1) show(subject.element, isShown);
-      if (!isShown) {
-        hidden.set(subject.number, subject.facets);
-        continue;
-      }
-      shown.add(subject.number);
-      for (let up = subject.element.parentElement; up && !holders.has(up); up = up.parentElement) holders.add(up);
-    }
+/** The filter that the page shows now. */
+let applied = "";
+
+/** Makes the page agree with the controls. */
+function apply() {
+  const [words, chosen] = [search.value.toLowerCase().split(/\s+/).filter(Boolean), chosenActions()];
+  const wanted = JSON.stringify([words, chosen]);
+  if (wanted !== applied) {
+    applied = wanted;
+    unmark();
+    filter(words, chosen);
+    mark(words);
   }
-  for (const element of all("article, .group:not(.edits *)")) show(element, holders.has(element));
-
-  if (isFiltered) {
-    for (const holder of holders) {
-      if (holder.open === false) opened.add(Object.assign(holder, { open: true }));
-    }
-  } else {
-    opened.forEach((details) => (details.open = false));
-    opened.clear();
+  all(".linked").forEach((element) => element.classList.remove("linked"));
+  const target = anchor && byId(anchor);
+  if (!target) return bringIntoView(words.length ? (marks[0] ?? document.querySelector("article:not([hidden])")) : null);
+  if (target.closest("[hidden]")) {
+    setControls("", []);
+    save(true);
+    return apply();
   }
-  byId("tools").classList.toggle("filtered", isFiltered);
-  show(byId("reset"), isFiltered);
-  byId("status").textContent = isFiltered ? status(shown, hidden) : HINT;
+  for (let up = target; up; up = up.parentElement) if (up.open === false) up.open = true;
+  target.classList.add("linked");
+  target.scrollIntoView();
+  // The runs around it take their true height only once they are in view.
+  if (target.closest(".run")) requestAnimationFrame(() => requestAnimationFrame(() => target.scrollIntoView()));
+  target.querySelector("a, summary")?.focus({ preventScroll: true });
 }
 
-const HINT = "Showing everything. Choose totals above to filter by action.";
+/** @type {(replaces: boolean) => void} */
+function save(replaces) {
+  const state = Object.entries({ q: search.value, only: chosenActions().join(",") }).filter(([, value]) => value);
+  const fragment = state.length ? new URLSearchParams(anchor ? [...state, ["at", anchor]] : state).toString() : anchor;
+  const url = location.href.split("#")[0] + (fragment && `#${fragment}`);
+  try {
+    if (url !== location.href) history[replaces ? "replaceState" : "pushState"](null, "", url);
+  } catch {
+    // A sandboxed frame may have no history to write to. The page works without it.
+  }
+}
 
-/** @type {(shown: Set<string>, hidden: Map<string, string[]>) => string} */
-function status(shown, hidden) {
-  const whole = [...hidden].filter(([number]) => !shown.has(number)).map(([, facets]) => facets);
-  const counts = actions
-    .map((button) => [button.dataset.heading, whole.filter((facets) => facets.includes(button.value)).length])
-    .filter(([, count]) => count)
-    .map(([heading, count]) => `${heading} ${count}`);
-  const partly = hidden.size - whole.length;
-  return [
-    `Showing ${shown.size} of ${shown.size + whole.length}.`,
-    counts.length ? ` Hidden: ${counts.join(", ")}.` : "",
-    partly ? ` Other changes to ${partly} of those shown are hidden.` : "",
-  ].join("");
+function load() {
+  const fragment = location.hash.slice(1);
+  const state = new URLSearchParams(fragment.includes("=") ? fragment : { at: fragment });
+  setControls(state.get("q") ?? "", (state.get("only") ?? "").split(","));
+  anchor = state.get("at") ?? "";
+  isTyping = false;
+  apply();
+}
+
+/** @type {(change?: {to?: string, isTyped?: boolean}) => void} */
+function changed({ to = "", isTyped = false } = {}) {
+  anchor = to;
+  save(isTyped && isTyping);
+  isTyping = isTyped;
+  apply();
+}
+
+function reset() {
+  setControls("", []);
+  changed();
 }
 
 /** @type {(isOpen: boolean) => void} */
@@ -97,21 +87,16 @@ function fold(isOpen) {
   opened.clear();
 }
 
-function reset() {
-  search.value = "";
-  actions.forEach((button) => (button.ariaPressed = "false"));
-  filter();
-}
-
 function start() {
   for (const button of actions) {
     button.disabled = false;
     button.onclick = () => {
-      button.ariaPressed = String(button.ariaPressed !== "true");
-      filter();
+      button.setAttribute("aria-pressed", String(!isPressed(button)));
+      changed();
     };
   }
-  search.oninput = filter;
+  search.oninput = () => changed({ isTyped: true });
+  search.onchange = () => (isTyping = false);
   byId("fold").onclick = () => fold(false);
   byId("unfold").onclick = () => fold(true);
   byId("reset").onclick = () => {
@@ -123,6 +108,12 @@ function start() {
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
   };
+  document.onclick = (event) => {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    changed({ to: link.hash.slice(1) });
+  };
   document.onkeydown = (event) => {
     if (event.key === "Escape") reset();
     if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
@@ -131,8 +122,17 @@ function start() {
       search.focus();
     }
   };
+  // Paper can't be unfolded.
+  window.onbeforeprint = () => {
+    const closed = all("details:not([open], .unchanged)");
+    closed.forEach((details) => (details.open = true));
+    window.onafterprint = () => closed.forEach((details) => (details.open = false));
+  };
+  window.onpopstate = load;
+  document.documentElement.classList.add("scripted");
   byId("status").textContent = HINT;
   byId("tools").hidden = false;
+  load();
 }
 
 // A report without changes has no tools.
