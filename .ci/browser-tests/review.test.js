@@ -62,7 +62,9 @@ for (const name of ["Chromium", "Firefox"]) {
       page.on("pageerror", (error) => incidents.push(String(error)));
       page.on("console", (message) => incidents.push(message.text()));
       page.on("dialog", (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
-      page.on("request", (request) => request.url().startsWith(pathToFileURL(folder).href) || incidents.push(request.url()));
+      // Firefox draws the arrows of folds with a font of its own, and reports that as a request.
+      const own = [pathToFileURL(folder).href, "data:font/"];
+      page.on("request", (request) => own.some((start) => request.url().startsWith(start)) || incidents.push(request.url()));
     });
     after(() => browser?.close());
 
@@ -112,7 +114,7 @@ for (const name of ["Chromium", "Firefox"]) {
       await search("BROKER_console");
       assert.deepEqual(await shown(), [CONSOLE]);
       assert.deepEqual(await shown(".loss a"), [CONSOLE]);
-      assert.match(await status(), /^Showing 1 of 24 resources\. Hidden: .*Destroy 1, Replace 5, Update 7, Create 1/);
+      assert.match(await status(), /^Showing 1 of 22 resources\. Hidden: .*Destroy 1, Replace 5, Update 7, Create 1/);
       assert.deepEqual(await shown("#totals .replace"), ["1 of 6 to replace"]);
       await search("aws_volume_attachment.queues");
       assert.deepEqual(await shown(".module > summary [data-count]"), ["1 of 5 resources"]);
@@ -132,6 +134,8 @@ for (const name of ["Chromium", "Firefox"]) {
       await search("ingress[ssh].from_port");
       assert.deepEqual(await shown(), ["aws_security_group.admin"]);
       assert.deepEqual(await shown(".unchanged p:has(mark)"), ["ingress[ssh].from_port = 22"]);
+      await search("ingress aws_network_acl");
+      assert.deepEqual(await shown(".unchanged p"), []);
       await search("");
       await page.evaluate(() => scrollTo(0, 2000));
       await search("aws_");
@@ -198,7 +202,7 @@ for (const name of ["Chromium", "Firefox"]) {
     test("the keyboard filters and searches, and tabbing doesn't scroll", async () => {
       await open(PAGES.cascade);
       await page.keyboard.press("Tab");
-      await page.keyboard.press("Space");
+      await page.keyboard.press(" ");
       assert.equal((await shown()).length, 1);
       await page.keyboard.press("Escape");
       await page.evaluate(() => scrollTo(0, 900));

@@ -45,9 +45,9 @@ function read() {
       subjects: all(".subject", article).map((subject) => {
         const key = `${number} ${subject.dataset.resource}`;
         const facets = subject.dataset.facets.split(" ");
-        const own = all("b, span, cite, p", subject).map(textOf);
+        const own = all("b, span, cite", subject).map(textOf);
         const text = [...own, ...facets.map((facet) => ACTION_WORDS.get(facet)), subject.id && found.get(key)].join(" ");
-        return { element: subject, key, facets, text };
+        return { element: subject, key, facets, text, unchanged: all(".unchanged p", subject).map(textOf).join(" ") };
       }),
     })),
   }));
@@ -106,9 +106,10 @@ function filter(words, chosen) {
     if (!chosen.length && !asked[number].length) keep(plan.element, plan);
     for (const item of plans[plan.original].items) {
       const missing = asked[number].filter((word) => !item.text.includes(word));
-      for (const { element, key, facets, text } of item.subjects) {
+      for (const { element, key, facets, text, unchanged } of item.subjects) {
+        const rest = missing.filter((word) => !text.includes(word));
         const isShown =
-          (!chosen.length || chosen.some((facet) => facets.includes(facet))) && missing.every((word) => text.includes(word));
+          (!chosen.length || chosen.some((facet) => facets.includes(facet))) && rest.every((word) => unchanged.includes(word));
         const names = NO_RESOURCES.includes(facets[0]) ? facets : [...facets, "resources"];
         for (const name of names) {
           present.add(name, `${number} ${key}`);
@@ -116,8 +117,10 @@ function filter(words, chosen) {
           if (isShown) shown.add(`${number} ${name}`, key);
         }
         if (!isShown) continue;
-        keys.add(key);
-        keep(element, key);
+        // Findings and the tree are about what the plan does, and not about drift.
+        if (facets[0] !== "drift") keys.add(key);
+        // Unchanged values open only if the match needs them, or they would bury the edits.
+        keep(rest.length ? element.querySelector(".unchanged") : element, key);
         keep(plan.element, key);
       }
     }
