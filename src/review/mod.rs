@@ -16,6 +16,7 @@ mod prose;
 mod report;
 mod resource;
 mod sharing;
+mod unchanged;
 mod wording;
 
 pub use many::TERRAGRUNT_CACHE;
