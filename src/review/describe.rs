@@ -1,17 +1,21 @@
 //! Typed edits to the words and values that a report prints.
 
-use super::draft::Draft;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::draft::DraftEdit;
 use super::notation::Notation;
-use super::sharing::{SharedEdit, share};
+use super::sharing::share;
+use super::typed::Changes;
 use super::{Edit, EditKind, Facet, paths, prose, wording};
-use crate::edits::{self, Kind, Label, Note, Segment};
+use crate::edits::{self, EditPath, Kind, Label, Note, Segment};
 use crate::embedded::Encoding;
 use crate::value::Value;
 
 /// Past this many paths, a fold counts the rest.
 const MOST_FOLDED_PATHS: usize = 6;
 /// The bytes of a value, or of a fold's paths, that leave room for more on their line.
-const SHORT: usize = 60;
+pub const SHORT: usize = 60;
 
 #[derive(Clone, Copy)]
 pub struct Describer {
@@ -21,13 +25,19 @@ pub struct Describer {
 
 impl Describer {
     /// What forces replacement comes first, and folds come last.
-    pub fn edits(self, draft: &Draft) -> Vec<Edit> {
-        let mut edits: Vec<_> = share(&draft.edits)
-            .iter()
-            .map(|shared| self.edit(shared))
-            .collect();
+    pub fn edits(self, facet: Facet, all: &Arc<[DraftEdit]>) -> Vec<Edit> {
+        let describe = |runs: Vec<Range<usize>>| {
+            let paths = Vec::from_iter(runs.iter().map(|run| &all[run.start].edit.path));
+            let mut edit = self.edit(&all[runs[0].clone()], &paths);
+            edit.changes = Changes {
+                all: Arc::clone(all),
+                runs,
+            };
+            edit
+        };
+        let mut edits: Vec<_> = share(all).into_iter().map(describe).collect();
         // A new object's short values come first, so that they can share lines.
-        let is_new = matches!(draft.facet, Facet::Create | Facet::Read | Facet::Invoke);
+        let is_new = matches!(facet, Facet::Create | Facet::Read | Facet::Invoke);
         edits.sort_by_key(|edit| {
             let is_long = is_new && edit.after.as_ref().is_some_and(|value| value.len() > SHORT);
             (
@@ -39,8 +49,9 @@ impl Describer {
         edits
     }
 
-    fn edit(self, shared: &SharedEdit) -> Edit {
-        let (draft, is_whole) = (&shared.run[0], self.context.is_none());
+    /// The words for a run of edits that happens at each of `paths`.
+    pub fn edit(self, run: &[DraftEdit], paths: &[&EditPath]) -> Edit {
+        let (draft, is_whole) = (&run[0], self.context.is_none());
         let edit = &draft.edit;
         let mut out = Edit {
             kind: match edit.kind {
@@ -50,20 +61,21 @@ impl Describer {
                 Kind::Change | Kind::Move { .. } => EditKind::Change,
                 Kind::Unchanged => EditKind::Context,
             },
-            paths: paths::spell_all(&shared.paths, is_whole),
+            paths: spell_paths(draft, paths, is_whole),
             before: None,
             after: None,
             note: None,
             text: Vec::new(),
             forces_replacement: edit.forces_replacement,
             undoes_drift: draft.undoes_drift,
+            is_reminder: false,
+            changes: Changes::default(),
         };
         if draft.is_folded {
-            shorten(&mut out.paths);
             out.note = edit.note.as_ref().map(wording::note);
             return out;
         }
-        let mut notes = Vec::from_iter(self.values(shared, &mut out));
+        let mut notes = Vec::from_iter(self.values(run, &mut out));
         // With everything listed, the path names the encodings.
         let is_packed = |found: &Encoding| matches!(found, Encoding::Base64 | Encoding::Base64Gzip);
         let packing = edit.path.encodings().find(is_packed).filter(|_| !is_whole);
@@ -73,14 +85,14 @@ impl Describer {
     }
 
     /// Fills in the values or the lines of text, and returns the words that go with them.
-    fn values(self, shared: &SharedEdit, out: &mut Edit) -> Option<String> {
-        let edit = &shared.run[0].edit;
+    fn values(self, run: &[DraftEdit], out: &mut Edit) -> Option<String> {
+        let edit = &run[0].edit;
         let notation = Notation {
             is_whole: self.context.is_none(),
             layer: edit.path.layer(),
         };
         let show = |side: for<'e> fn(&'e edits::Edit) -> Option<&'e Value<'static>>| {
-            let values = shared.run.iter().filter_map(|draft| side(&draft.edit));
+            let values = run.iter().filter_map(|draft| side(&draft.edit));
             side(edit).map(|_| notation.show_all(values))
         };
         let note = edit.note.as_ref().filter(|note| **note != Note::Computed);
@@ -128,8 +140,16 @@ impl Describer {
     }
 }
 
+pub fn spell_paths(draft: &DraftEdit, paths: &[&EditPath], is_whole: bool) -> Vec<String> {
+    let mut spelt = paths::spell_all(paths, is_whole);
+    if draft.is_folded {
+        shorten(&mut spelt);
+    }
+    spelt
+}
+
 /// Leaves a fold with few enough paths for one line.
-fn shorten(paths: &mut Vec<String>) {
+pub fn shorten(paths: &mut Vec<String>) {
     let mut length = 0;
     let fitting = paths.iter().take(MOST_FOLDED_PATHS).take_while(|path| {
         length += path.len();

@@ -3,6 +3,9 @@
 use super::{Facet, Order, Subject};
 use crate::edits::{Edit, Kind, Segment};
 
+/// In place of the index of an element that a group's subjects have at different indexes.
+pub const INDEX_VARIES: usize = usize::MAX;
+
 /// An [`Item`](super::Item) of one subject, whose edits are still typed.
 pub struct Draft {
     pub facet: Facet,
@@ -13,7 +16,7 @@ pub struct Draft {
 }
 
 /// An edit, and what the review has decided about it.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct DraftEdit {
     pub edit: Edit,
     /// Only its path and its note are shown, and it has no values.
@@ -32,6 +35,20 @@ impl Draft {
             subjects: vec![subject],
             notes: Vec::new(),
             edits: Vec::new(),
+        }
+    }
+
+    /// Takes the subjects of a draft with the same change.
+    pub fn absorb(&mut self, other: &mut Self) {
+        self.subjects.append(&mut other.subjects);
+        for (ours, theirs) in self.edits.iter_mut().zip(&other.edits) {
+            for segments in ours.edit.path.0.iter_mut().zip(&theirs.edit.path.0) {
+                if let (Segment::Element(ours), Segment::Element(theirs)) = segments
+                    && ours.index != theirs.index
+                {
+                    ours.index = INDEX_VARIES;
+                }
+            }
         }
     }
 

@@ -1,31 +1,37 @@
 //! Says the same change once.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::describe::Describer;
 use super::draft::Draft;
-use super::{Facet, Item, ReviewOptions};
+use super::{Facet, Item, ReviewOptions, brief, natural};
 use crate::error::Result;
 use crate::parallel;
 
 /// Merges the drafts that differ only in their subjects, sorts them by danger, and puts each
 /// group's edits into words. So every line under a group is true of each member.
+///
+/// Returns the complete items, and their [brief form](super::PlanReport::brief).
 pub fn group(
     mut drafts: Vec<Draft>,
     options: &ReviewOptions,
 ) -> Result<(Vec<Item>, Option<Vec<Item>>)> {
-    let context = options.context;
+    natural::sort_drafts(&mut drafts);
+    // Where each draft's subjects stand in that order.
+    let mut places = vec![Vec::new(); drafts.len()];
     for (index, first) in first_of_same_change(&drafts).into_iter().enumerate() {
-        if first != index {
-            let subjects = take(&mut drafts[index].subjects);
-            drafts[first].subjects.extend(subjects);
+        places[first].extend(std::iter::repeat_n(index, drafts[index].subjects.len()));
+        if let Ok([first, later]) = drafts.get_disjoint_mut([first, index]) {
+            first.absorb(later);
         }
     }
-    drafts.retain(|draft| !draft.subjects.is_empty());
+    let mut groups = Vec::from_iter(drafts.into_iter().zip(places));
+    groups.retain(|(draft, _)| !draft.subjects.is_empty());
     // Within a facet, a cascade's root comes before what follows from it, and mere folds come last.
-    drafts.sort_by_cached_key(|draft| {
+    groups.sort_by_cached_key(|(draft, _)| {
         let is_trivial = !draft.edits.is_empty() && draft.edits.iter().all(|edit| edit.is_folded);
         (
             draft.facet,
@@ -33,8 +39,16 @@ pub fn group(
             is_trivial,
         )
     });
+    let (mut drafts, places): (Vec<_>, Vec<_>) = groups.into_iter().unzip();
+    let typed = Vec::from_iter(drafts.iter_mut().map(|draft| {
+        natural::sort_edits(&mut draft.edits, 0);
+        Arc::from(take(&mut draft.edits))
+    }));
+    let describer = Describer {
+        context: options.context,
+    };
     let edits = parallel::map(drafts.len(), |index| {
-        Ok(Describer { context }.edits(&drafts[index]))
+        Ok(describer.edits(drafts[index].facet, &typed[index]))
     })?;
     let items = drafts.into_iter().zip(edits).map(|(draft, edits)| Item {
         facet: draft.facet,
@@ -44,7 +58,12 @@ pub fn group(
         edits,
         is_common: false,
     });
-    Ok((items.collect(), None))
+    let items = Vec::from_iter(items);
+    let brief = match options.context {
+        Some(_) => brief::of(&items, &places, describer)?,
+        None => None,
+    };
+    Ok((items, brief))
 }
 
 /// For each draft, the index of the first one with the same change.

@@ -1,11 +1,13 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
+mod brief;
 mod causes;
 mod describe;
 mod draft;
 mod drift;
 mod grouping;
 pub mod moves;
+mod natural;
 mod notation;
 mod paths;
 mod plan;
@@ -13,6 +15,7 @@ mod prose;
 mod report;
 mod resource;
 mod sharing;
+mod typed;
 mod wording;
 
 pub use plan::review as plan;

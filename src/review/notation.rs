@@ -1,6 +1,6 @@
 //! Values in HCL's notation, on as few lines as can be read.
 
-use super::{paths, prose};
+use super::{natural, paths, prose};
 use crate::embedded::{self, Layer, LineEnding};
 use crate::text::count;
 use crate::value::{Hidden, Value, is_identifier, quote};
@@ -69,7 +69,9 @@ impl Notation {
                 quoted(name)
             }
         };
-        let members = object.members().iter();
+        let mut members = Vec::from_iter(object.members());
+        members.sort_by(|a, b| natural::order(&a.0, &b.0));
+        let members = members.iter();
         let unknown = members.clone().filter(|(_, member)| member.is_unknown());
         let folded = (!self.is_whole && unknown.clone().count() > 2).then(|| {
             let names: Vec<_> = unknown.map(|(name, _)| key(name)).collect();

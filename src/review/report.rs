@@ -7,7 +7,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::brief::copies::Copies;
+use super::typed::{Changes, TypedChange};
 use crate::findings::{Finding, Location};
+use crate::value::Value;
 
 /// What `tfjson review --format json` prints.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -117,7 +120,7 @@ pub struct Item {
     /// Why it happens, and what else holds for all of the subjects.
     pub notes: Vec<String>,
     pub edits: Vec<Edit>,
-    /// Only in [`PlanReport::brief`]: some of its subjects have other edits too, each in one other item.
+    /// Only in [`PlanReport::brief`]: some of its subjects have other edits too, in other items.
     #[serde(skip)]
     pub is_common: bool,
 }
@@ -137,6 +140,17 @@ pub struct Subject {
     pub address: String,
     /// Its module instance; empty for the root.
     pub module: String,
+    /// For a resource, its type.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
+    /// For a resource, the name of its block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// A resource's `count` index or `for_each` key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<Value<'static>>,
+    #[serde(skip)]
+    pub copies: Copies,
     /// All that apply to it.
     pub facets: Vec<Facet>,
     /// The key of an object that an interrupted replacement left behind.
@@ -189,6 +203,12 @@ pub struct Edit {
     pub text: Vec<TextLine>,
     pub forces_replacement: bool,
     pub undoes_drift: bool,
+    /// Only in [`PlanReport::brief`]: a fold, last in its item, that names the edits in common items.
+    #[serde(skip)]
+    pub is_reminder: bool,
+    /// The same for programs: each path and its values, with nothing cut.
+    #[schemars(with = "Vec<TypedChange<'static>>")]
+    pub changes: Changes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -255,6 +275,8 @@ impl Edit {
             text: Vec::new(),
             forces_replacement: false,
             undoes_drift: false,
+            is_reminder: false,
+            changes: Changes::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::brief::copies::Copies;
 use super::draft::{Draft, DraftEdit};
 use super::notation::Notation;
 use super::{Facet, Order, Subject, wording};
@@ -181,7 +182,9 @@ impl<'r> Reviewer<'r> {
         for edits in edits.chunk_by_mut(|a, b| a.edit.path.attribute() == b.edit.path.attribute()) {
             if edits.iter().any(DraftEdit::is_shown_change) {
                 let attribute = edits[0].edit.path.attribute();
-                edits[0].fingerprint = attribute.and_then(|name| fingerprint(resource, name));
+                let digest = attribute.and_then(|name| fingerprint(resource, name));
+                let shown = edits.iter_mut().filter(|draft| !draft.is_folded);
+                shown.for_each(|draft| draft.fingerprint = digest);
             }
         }
         if facet == Facet::Update && !edits.iter().any(|draft| draft.edit.is_change()) {
@@ -193,6 +196,10 @@ impl<'r> Reviewer<'r> {
         let subject = Subject {
             address: resource.address.to_string(),
             module: resource.module_address.to_string(),
+            type_name: Some(resource.type_name.to_string()),
+            name: Some(resource.name.to_string()),
+            index: resource.index.clone().map(Value::into_owned),
+            copies: Copies::of(&change.after),
             facets,
             deposed: Some(resource.deposed.to_string()).filter(|key| !key.is_empty()),
             moved_from,

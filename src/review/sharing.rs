@@ -2,31 +2,26 @@
 //! several elements of a list.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::draft::DraftEdit;
-use crate::edits::{EditPath, Segment};
+use crate::edits::Segment;
 
-pub struct SharedEdit<'e> {
-    /// One edit, or several that add or remove neighbouring scalars.
-    pub run: &'e [DraftEdit],
-    pub paths: Vec<&'e EditPath>,
-}
-
-/// In the order of each one's first path.
-pub fn share(edits: &[DraftEdit]) -> Vec<SharedEdit<'_>> {
-    let mut shared: Vec<SharedEdit> = Vec::new();
-    let mut indexes = HashMap::default();
+/// The runs that each shared edit stands for, in the order of the first. A run is one edit, or
+/// several that add or remove neighbouring scalars.
+pub fn share(edits: &[DraftEdit]) -> Vec<Vec<Range<usize>>> {
+    let mut shared: Vec<Vec<_>> = Vec::new();
+    let (mut indexes, mut start) = (HashMap::default(), 0);
     for run in edits.chunk_by(DraftEdit::is_followed_by) {
         let index = *indexes.entry(Likeness(run)).or_insert(shared.len());
-        if index == shared.len() {
-            shared.push(SharedEdit {
-                run,
-                paths: Vec::new(),
-            });
+        let range = start..start + run.len();
+        start = range.end;
+        match shared.get_mut(index) {
+            Some(runs) => runs.push(range),
+            None => shared.push(vec![range]),
         }
-        shared[index].paths.push(&run[0].edit.path);
     }
     shared
 }

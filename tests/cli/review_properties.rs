@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
+/// How an item says that some of its edits are in a common one.
+const REMINDER: &str = "(and the common edit";
+
 /// No two count as the same, and many differ only in what is easy to lose.
 const STRINGS: &[&str] = &[
     "",
@@ -198,7 +201,11 @@ fn every_line_under_a_group_is_in_each_members_own_review() {
     for line in text.lines() {
         match line.len() - line.trim_start().len() {
             _ if line.is_empty() => {}
-            ..4 => (members, in_group) = (Vec::new(), line.contains("one change")),
+            ..4 => {
+                in_group = line.contains("one change") || line.contains("common to");
+                members.clear();
+            }
+            _ if line.contains(REMINDER) => {}
             4 if in_group => {
                 let numbers = line
                     .trim()
@@ -218,6 +225,64 @@ fn every_line_under_a_group_is_in_each_members_own_review() {
         }
     }
     assert!(checked > 200, "{checked}");
+}
+
+/// The edits under each address of a text, with the key put back. It can read a list of instances
+/// as `a["x"], a["y"]` or as `a["x", "y"]`.
+fn edits_by_key(text: &str) -> HashMap<String, Vec<String>> {
+    let (mut edits, mut keys) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for line in text.lines().skip(1) {
+        let indent = line.len() - line.trim_start().len();
+        if indent < 4 {
+            keys.clear();
+        }
+        if indent < 6 {
+            keys.extend(line.split('"').skip(1).step_by(2));
+        } else if !line.contains(REMINDER) && !line.contains("<key> stands for") {
+            for &key in &keys {
+                edits
+                    .entry(key.into())
+                    .or_default()
+                    .push(line.replace("<key>", key));
+            }
+        }
+    }
+    edits.values_mut().for_each(|lines| lines.sort());
+    edits
+}
+
+#[test]
+fn with_its_key_put_back_each_instance_has_exactly_its_own_edits() {
+    let updates = changes(12)
+        .into_iter()
+        .filter(|change| change["actions"][0] == "update");
+    let mut resources = Vec::new();
+    for (block, change) in updates.enumerate() {
+        for _ in 0..3 {
+            let number = resources.len();
+            let (key, mut change) = (format!("k{number}"), change.clone());
+            // Some have a neighbour's key, or miss the edit that the others share.
+            let named = if number % 7 == 0 { "k1" } else { &key };
+            let release = if number % 11 == 0 { 41 } else { 42 };
+            change["before"]["triggers_replace"] = json!({"name": "k1", "release": 41});
+            change["after"]["triggers_replace"] =
+                json!({"name": format!("app-{named}"), "release": release});
+            resources.push(json!({"address": format!("terraform_data.r{block}[\"{key}\"]"), "mode": "managed", "type": "terraform_data", "name": format!("r{block}"), "index": key, "provider_name": "terraform.io/builtin/terraform", "change": change}));
+        }
+    }
+    let plan = |resources: &[Value]| {
+        json!({"format_version": "1.2", "resource_changes": resources}).to_string() + "\n"
+    };
+    let review = |plans: String| Sandbox::new().write("in", plans).run("review in").clean();
+    let together = review(plan(&resources));
+    assert!(together.matches("app-<key>").count() > 20, "{together}");
+    assert_eq!(together.matches("41 -> 42").count(), 1, "{together}");
+    let alone = edits_by_key(&review(resources.chunks(1).map(plan).collect()));
+    let together = edits_by_key(&together);
+    assert_eq!(alone.len(), resources.len());
+    for (key, lines) in &alone {
+        assert_eq!(&together[key], lines, "{key}");
+    }
 }
 
 #[test]
