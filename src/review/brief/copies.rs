@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Entry, Part};
 use crate::edits::{Edit, Kind, Segment};
@@ -82,10 +82,10 @@ fn follows(parts: &[Part], copy: &str, original: &str) -> bool {
         })
 }
 
-/// All of an edit but its attribute.
+/// All of an edit but its attribute, and whether it undoes drift.
 fn content(draft: &DraftEdit) -> impl Eq + Hash {
     let edit = &draft.edit;
-    let flags = (draft.is_folded, draft.undoes_drift, draft.fingerprint);
+    let flags = (draft.is_folded, draft.fingerprint);
     let values = (&edit.before, &edit.after, &edit.note);
     (below(draft), edit.kind, values, flags)
 }
@@ -94,10 +94,15 @@ fn drop_repeats(parts: &mut Vec<Part>, copy: &str, original: &str) -> bool {
     let is_copy = |draft: &DraftEdit| {
         draft.edit.path.attribute() == Some(copy) && !draft.edit.forces_replacement
     };
-    let originals = HashSet::from_iter(edits_of(parts, original).map(content));
+    let originals = edits_of(parts, original).map(|draft| (content(draft), draft.undoes_drift));
+    let originals = HashMap::from_iter(originals);
     let runs = parts.iter().flat_map(|part| &part.runs);
     let repeats = Vec::from_iter(runs.map(|run| {
-        (run.iter()).all(|draft| is_copy(draft) && originals.contains(&content(draft)))
+        (run.iter()).all(|draft| {
+            is_copy(draft)
+                && (originals.get(&content(draft)))
+                    .is_some_and(|&undoes| undoes || !draft.undoes_drift)
+        })
     }));
     drop(originals);
 
