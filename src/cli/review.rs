@@ -88,6 +88,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
         only: review.only.clone(),
         addresses: review.address.clone(),
         context: review.context.0,
+        may_be_html: matches!(review.format, Format::Html),
     };
     let (mut plans, mut has_changes) = (Vec::new(), false);
     let mut reading = review.settings.load()?.added_to(review.reading.options());

@@ -1,5 +1,6 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
+mod brief;
 mod causes;
 mod describe;
 mod draft;
@@ -9,6 +10,7 @@ mod grouping;
 mod locations;
 mod many;
 pub mod moves;
+mod natural;
 mod notation;
 mod paths;
 mod plan;
@@ -16,6 +18,7 @@ mod prose;
 mod report;
 mod resource;
 mod sharing;
+mod typed;
 mod unchanged;
 mod wording;
 
@@ -48,6 +51,8 @@ pub struct ReviewOptions {
     pub addresses: Vec<String>,
     /// Unchanged lines around a change in text. `None` is all of them, with unchanged attributes too.
     pub context: Option<usize>,
+    /// Only the page shows the unchanged values of a changed block, which take time to find.
+    pub(crate) may_be_html: bool,
 }
 
 impl Default for ReviewOptions {
@@ -57,6 +62,7 @@ impl Default for ReviewOptions {
             only: Vec::new(),
             addresses: Vec::new(),
             context: Some(2),
+            may_be_html: true,
         }
     }
 }

@@ -36,6 +36,7 @@ pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Res
     let reviewer = Reviewer {
         schemas: &plan.origin.schemas,
         context: options.context,
+        lists_unchanged: options.may_be_html,
     };
     let drift = parallel::map(plan.drift.len(), |index| plan.drift.get(index))?;
     let drifted: HashMap<_, _> = drift

@@ -4,8 +4,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
+use super::brief::copies::Copies;
 use super::draft::{Draft, DraftEdit};
 use super::notation::Notation;
+use super::unchanged::{self, Unchanged};
 use super::{Facet, Order, Subject, wording};
 use crate::edits::{self, Differ, Edit, EditPath, Mode, Note, same};
 use crate::embedded::{self, Layer};
@@ -20,6 +22,7 @@ use crate::value::{Hidden, Value};
 pub struct Reviewer<'r> {
     pub schemas: &'r Schemas,
     pub context: Option<usize>,
+    pub lists_unchanged: bool,
 }
 
 /// `None` for what changes nothing.
@@ -181,7 +184,9 @@ impl<'r> Reviewer<'r> {
         for edits in edits.chunk_by_mut(|a, b| a.edit.path.attribute() == b.edit.path.attribute()) {
             if edits.iter().any(DraftEdit::is_shown_change) {
                 let attribute = edits[0].edit.path.attribute();
-                edits[0].fingerprint = attribute.and_then(|name| fingerprint(resource, name));
+                let digest = attribute.and_then(|name| fingerprint(resource, name));
+                let shown = edits.iter_mut().filter(|draft| !draft.is_folded);
+                shown.for_each(|draft| draft.fingerprint = digest);
             }
         }
         if facet == Facet::Update && !edits.iter().any(|draft| draft.edit.is_change()) {
@@ -193,11 +198,18 @@ impl<'r> Reviewer<'r> {
         let subject = Subject {
             address: resource.address.to_string(),
             module: resource.module_address.to_string(),
+            type_name: Some(resource.type_name.to_string()),
+            name: Some(resource.name.to_string()),
+            index: resource.index.clone().map(Value::into_owned),
+            copies: Copies::of(&change.after),
             facets,
             deposed: Some(resource.deposed.to_string()).filter(|key| !key.is_empty()),
             moved_from,
             imported_from,
-            unchanged: super::unchanged::in_blocks(self.differ_for(resource), change, &edits),
+            unchanged: match self.lists_unchanged {
+                true => unchanged::in_blocks(self.differ_for(resource), change, &edits),
+                false => Unchanged::default(),
+            },
             facts: if goes_away {
                 wording::facts(&change.before)
             } else {

@@ -147,14 +147,25 @@ impl Page {
     fn item(&mut self, item: &Item) {
         let mut head = vec![(facet_style(item.facet), format!("{:>3} ", item.symbol()))];
         let order = item.order.map(|order| order.words().to_string());
+        let mut lines = item.lines(self.width - EDITS);
         let Some(title) = item.group_title() else {
             head.extend(
                 item.subjects
                     .iter()
                     .flat_map(|subject| subject_spans(subject, order.clone())),
             );
+            // A reminder of the common edits takes no line of its own.
+            let has_reminder = item.edits.last().is_some_and(|edit| edit.is_reminder);
+            if let Some(reminder) = lines.pop_if(|_| has_reminder) {
+                head.extend(
+                    reminder
+                        .spans
+                        .into_iter()
+                        .map(|(_, text)| faint(format!("  {text}"))),
+                );
+            }
             self.put(0, EDITS + 4, &head);
-            return self.edits(item);
+            return self.edits(lines);
         };
         head.push(plain(title));
         head.extend(order.map(|order| plain(format!(" ({order})"))));
@@ -197,11 +208,11 @@ impl Page {
         if !row.is_empty() {
             self.put(EDITS - 2, EDITS + 4, &row);
         }
-        self.edits(item);
+        self.edits(lines);
     }
 
-    fn edits(&mut self, item: &Item) {
-        for Line { kind, depth, spans } in item.lines(self.width - EDITS) {
+    fn edits(&mut self, lines: Vec<Line>) {
+        for Line { kind, depth, spans } in lines {
             let marker = (kind_style(kind), format!("{} ", kind.marker()));
             let spans = spans
                 .into_iter()

@@ -38,17 +38,10 @@ fn plan(name: &str, items: Vec<Item>, findings: Vec<Finding>) -> PlanReport {
     (items.iter()).for_each(|item| totals.add(item.facet, item.subjects.len()));
     PlanReport {
         name: name.into(),
-        mode: None,
         totals,
-        left_out: Totals::default(),
-        is_summary: false,
-        warnings: Vec::new(),
-        has_withheld: false,
-        ignored: 0,
-        same_as: None,
         findings,
         items,
-        brief: None,
+        ..PlanReport::default()
     }
 }
 
