@@ -1,0 +1,211 @@
+//! Walks the attributes that changed, and holds each against the table.
+
+use foldhash::{HashMap, HashSet};
+
+use super::attributes::{self, FREE_FORM, Row, Test};
+use super::ports::families;
+use super::rule::Rule;
+use super::verdicts::{Verdicts, each, is_opaque, only, shown, texts};
+use super::{Severity, policy};
+use crate::model::{Action, Change};
+use crate::value::Value;
+
+/// What tells the blocks of a list apart.
+const IDENTIFIERS: [&str; 6] = ["name", "id", "rule_name", "device_name", "category", "type"];
+
+pub fn judge(change: &Change, out: &mut Verdicts) {
+    let mut walk = Walk {
+        change,
+        path: Vec::new(),
+    };
+    let is_new = change.before().is_null();
+    walk.members(change.before(), change.after(), is_new, out);
+}
+
+struct Walk<'v, 'a> {
+    change: &'v Change<'a>,
+    path: Vec<&'v str>,
+}
+
+impl<'v, 'a> Walk<'v, 'a> {
+    /// `is_new` says that there was no such object, so that nothing in it can have been weakened.
+    fn members(
+        &mut self,
+        old: &'v Value<'a>,
+        new: &'v Value<'a>,
+        is_new: bool,
+        out: &mut Verdicts,
+    ) {
+        let owner = self.path.last().copied().unwrap_or(self.change.type_name());
+        for (name, before, after) in old.pairs(new) {
+            let [before, after] = [before, after].map(|side| side.unwrap_or(&Value::Null));
+            if before == after || is_new && after.is_blank() || FREE_FORM.contains(&name) {
+                continue;
+            }
+            self.path.push(name);
+            for row in attributes::rows(owner, name) {
+                // EKS lists its ranges even while the endpoint is private.
+                if *new.at("endpoint_public_access") != Value::Bool(false)
+                    || !matches!(row.test, Test::Everywhere)
+                {
+                    self.apply(row, before, after, is_new, out);
+                }
+            }
+            if name.contains("polic") {
+                self.policy(before, after, out);
+            }
+            if !is_opaque(after) {
+                self.blocks(before, after, is_new, out);
+            }
+            self.path.pop();
+        }
+    }
+
+    fn blocks(&mut self, old: &'v Value<'a>, new: &'v Value<'a>, is_new: bool, out: &mut Verdicts) {
+        let (olds, news) = (each(old), each(new));
+        if !olds
+            .iter()
+            .chain(news)
+            .any(|it| matches!(it, Value::Object(_)))
+            || news.iter().any(is_opaque)
+        {
+            return;
+        }
+        if olds.len() <= 1 && news.len() <= 1 {
+            let (old, new) = (only(old), only(new));
+            // A disk or a rule that goes takes its settings with it.
+            if !new.is_null() || identifier(old).is_none() {
+                self.members(old, new, is_new, out);
+            }
+            return;
+        }
+        let without = |these: &'v [Value<'a>], those: &'v [Value<'a>]| -> Vec<_> {
+            let those: HashSet<_> = those.iter().collect();
+            these
+                .iter()
+                .filter(|block| !those.contains(block))
+                .collect()
+        };
+        let (gone, added) = (without(olds, news), without(news, olds));
+        let mut namesakes: HashMap<_, Vec<_>> = HashMap::default();
+        for block in gone.into_iter().rev() {
+            namesakes.entry(identifier(block)).or_default().push(block);
+        }
+        let (mut fresh, mut standing) = (Verdicts::default(), Verdicts::default());
+        for block in added {
+            match namesakes.get_mut(&identifier(block)).and_then(Vec::pop) {
+                Some(old) => self.members(old, block, is_new, out),
+                None => self.members(&Value::Null, block, true, &mut fresh),
+            }
+        }
+        // A block that is only renamed exposes nothing new.
+        for block in namesakes.into_values().flatten() {
+            self.members(&Value::Null, block, true, &mut standing);
+        }
+        let standing: HashSet<_> = standing.0.into_iter().collect();
+        out.0.extend(
+            fresh
+                .0
+                .into_iter()
+                .filter(|verdict| !standing.contains(verdict)),
+        );
+    }
+
+    fn policy(&self, old: &Value, new: &Value, out: &mut Verdicts) {
+        let old_text = old.as_str().unwrap_or_default();
+        if let Value::String(text) = new {
+            policy::judge(self.change.type_name(), self.path[0], old_text, text, out);
+        } else if is_opaque(new) && old_text.contains("\"Statement\"") {
+            self.unknown("a policy", new, out);
+        } else if is_opaque(new) && is_opaque(old) && self.path == ["policy"] {
+            self.unknown(&shown(old), new, out);
+        }
+    }
+
+    fn unknown(&self, old: &str, new: &Value, out: &mut Verdicts) {
+        // A replacement leaves unknown whatever the provider computes.
+        if self.change.action() == Action::Update {
+            let message = format!(
+                "{} changes from {old} to {}, which can't be judged.",
+                self.path.join("."),
+                shown(new)
+            );
+            out.add(Rule::UnknownValue, Severity::Low, self.path[0], message);
+        }
+    }
+
+    fn apply(&self, row: &Row, old: &Value, new: &Value, is_new: bool, out: &mut Verdicts) {
+        if is_opaque(new) {
+            let was_weak =
+                matches!(row.test, Test::Leaves(words) if !has(old, words) && !is_opaque(old));
+            if !is_new && !was_weak && !matches!(row.test, Test::Dropped) {
+                self.unknown(&shown(old), new, out);
+            }
+            return;
+        }
+        let is_open = |value| texts(value).any(|range| !families(range).is_empty());
+        let is_found = match row.test {
+            Test::Is(words) => {
+                words
+                    .iter()
+                    .any(|word| has(new, &[word]) && !has(old, &[word]))
+                    && !is_narrower_acl(old, new)
+            }
+            Test::Everywhere => is_open(new) && !is_open(old),
+            _ if is_new || is_opaque(old) => false,
+            Test::Leaves(words) => has(old, words) && !has(new, words),
+            Test::Becomes(words) => has(new, words) && !has(old, words),
+            Test::Turns(words) => has(new, words) && !has(old, words) && !old.is_blank(),
+            Test::Dropped => !old.is_blank() && new.is_blank(),
+            Test::Shrinks => match (amount(old), amount(new)) {
+                (Some(old), Some(new)) => (0..old).contains(&new),
+                // Unset is the provider's default, unless the whole block goes.
+                (Some(old), None) => old > 0 && new.is_null() && self.path.len() > 1,
+                _ => false,
+            },
+            Test::ShrinksFromForever => match (amount(old), amount(new)) {
+                (Some(old), Some(new)) => new > 0 && (old <= 0 || new < old),
+                _ => false,
+            },
+        };
+        if !is_found {
+            return;
+        }
+        let place = self.path.join(".");
+        let is_forever = matches!(row.test, Test::ShrinksFromForever) && amount(old) == Some(0);
+        let message = match (is_new, is_forever) {
+            (true, _) => format!("{place} is set to {}.", shown(new)),
+            (_, true) => format!("{place} changes from 0 (forever) to {}.", shown(new)),
+            _ => format!("{place} changes from {} to {}.", shown(old), shown(new)),
+        };
+        out.add(row.rule, row.severity, self.path[0], message);
+    }
+}
+
+fn identifier<'v>(block: &'v Value) -> Option<&'v str> {
+    IDENTIFIERS
+        .iter()
+        .find_map(|name| texts(block.at(name)).next())
+}
+
+fn has(value: &Value, words: &[&str]) -> bool {
+    each(value).iter().any(|element| {
+        let text = match element {
+            Value::Bool(true) => "true",
+            other => other.as_str().unwrap_or_default(),
+        };
+        words.iter().any(|word| word.eq_ignore_ascii_case(text))
+    })
+}
+
+/// From the widest of the canned ACLs, any other is a step back.
+fn is_narrower_acl(old: &Value, new: &Value) -> bool {
+    new.as_str().is_some() && has(old, &["public-read-write", "publicReadWrite", "container"])
+}
+
+/// A number, or one written as `"30"` or `"604800s"`.
+fn amount(value: &Value) -> Option<i64> {
+    value
+        .as_i64()
+        .or_else(|| value.as_str()?.trim_end_matches('s').parse().ok())
+}
