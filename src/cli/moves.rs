@@ -1,8 +1,54 @@
 //! `tfjson moves`.
 
-#[derive(clap::Args)]
-pub struct Moves {}
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-pub fn run(_: &Moves, _: &mut super::Terminal) -> crate::Result<std::process::ExitCode> {
-    Ok(std::process::ExitCode::SUCCESS)
+use clap::{Args, ValueEnum};
+
+use super::Terminal;
+use super::reading::Reading;
+use crate::Result;
+
+#[derive(Args)]
+pub struct Moves {
+    /// A saved plan or its `show -json`; `-` is standard input
+    #[arg(value_name = "PLAN")]
+    file: PathBuf,
+    /// Blocks for the root module, or JSON with a move for each instance
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(moves: &Moves, terminal: &mut Terminal) -> Result<ExitCode> {
+    let document = moves.reading.open(&moves.file)?;
+    let advice = document.moves()?;
+    match moves.format {
+        Format::Text => {
+            for (index, block) in advice.blocks.iter().enumerate() {
+                let (gap, from, to) = (if index == 0 { "" } else { "\n" }, &block.from, &block.to);
+                writeln!(
+                    terminal,
+                    "{gap}moved {{\n  from = {from}\n  to   = {to}\n}}"
+                )?;
+            }
+        }
+        Format::Json => writeln!(terminal, "{}", serde_json::json!({"moves": advice.moves}))?,
+    }
+    // So that the warnings come last on a terminal.
+    terminal.flush()?;
+    terminal.warn_of(&document);
+    advice.warnings.iter().for_each(|text| terminal.warn(text));
+    if advice.moves.is_empty() && matches!(moves.format, Format::Text) {
+        _ = writeln!(io::stderr(), "No moves were found.");
+    }
+    Ok(ExitCode::SUCCESS)
 }

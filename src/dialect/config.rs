@@ -13,6 +13,8 @@ behaviours! {
     errors_drop_constants: terraform NEVER, tofu since(11, 0);
     /// An `import` block makes its module need a provider even if the resource has its own.
     every_import_requires_its_provider: terraform until(7, 0), tofu ALWAYS;
+    /// A `moved` block may name what is inside a module from another package.
+    moves_cross_packages: terraform since(3, 0), tofu ALWAYS;
 
     /// `references` has each reference in full and its prefixes, not only its subject.
     references_list_prefixes: terraform since(0, 1), tofu ALWAYS;

@@ -5,6 +5,8 @@ mod configuration;
 mod content;
 mod json_file;
 mod models;
+#[cfg(feature = "cli")]
+mod moves;
 mod options;
 mod printing;
 #[cfg(feature = "plugin")]

@@ -33,7 +33,7 @@ impl<'a> Declaration<'a> {
         })
     }
 
-    fn references(self, name: &str) -> Vec<&'a str> {
+    pub fn references(self, name: &str) -> Vec<&'a str> {
         let mut expressions = self
             .config
             .expressions
@@ -46,7 +46,7 @@ impl<'a> Declaration<'a> {
         expressions.into_iter().flat_map(Expression::uses).collect()
     }
 
-    fn sets(self, name: &str) -> bool {
+    pub fn sets(self, name: &str) -> bool {
         self.config.expressions.contains_key(name) || self.dynamic_blocks(name).next().is_some()
     }
 }

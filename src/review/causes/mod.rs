@@ -4,7 +4,7 @@
 //! several possible roots, none is named.
 
 mod graph;
-mod index;
+pub mod index;
 mod question;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,294 @@
+//! Decides which destroy and which create are one object.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::identity::{self, Role};
+use super::links::{Link, UNTRACED};
+use super::order::Reference;
+use super::pool::{self, Clause, Pool, Trace, hash};
+use super::twins::Hint;
+use crate::model::{Action, Change};
+
+/// How many old objects may be tried for each change. Past that, objects are too alike to tell apart.
+const TRIES: usize = 500;
+
+pub struct Pair {
+    /// Numbers of changes.
+    pub from: usize,
+    pub to: usize,
+    /// The attributes that differ, or may.
+    pub differing: Vec<String>,
+    /// The attributes with an unknown value that is taken to agree.
+    pub assumed: Vec<String>,
+}
+
+/// What one create asks of an old object.
+#[derive(Default)]
+struct Wants<'a> {
+    /// By attribute.
+    everything: Vec<(&'a str, Clause)>,
+    /// What identifies it.
+    essentials: Vec<Clause>,
+}
+
+/// Creates that ask the same, and the old objects that have it.
+struct Claim {
+    creates: Vec<usize>,
+    destroys: Vec<usize>,
+    /// They ask for no value at all.
+    is_blank: bool,
+}
+
+pub struct Matcher<'a> {
+    changes: &'a [Change<'a>],
+    links: &'a [Link<'a>],
+    references: &'a [Vec<Reference<'a>>],
+    pools: Vec<Pool<'a>>,
+    /// For each destroy and create that could be paired.
+    pool_of: Vec<Option<usize>>,
+    /// For each change, the one whose old values it will have once the moves are made.
+    past: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+    linked: HashMap<(usize, &'a str, usize), Clause>,
+    mentions: HashMap<u64, Clause>,
+    tries: usize,
+    pub pairs: Vec<Pair>,
+    pub is_ambiguous: Vec<bool>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(
+        changes: &'a [Change<'a>],
+        links: &'a [Link<'a>],
+        references: &'a [Vec<Reference<'a>>],
+        pools: Vec<Pool<'a>>,
+        pool_of: Vec<Option<usize>>,
+    ) -> Self {
+        Self {
+            changes,
+            links,
+            references,
+            pools,
+            pool_of,
+            past: vec![None; changes.len()],
+            is_taken: vec![false; changes.len()],
+            linked: HashMap::default(),
+            mentions: HashMap::default(),
+            tries: TRIES * changes.len(),
+            pairs: Vec::new(),
+            is_ambiguous: vec![false; changes.len()],
+        }
+    }
+
+    /// Pairs what agrees in everything, and then what agrees in its identity.
+    pub fn round(&mut self, round: &[usize]) {
+        let mut wants = HashMap::default();
+        for &at in round {
+            match (self.changes[at].action(), self.pool_of[at]) {
+                (Action::Create, Some(pool)) => _ = wants.insert(at, self.wants(at, pool)),
+                (Action::Create | Action::Delete, _) => {}
+                _ => self.past[at] = self.is_spared(at).then_some(at),
+            }
+        }
+        for is_exact in [true, false] {
+            let open = round.iter().filter_map(|&at| {
+                let is_open = self.past[at].is_none() && !self.is_ambiguous[at];
+                let wants = wants.get(&at).filter(|_| is_open)?;
+                Some(match is_exact {
+                    true => (at, wants.everything.iter().map(|(_, it)| it).collect()),
+                    false => (at, wants.essentials.iter().collect()),
+                })
+            });
+            let claims = self.claims(open.collect());
+            for (from, to) in self.settle(&claims) {
+                let failed = (wants[&to].everything.iter()).filter(|(_, it)| !it.admits(from));
+                let mut differing: Vec<_> = failed.map(|(name, _)| name.to_string()).collect();
+                let mut assumed: Vec<_> = self.references[to]
+                    .iter()
+                    .map(|it| it.0.to_string())
+                    .collect();
+                differing.dedup();
+                assumed.dedup();
+                assumed.retain(|name| !differing.contains(name));
+                (self.past[to], self.is_taken[from]) = (Some(from), true);
+                self.pairs.push(Pair {
+                    from,
+                    to,
+                    differing,
+                    assumed,
+                });
+            }
+        }
+    }
+
+    /// Whether an object that stays at its address keeps its values once the moves are made.
+    fn is_spared(&self, at: usize) -> bool {
+        let (change, references) = (&self.changes[at], &self.references[at]);
+        let is_restored = |name: &str| {
+            let mut links = references.iter().filter(|it| it.0 == name).peekable();
+            links.peek().is_some() && links.all(|&(_, link)| self.is_settled(link))
+        };
+        let paths = &change.delta.replace_paths;
+        let mut forcing = paths.iter().map(|path| path.first()?.as_str());
+        change.action() == Action::Update
+            || !paths.is_empty() && forcing.all(|name| name.is_some_and(is_restored))
+    }
+
+    fn is_settled(&self, link: usize) -> bool {
+        let Link { sources, takes_all } = &self.links[link];
+        let mut known = sources.iter().map(|&(at, _)| self.past[at].is_some());
+        match takes_all {
+            true => known.all(|is_known| is_known),
+            false => link == UNTRACED || known.any(|is_known| is_known),
+        }
+    }
+
+    fn wants(&mut self, at: usize, pool: usize) -> Wants<'a> {
+        let (mut wants, mut settings, mut is_named) = (Wants::default(), Vec::new(), false);
+        for (name, _) in self.changes[at].after().members() {
+            let mut clauses = self.pools[pool].clauses(at, name, None);
+            for &(_, link) in self.references[at].iter().filter(|it| it.0 == name) {
+                clauses.push(self.linked(pool, name, link));
+            }
+            let has_value = |clauses: &[Clause]| clauses.iter().any(|it| !it.is_negated);
+            let role = self.pools[pool].role(name);
+            is_named |= role == Role::Name && has_value(&clauses);
+            match role {
+                Role::Name | Role::Fixed => wants.essentials.extend(clauses.iter().cloned()),
+                Role::Setting => settings.extend(clauses.iter().cloned()),
+                Role::Remark => {}
+            }
+            for member in identity::inner_names(name) {
+                let inner = self.pools[pool].clauses(at, name, Some(member));
+                if role == Role::Remark {
+                    settings.extend(inner);
+                } else {
+                    is_named |= *member == "name" && has_value(&inner);
+                    wants.essentials.extend(inner);
+                }
+            }
+            (wants.everything).extend(clauses.into_iter().map(|clause| (&**name, clause)));
+        }
+        // An object without a name is known only by all of its settings.
+        if !is_named {
+            wants.essentials.append(&mut settings);
+        }
+        wants
+    }
+
+    /// The old objects whose attribute has what a link will lead to once the moves are made.
+    fn linked(&mut self, pool: usize, attribute: &'a str, link: usize) -> Clause {
+        if let Some(known) = self.linked.get(&(pool, attribute, link)) {
+            return known.clone();
+        }
+        let sources = match link {
+            UNTRACED => self.pairs.iter().map(|pair| (pair.to, None)).collect(),
+            _ if self.is_settled(link) => self.links[link].sources.clone(),
+            _ => Vec::new(),
+        };
+        let sources = sources.into_iter();
+        let traces: Vec<_> = sources.map(|(at, name)| self.traces(at, name)).collect();
+        // Many links may lead to one value, and then share its list of objects.
+        let key = hash((pool, attribute, &traces));
+        let clause = self.mentions.entry(key).or_insert_with(|| Clause {
+            key,
+            objects: Rc::new(self.pools[pool].mentioning(attribute, &traces)),
+            is_negated: false,
+        });
+        self.linked.insert((pool, attribute, link), clause.clone());
+        clause.clone()
+    }
+
+    /// The old values of an attribute of a change. With no attribute, those that are its own.
+    fn traces(&mut self, source: usize, attribute: Option<&'a str>) -> Vec<Trace> {
+        let (Some(past), mut all) = (self.past[source], Vec::new()) else {
+            return Vec::new();
+        };
+        let (old, new) = (&self.changes[past], self.changes[source].after());
+        let mut pool = self.pool_of[past].map(|pool| &mut self.pools[pool]);
+        let input = new.at("input");
+        let has_new_output = old.type_name == "terraform_data"
+            && input.is_wholly_known()
+            && (input != old.before().at("input")
+                || pool::digest(old, "input") != pool::digest(&self.changes[source], "input"));
+        for (name, value) in old.before().members() {
+            let is_wanted = match attribute {
+                Some(attribute) => attribute == name,
+                None => name == "name" || name != "owner_id" && new.at(name).is_unknown(),
+            };
+            if !is_wanted || has_new_output && name == "output" {
+                continue;
+            }
+            let mut found = Vec::new();
+            pool::traces(value, pool::digest(old, name), &mut found);
+            if attribute.is_none() {
+                found.retain(|trace| {
+                    !matches!(trace, Trace::Text(text) if matches!(&**text, "true" | "false"))
+                        && (pool.as_mut()).is_none_or(|it| it.holding(name, trace).len() == 1)
+                });
+            }
+            all.append(&mut found);
+        }
+        all
+    }
+
+    fn claims(&mut self, creates: Vec<(usize, Vec<&Clause>)>) -> Vec<Claim> {
+        let (mut claims, mut numbers) = (Vec::<Claim>::new(), HashMap::default());
+        for (at, clauses) in creates {
+            let Some(pool) = self.pool_of[at] else {
+                continue;
+            };
+            let keys: Vec<_> = clauses.iter().map(|clause| clause.key).collect();
+            let number = *numbers.entry((pool, keys)).or_insert(claims.len());
+            if number == claims.len() {
+                let lists = clauses.iter().filter(|it| !it.is_negated);
+                let rarest = lists.map(|it| &it.objects).min_by_key(|list| list.len());
+                let objects = rarest.unwrap_or(&self.pools[pool].destroys);
+                let Some(tries) = self.tries.checked_sub(objects.len()) else {
+                    numbers.remove(&(pool, clauses.iter().map(|it| it.key).collect()));
+                    self.is_ambiguous[at] = true;
+                    continue;
+                };
+                self.tries = tries;
+                let fits = |&object: &usize| {
+                    !self.is_taken[object] && clauses.iter().all(|it| it.admits(object))
+                };
+                claims.push(Claim {
+                    creates: Vec::new(),
+                    destroys: objects.iter().copied().filter(fits).collect(),
+                    is_blank: rarest.is_none(),
+                });
+            }
+            claims[number].creates.push(at);
+        }
+        claims.retain(|claim| !claim.destroys.is_empty());
+        claims
+    }
+
+    /// The pairs that nothing contests. All else that is claimed becomes ambiguous.
+    fn settle(&mut self, claims: &[Claim]) -> Vec<(usize, usize)> {
+        let mut counts: HashMap<usize, usize> = HashMap::default();
+        for &object in claims.iter().flat_map(|claim| &claim.destroys) {
+            *counts.entry(object).or_default() += 1;
+        }
+        let mut pairs = Vec::new();
+        for claim in claims {
+            let (mut destroys, mut creates) = (claim.destroys.clone(), claim.creates.clone());
+            if (destroys.iter()).all(|object| counts[object] == 1 && !self.is_ambiguous[*object]) {
+                if let ([from], [to], false) = (&destroys[..], &creates[..], claim.is_blank) {
+                    pairs.push((*from, *to));
+                    continue;
+                }
+                for hint in [Hint::NameAndKeys, Hint::InModule, Hint::Keys] {
+                    hint.pair(self.changes, &mut destroys, &mut creates, &mut pairs);
+                }
+            }
+            if !destroys.is_empty() && !creates.is_empty() {
+                (destroys.iter().chain(&creates)).for_each(|&at| self.is_ambiguous[at] = true);
+            }
+        }
+        pairs
+    }
+}
