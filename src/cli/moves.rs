@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 
 use super::Terminal;
-use super::reading::Reading;
+use super::reading::{self, Reading};
+use super::settings::SettingsFile;
 use crate::Result;
 
 #[derive(Args)]
@@ -19,6 +20,8 @@ pub struct Moves {
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    settings: SettingsFile,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -29,7 +32,8 @@ enum Format {
 }
 
 pub fn run(moves: &Moves, terminal: &mut Terminal) -> Result<ExitCode> {
-    let document = moves.reading.open(&moves.file)?;
+    let options = moves.settings.load()?.added_to(moves.reading.options());
+    let document = reading::open(&moves.file, &options)?;
     let advice = document.moves()?;
     match moves.format {
         Format::Text => {
