@@ -150,6 +150,20 @@ fn twins_are_ambiguous() {
 }
 
 #[test]
+fn keys_tell_twins_apart_only_if_they_have_a_value() {
+    let twins = |values: Value| {
+        let sides = [("b_c.old", "delete"), ("b_c.new", "create")];
+        let each = sides.iter().flat_map(|(name, action)| {
+            [0, 1].map(|key| change(&format!("{name}[{key}]"), action, values.clone()))
+        });
+        pairs_of(&each.collect::<Vec<_>>())
+    };
+    let by_key = json!({"b_c.old[0]": "b_c.new[0]", "b_c.old[1]": "b_c.new[1]"});
+    assert_eq!(twins(json!({"length": 8})), by_key);
+    assert_eq!(twins(json!({"length": null})), json!({}));
+}
+
+#[test]
 fn only_a_plain_destroy_of_the_same_provider_is_paired() {
     let old = change("b_c.old", "delete", json!({"name": "n", "size": 1}));
     let new = change("b_c.new", "create", json!({"name": "n", "size": 2}));

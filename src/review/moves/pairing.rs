@@ -281,7 +281,9 @@ impl<'a> Matcher<'a> {
                     pairs.push((*from, *to));
                     continue;
                 }
-                for hint in [Hint::NameAndKeys, Hint::InModule, Hint::Keys] {
+                // Keys such as `[0]` say too little about objects that have no value either.
+                let keys = (!claim.is_blank).then_some(Hint::Keys);
+                for hint in [Hint::NameAndKeys, Hint::InModule].into_iter().chain(keys) {
                     hint.pair(self.changes, &mut destroys, &mut creates, &mut pairs);
                 }
             }

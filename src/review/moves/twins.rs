@@ -26,6 +26,13 @@ impl Hint {
         creates: &mut Vec<usize>,
         pairs: &mut Vec<(usize, usize)>,
     ) {
+        let is_one_block = |all: &[usize]| {
+            all.windows(2)
+                .all(|two| changes[two[0]].name == changes[two[1]].name)
+        };
+        if matches!(self, Self::Keys) && !(is_one_block(destroys) && is_one_block(creates)) {
+            return;
+        }
         let part = |at: usize| self.of(&changes[at].address);
         let mut sides: HashMap<u64, [Vec<usize>; 2]> = HashMap::default();
         for (side, all) in [&*destroys, &*creates].into_iter().enumerate() {
