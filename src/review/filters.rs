@@ -109,7 +109,9 @@ fn ignore(drafts: &mut Vec<Draft>, findings: &[Finding], globs: &Globs, left_out
             draft.subjects[0].facets[..],
             [Facet::Update | Facet::Drift | Facet::Output]
         );
-        is_mere_update && draft.notes.is_empty() && !flagged.contains(address)
+        is_mere_update
+            && draft.notes.is_empty()
+            && (draft.facet == Facet::Drift || !flagged.contains(address))
     });
     let emptied: Vec<_> = emptied.collect();
     left_out.drafts.extend(emptied);

@@ -35,7 +35,10 @@ fn unknown_elements_that_old_json_leaves_out_keep_their_places() {
             .run(&format!("review --schemas schemas.json {file}"))
             .clean()
     };
-    assert_eq!(review("plan.bin"), review("old-form.json"));
+    let unlocated = review("plan.bin")
+        .replace("  main.tf:1", "")
+        .replace("  main.tf:3", "");
+    assert_eq!(unlocated, review("old-form.json"));
     assert!(
         review("plan.bin").contains("tuple = [(known after apply), 1, [(known after apply)]]"),
         "{}",

@@ -31,6 +31,7 @@ fn change(case: &str, address: &str) -> String {
     );
     let lines = text
         .lines()
+        .skip_while(|line| !["Destroy", "Replace", "Update", "Create"].contains(line))
         .skip_while(|line| !line.contains(address))
         .skip(1)
         .take_while(|line| !line.is_empty());

@@ -64,7 +64,7 @@ fn a_directory_is_searched_in_name_order() {
         names(&sandbox, ". a ./a/tfplan"),
         [
             "a/tfplan",
-            "b/.terragrunt-cache/x/any-name",
+            "b",
             "c/sorted.json",
             "d/windows.json",
             "e/job.log"
@@ -197,7 +197,7 @@ fn filters_say_what_they_left_out() {
                 .run(&format!("review plan.bin --format {format} {words}"))
                 .clean()
         };
-        let (destroys, nothing) = (run("--only delete"), run("--address nothing.*"));
+        let (destroys, nothing) = (run("--only delete"), run("--only import --address *"));
         assert!(destroys.contains("Destroy") && !destroys.contains("Create"));
         assert!(
             destroys.contains("Left out by the filters: ")

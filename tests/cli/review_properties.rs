@@ -149,7 +149,15 @@ fn review_each(changes: &[Value], flags: &str) -> Vec<String> {
         .run(&format!("review {flags} in"))
         .clean();
     let reports = text.split("\n=== ").skip(1);
-    let reports = Vec::from_iter(reports.map(|report| report.split_once('\n').unwrap().1.into()));
+    let mut reports: Vec<String> = reports
+        .map(|report| report.split_once('\n').unwrap().1.into())
+        .collect();
+    for index in 0..reports.len() {
+        if let Some(rest) = reports[index].strip_prefix("The same changes as in (") {
+            let first: usize = rest.split(' ').next().unwrap().parse().unwrap();
+            reports[index] = reports[first - 1].clone();
+        }
+    }
     assert_eq!(reports.len(), changes.len());
     reports
 }
@@ -177,6 +185,8 @@ fn different_plans_never_get_the_same_whole_report() {
 #[test]
 fn every_line_under_a_group_is_in_each_members_own_review() {
     let mut changes = changes(40);
+    // With a destroy beside it, a create may be a move, which it is not when alone.
+    changes.retain(|change| change["actions"] != json!(["delete"]));
     // The same edit, with other folds beside it.
     for (index, change) in changes
         .clone()

@@ -24,7 +24,7 @@ fn update(name: &str, before: Value, after: Value) -> Value {
 }
 
 fn plan(changes: &[Value]) -> String {
-    json!({"format_version": "1.2", "terraform_version": "1.15.5", "resource_changes": changes})
+    json!({"format_version": "1.2", "terraform_version": "1.9.8", "resource_changes": changes})
         .to_string()
 }
 
@@ -86,14 +86,17 @@ fn ignoring_everything_keeps_destroys_replacements_and_findings() {
 
     let sandbox = Sandbox::with_case("terraform-1.15.5/aws-subnet-cascade");
     let text = sandbox.run("review plan.bin --ignore *").clean();
-    let whole = sandbox.run("review plan.bin").clean();
-    for mark in ["# forces replacement", "destroy, then create"] {
-        assert_eq!(
-            text.matches(mark).count(),
-            whole.matches(mark).count(),
-            "{mark}"
+    let json = sandbox
+        .run("review plan.bin --only destroy,replace --format json")
+        .clean();
+    let whole: Value = serde_json::from_str(&json).unwrap();
+    for item in whole["plans"][0]["items"].as_array().unwrap() {
+        assert!(
+            text.contains(item["subjects"][0]["address"].as_str().unwrap()),
+            "{text}"
         );
     }
+    assert!(text.contains(r#"cidr_block: "10.60.1.0/24" -> "10.60.4.0/22"  # forces"#));
 }
 
 #[test]
@@ -312,4 +315,26 @@ fn a_long_token_is_never_split() {
     let sandbox = Sandbox::new();
     sandbox.write("plan.json", plan(&[update("a", json!("old"), json!(arn))]));
     assert!(sandbox.run("review plan.json").clean().contains(&arn));
+}
+
+#[test]
+fn every_risk_is_open_in_a_short_comment() {
+    let sandbox = Sandbox::with_case("terraform-1.15.5/aws-risky-release");
+    for most in [3000, 1200] {
+        let markdown = sandbox
+            .run(&format!(
+                "review plan.bin --format markdown --max-bytes {most}"
+            ))
+            .clean();
+        let open = markdown.split("<details>").next().unwrap();
+        assert_eq!(open.matches("\n- **").count(), 6, "{markdown}");
+        assert!(markdown.len() <= most);
+    }
+    let tiny = sandbox
+        .run("review plan.bin --format markdown --max-bytes 700")
+        .clean();
+    assert!(
+        tiny.contains("- **high**") && tiny.contains(" findings;"),
+        "{tiny}"
+    );
 }

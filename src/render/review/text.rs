@@ -154,9 +154,21 @@ impl Page {
                     .iter()
                     .flat_map(|subject| subject_spans(subject, order.clone())),
             );
-            // A reminder of the common edits takes no line of its own.
+            // A reminder of the common edits takes no line of its own, if there is room.
             let has_reminder = item.edits.last().is_some_and(|edit| edit.is_reminder);
-            if let Some(reminder) = lines.pop_if(|_| has_reminder) {
+            let fits = |line: &mut Line| {
+                let texts = head
+                    .iter()
+                    .map(|(_, text)| text)
+                    .chain(line.spans.iter().map(|(_, text)| text));
+                texts
+                    .flat_map(|text| text.chars())
+                    .map(columns)
+                    .sum::<usize>()
+                    + 2
+                    <= self.width
+            };
+            if let Some(reminder) = lines.pop_if(|line| has_reminder && fits(line)) {
                 head.extend(
                     reminder
                         .spans
@@ -198,7 +210,7 @@ impl Page {
                 .sum::<usize>()
                 + 2;
             if !row.is_empty() && EDITS - 2 + used + needed > self.width {
-                self.put(EDITS - 2, EDITS + 4, &std::mem::take(&mut row));
+                self.put(EDITS - 2, EDITS - 2, &std::mem::take(&mut row));
                 used = 0;
             }
             row.extend((!row.is_empty()).then(|| plain(", ")));
@@ -206,7 +218,7 @@ impl Page {
             used += needed;
         }
         if !row.is_empty() {
-            self.put(EDITS - 2, EDITS + 4, &row);
+            self.put(EDITS - 2, EDITS - 2, &row);
         }
         self.edits(lines);
     }
