@@ -69,6 +69,8 @@ pub enum Command {
     /// Summarise plans for a reviewer, most dangerous change first
     #[command(help_template = HELP, before_help = REVIEW_EXAMPLES)]
     Review(super::review::Review),
+    /// Gate plans on the built-in findings and on Rego policies; exit 2 if one fails
+    Check(super::check::Check),
     /// Tell whether two plans would do the same thing; exit 2 if not
     #[command(help_template = HELP, before_help = DIFF_EXAMPLES)]
     Diff(super::diff::Diff),

@@ -2,11 +2,13 @@
 
 mod arguments;
 mod cache;
+mod check;
 mod diff;
 mod environment;
 mod inputs;
 mod manual;
 mod moves;
+mod policy;
 #[cfg(feature = "plugin")]
 mod providers;
 mod reading;
@@ -87,6 +89,7 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Diff(diff) => return diff::run(diff, terminal),
         Command::Review(review) => return review::run(review, terminal),
         Command::Moves(moves) => return moves::run(moves, terminal),
+        Command::Check(check) => return check::run(check, terminal),
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }

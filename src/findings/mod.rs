@@ -11,6 +11,8 @@ mod loss;
 mod openings;
 mod policy;
 mod ports;
+#[cfg(feature = "rego")]
+pub mod rego;
 mod rule;
 mod settings;
 #[cfg(test)]

@@ -27,6 +27,10 @@ mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
 mod redact;
+#[cfg(feature = "rego")]
+mod rego;
+#[cfg(feature = "rego")]
+mod rego_functions;
 mod releases;
 mod review_bugs;
 mod review_cases;
