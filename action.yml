@@ -14,6 +14,12 @@ inputs:
   args:
     description: More options for `tfjson review`, quoted as in a shell
     default: ""
+  policy:
+    description: Directories of Rego policies, one on each line. Their results join the review's findings
+    default: ""
+  fail-on:
+    description: "`high`, `medium` or `low` fails the step on a finding so severe, and `never` doesn't. With a policy the default is `high`"
+    default: ""
   title:
     description: A heading for the review, in Markdown
     default: ""
@@ -67,6 +73,8 @@ runs:
         INPUT_PLANS: ${{ inputs.plans }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_POLICY: ${{ inputs.policy }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_TITLE: ${{ inputs.title }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_COMMENT: ${{ inputs.comment }}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import hashlib
 import json
 import os
@@ -44,17 +45,33 @@ def output(name: str, value: object) -> None:
     append("GITHUB_OUTPUT", f"{name}={value if isinstance(value, str) else json.dumps(value)}\n")
 
 
-def tfjson(*options: str) -> subprocess.CompletedProcess[str]:
-    plans = [line.strip() for line in setting("PLANS").split("\n") if line.strip()]
+def lines(name: str) -> list[str]:
+    return [line.strip() for line in setting(name).split("\n") if line.strip()]
+
+
+def without_filters(arguments: list[str]) -> list[str]:
+    """What only shapes a review must not reach the gate."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--summary", "-summary", action="store_true")
+    for name in "only", "address", "ignore", "context":
+        parser.add_argument(f"--{name}", f"-{name}")
+    return parser.parse_known_args(arguments)[1]
+
+
+def tfjson(command: str, *options: str) -> subprocess.CompletedProcess[str]:
+    plans = lines("PLANS")
     if not plans:
         raise Failure("The plans input is empty.")
     try:
         arguments = shlex.split(setting("ARGS"))
     except ValueError as error:
         raise Failure(f"The args input can't be read: {error}.") from error
+    if command == "check":
+        arguments = without_filters(arguments)
+    arguments += [f"--policy={path}" for path in lines("POLICY")]
     try:
         return subprocess.run(
-            ["tfjson", f"--chdir={setting('WORKING_DIRECTORY') or '.'}", "review", *options, *arguments, "--", *plans],
+            ["tfjson", f"--chdir={setting('WORKING_DIRECTORY') or '.'}", command, *options, *arguments, "--", *plans],
             # Provider plugins inherit the environment.
             env={name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"},
             stdin=subprocess.DEVNULL,
@@ -71,7 +88,7 @@ def failure(run: subprocess.CompletedProcess[str]) -> Failure:
 
 
 def markdown(max_bytes: int) -> str:
-    run = tfjson("--format=markdown", f"--max-bytes={max_bytes}")
+    run = tfjson("review", "--format=markdown", f"--max-bytes={max_bytes}")
     if run.returncode != 0:
         raise failure(run)
     return run.stdout
@@ -79,7 +96,7 @@ def markdown(max_bytes: int) -> str:
 
 def review(room: int) -> tuple[str, str, bool]:
     """Sets the outputs. Returns the summary, a comment of `room` bytes, and whether a plan is errored."""
-    run = tfjson("--format=json", "--detailed-exitcode")
+    run = tfjson("review", "--format=json", "--detailed-exitcode")
     try:
         report = json.loads(run.stdout)
     except ValueError:
@@ -100,6 +117,21 @@ def review(room: int) -> tuple[str, str, bool]:
     output("has-changes", run.returncode != 0)
     output("has-destroys", "destroy" in totals or "replace" in totals)
     return summary, comment, is_errored
+
+
+def gate() -> None:
+    """Annotates the findings, and fails if one is severe enough."""
+    level = setting("FAIL_ON") or ("high" if lines("POLICY") else "never")
+    if level == "never":
+        return
+    run = tfjson("check", "--format=github", f"--fail-on={level}")
+    if run.returncode not in (0, 2):
+        raise failure(run)
+    sys.stdout.buffer.write(run.stdout.encode())
+    if run.stderr:
+        log("warning", run.stderr.strip())
+    if run.returncode == 2:
+        raise Failure(f"A finding is at least {level}, and no waiver covers it.")
 
 
 def marker() -> str:
@@ -142,6 +174,8 @@ def main() -> None:
         raise Failure("The comment input takes true or false.")
     if setting("PULL_REQUEST") and not setting("PULL_REQUEST").isdecimal():
         raise Failure("The pull-request input takes a number.")
+    if setting("FAIL_ON") not in ("", "high", "medium", "low", "never"):
+        raise Failure("The fail-on input takes high, medium, low or never.")
     pull = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes()).get("pull_request") or {}
     title = f"# {setting('TITLE')}\n\n" if setting("TITLE") else ""
     head, foot = f"{marker()}\n{title}", footer(pull)
@@ -158,6 +192,7 @@ def main() -> None:
     post(head + comment + foot, pull)
     if is_errored:
         raise Failure("Planning failed, so a plan is incomplete and can't be applied.")
+    gate()
 
 
 if __name__ == "__main__":

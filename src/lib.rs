@@ -52,6 +52,7 @@
 //! | `bundle` | The schemas of public providers, about 1.8 MB | They come from the plan, the cache or [`Options::schema_files`] |
 //! | `plugin` | The client that asks installed providers for their schemas | No program is ever started |
 //! | `decrypt` | OpenTofu's encrypted plans and states | They are refused |
+//! | `rego` | Rego policies for the command's `check` and `review` | `--policy` is refused |
 //! | `cli` | The `tfjson` command | |
 //! | `mimalloc` | A faster allocator for the command; it needs a C compiler | The system's allocator |
 
@@ -99,6 +100,7 @@ pub use compare::{ComparedItem, ComparedKind, Comparison, Difference};
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
+pub use findings::{Finding, Location, Severity};
 pub use host::SchemaSource;
 pub use model::{Action, Change, Delta, Output, Plan, PlanMode, Resource, State};
 pub use read::config::VariableSource;

@@ -16,6 +16,7 @@ Examples:
   tfjson show -json plan.bin                  The engine's JSON, for conftest or Checkov
   tfjson show -json --redact plan.bin         The same, without secrets
   tfjson review --format markdown plan.bin    A pull-request comment that fits
+  tfjson check plan.bin --policy policy/      Exit 2 on a risky change or a policy's denial
   tfjson diff approved.bin fresh.bin          Exit 2 if they would do different things";
 
 const SHOW_EXAMPLES: &str = "\
@@ -31,6 +32,12 @@ Examples:
   tfjson review plan.bin                           In the terminal
   tfjson review --format markdown plan.bin         For a pull request
   tfjson review --only destroy,replace plans/      What many plans would destroy";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  tfjson check plan.bin                            The built-in findings
+  tfjson check plan.bin --policy policy/           And the team's own Rego
+  tfjson check live/ --deny 'destroy:module.db'    No Rego needed";
 
 const DIFF_EXAMPLES: &str = "\
 Examples:
@@ -70,6 +77,7 @@ pub enum Command {
     #[command(help_template = HELP, before_help = REVIEW_EXAMPLES)]
     Review(super::review::Review),
     /// Gate plans on the built-in findings and on Rego policies; exit 2 if one fails
+    #[command(help_template = HELP, before_help = CHECK_EXAMPLES)]
     Check(super::check::Check),
     /// Tell whether two plans would do the same thing; exit 2 if not
     #[command(help_template = HELP, before_help = DIFF_EXAMPLES)]
@@ -154,6 +162,7 @@ pub enum SchemaName {
     Config,
     Diff,
     Review,
+    Check,
 }
 
 impl Arguments {

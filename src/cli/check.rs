@@ -1,38 +1,115 @@
 //! `tfjson check`.
 
 use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-#[derive(clap::Args)]
+use clap::{Args, ValueEnum};
+
+use super::Terminal;
+use super::inputs::each_plan;
+use super::policy::PolicyFlags;
+use super::reading::Reading;
+use super::settings::{Settings, SettingsFile};
+use crate::render::check::Verdict;
+use crate::{Error, Facet, Result, Review, ReviewOptions, Severity};
+
+#[derive(Args)]
 pub struct Check {
-    file: std::path::PathBuf,
-    #[arg(long)]
-    no_builtin: bool,
-    #[arg(long)]
-    format: Option<String>,
+    /// Saved plans, their `show -json`, or directories to search; `-` is standard input
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Exit 2 if a finding is at least this severe; a policy's `deny` is high, and its `warn` low
+    #[arg(
+        long,
+        value_name = "SEVERITY",
+        default_value = "high",
+        hide_possible_values = true
+    )]
+    fail_on: Severity,
     #[command(flatten)]
-    policies: super::policy::PolicyFlags,
+    policies: PolicyFlags,
+    #[command(flatten)]
+    settings: SettingsFile,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub fn run(check: &Check, terminal: &mut super::Terminal) -> crate::Result<std::process::ExitCode> {
-    let mut input = Vec::new();
-    crate::Document::open(&check.file, &Default::default())?
-        .write_json(&mut input, &Default::default())?;
-    let verdicts = check.policies.load()?.map_or(Ok(Vec::new()), |policies| {
-        policies.run(&String::from_utf8_lossy(&input))
-    })?;
-    let findings: Vec<_> = verdicts.iter().map(|each| serde_json::json!({"rule": each.rule, "severity": each.severity, "message": each.message})).collect();
-    writeln!(
-        terminal,
-        "{}",
-        serde_json::json!({"plans": [{"findings": findings}]})
-    )?;
-    Ok(if verdicts
-        .iter()
-        .any(|each| each.severity == crate::findings::Severity::High)
-    {
-        2
-    } else {
-        0
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
+    if !check.policies.has_rules() {
+        return Err(Error::invalid(
+            "--no-builtin leaves no rule to check; give --policy or --deny",
+        ));
     }
-    .into())
+    let settings = check.settings.load()?;
+    let (rules, reading) = (
+        check.policies.rules(&settings)?,
+        settings.added_to(check.reading.options()),
+    );
+    let options = ReviewOptions {
+        summary: true,
+        may_be_html: false,
+        ..ReviewOptions::default()
+    };
+    let mut plans = Vec::new();
+    each_plan(&check.paths, &reading, &mut |document| {
+        let plan = document.plan_report(&options, &rules)?;
+        for (facet, cause) in [
+            (
+                Facet::Error,
+                "planning failed, so the plan is incomplete and can't be checked",
+            ),
+            (
+                Facet::Unknown,
+                "the plan has an action that this release of tfjson doesn't know, so it can't be checked",
+            ),
+        ] {
+            if plan.totals.0.contains_key(&facet) {
+                return Err(Error::invalid(cause).in_file(&plan.name));
+            }
+        }
+        plans.push(plan);
+        Ok(())
+    })?;
+    let review = Review::of_files(plans);
+    let verdict = Verdict::new(&review.0, check.fail_on);
+    if !verdict.passed {
+        terminal.verdict = ExitCode::from(2);
+    }
+    let output = match check.format {
+        Format::Text => verdict.to_text(terminal.width(), terminal.has_color()),
+        Format::Json => verdict.to_json(),
+        Format::Sarif => verdict.to_sarif(),
+        Format::Github => verdict.to_annotations(),
+    };
+    terminal.write_all(output.as_bytes())?;
+    // So that the warnings come last on a terminal.
+    terminal.flush()?;
+    terminal.warn_of_plans(&review);
+    warn_of_waivers(&settings, &review, terminal);
+    Ok(terminal.verdict)
+}
+
+fn warn_of_waivers(settings: &Settings, review: &Review, terminal: &Terminal) {
+    for written in &settings.waivers {
+        let waiver = written.compiled();
+        if let Some(last) = written.until.filter(|_| written.is_expired()) {
+            terminal.warn(&format!(
+                "{written} expired after {last}, and waives nothing"
+            ));
+        } else if !review.findings().any(|finding| waiver.covers(finding)) {
+            terminal.warn(&format!("{written} is unused: it matches no finding"));
+        }
+    }
 }

@@ -19,6 +19,7 @@ mod show;
 mod signals;
 mod terminal;
 mod variables;
+mod waivers;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -102,6 +103,7 @@ fn json_schema(name: SchemaName) -> String {
         SchemaName::State => schema::of::<State>(),
         SchemaName::Diff => schema::of::<crate::compare::Report>(),
         SchemaName::Review => schema::of::<crate::review::Report>(),
+        SchemaName::Check => schema::of::<crate::render::check::Verdict>(),
         SchemaName::Config => schema::of::<Configuration>(),
     }
 }

@@ -1,16 +1,24 @@
-//! The flags that choose a team's Rego policies.
+//! The flags that choose the rules: the built-in ones, denials, and a team's Rego policies.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 
-use crate::Result;
-use crate::findings::rego::{Policies, Selection};
+use super::review::facet_named;
+use super::settings::Settings;
+use crate::edits::Globs;
+use crate::review::{Denial, Rules};
+use crate::{Facet, Result};
 
 #[derive(Args)]
-#[command(next_help_heading = "Policies")]
+#[command(next_help_heading = "Rules")]
 pub struct PolicyFlags {
+    /// Make these actions high findings, such as 'destroy:module.db' or 'create,update:*aws_iam_*'; may be repeated
+    #[arg(long, value_name = "ACTIONS:GLOB", value_parser = denial)]
+    deny: Vec<(Vec<(Facet, String)>, String)>,
+    /// Leave out the built-in findings
+    #[arg(long)]
+    no_builtin: bool,
     /// Run the Rego policies in this file or directory, as conftest does; may be repeated
     #[arg(short, long, value_name = "DIR")]
     policy: Vec<PathBuf>,
@@ -31,15 +39,68 @@ pub struct PolicyFlags {
     all_namespaces: bool,
     /// Give the policies the JSON of `show -json --extended`
     #[arg(long, requires = "policy")]
-    pub extended: bool,
+    extended: bool,
     /// The most seconds that the policies may take on one plan
     #[arg(long, value_name = "SECONDS", default_value = "120")]
     policy_timeout: u32,
 }
 
+fn denial(text: &str) -> Result<(Vec<(Facet, String)>, String), String> {
+    let (actions, glob) = text.split_once(':').unwrap_or((text, "*"));
+    if glob.is_empty() {
+        return Err("the glob after the colon is empty".into());
+    }
+    let action = |word: &str| {
+        let facet = facet_named(word).ok_or_else(|| {
+            format!("{word:?} is no action; write one such as destroy, replace, update or create")
+        })?;
+        Ok((facet, word.replace("delete", "destroy")))
+    };
+    Ok((
+        actions
+            .split(',')
+            .map(action)
+            .collect::<Result<_, String>>()?,
+        glob.into(),
+    ))
+}
+
 impl PolicyFlags {
-    /// `None` if no policy is given.
-    pub fn load(&self) -> Result<Option<Policies>> {
+    pub fn rules(&self, settings: &Settings) -> Result<Rules> {
+        #[cfg(not(feature = "rego"))]
+        if !self.policy.is_empty() {
+            return Err(crate::Error::unsupported(
+                "this tfjson was built without the feature `rego`, so it can't run policies",
+            ));
+        }
+        let denial = |(actions, glob): &(Vec<_>, String)| Denial {
+            actions: actions.clone(),
+            glob: glob.clone(),
+            addresses: Globs::new([glob]),
+        };
+        Ok(Rules {
+            omits_builtin: self.no_builtin,
+            denials: self.deny.iter().map(denial).collect(),
+            waivers: settings
+                .waivers
+                .iter()
+                .filter(|waiver| !waiver.is_expired())
+                .map(|waiver| waiver.compiled())
+                .collect(),
+            #[cfg(feature = "rego")]
+            policies: self.policies()?,
+            is_extended: self.extended,
+        })
+    }
+
+    /// Whether any rule is left to apply.
+    pub fn has_rules(&self) -> bool {
+        !self.no_builtin || !self.deny.is_empty() || !self.policy.is_empty()
+    }
+
+    #[cfg(feature = "rego")]
+    fn policies(&self) -> Result<Option<crate::findings::rego::Policies>> {
+        use crate::findings::rego::{Policies, Selection};
         let namespaces = match &self.namespace[..] {
             [] => vec!["main".into()],
             named => named.to_vec(),
@@ -48,7 +109,7 @@ impl PolicyFlags {
             policies: self.policy.clone(),
             data: self.data.clone(),
             namespaces: (!self.all_namespaces).then_some(namespaces),
-            time_limit: Duration::from_secs(self.policy_timeout.into()),
+            time_limit: std::time::Duration::from_secs(self.policy_timeout.into()),
         };
         (!self.policy.is_empty())
             .then(|| Policies::load(&selection))

@@ -1,6 +1,5 @@
 //! `tfjson review`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::Terminal;
 use super::inputs::each_plan;
+use super::policy::PolicyFlags;
 use super::reading::Reading;
 use super::settings::{Ignoring, SettingsFile};
 use crate::{Facet, Result, ReviewOptions};
@@ -41,6 +41,8 @@ pub struct Review {
     /// Exit 2 if any plan has changes, and 1 if any is errored
     #[arg(long)]
     detailed_exitcode: bool,
+    #[command(flatten)]
+    policies: PolicyFlags,
     #[command(flatten)]
     settings: SettingsFile,
     #[command(flatten)]
@@ -77,9 +79,11 @@ fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
             _ => name,
         })
     });
-    PossibleValuesParser::new(names).try_map(|name| {
-        Facet::from_str(&name.replace("delete", "destroy").replace('_', "-"), false)
-    })
+    PossibleValuesParser::new(names).try_map(|name| facet_named(&name).ok_or("it is no action"))
+}
+
+pub fn facet_named(name: &str) -> Option<Facet> {
+    Facet::from_str(&name.replace("delete", "destroy").replace('_', "-"), false).ok()
 }
 
 pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
@@ -91,10 +95,12 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
         may_be_html: matches!(review.format, Format::Html),
     };
     let (mut plans, mut has_changes) = (Vec::new(), false);
-    let mut reading = review.settings.load()?.added_to(review.reading.options());
+    let settings = review.settings.load()?;
+    let rules = review.policies.rules(&settings)?;
+    let mut reading = settings.added_to(review.reading.options());
     reading.ignore.extend_from_slice(&review.ignoring.ignore);
     each_plan(&review.paths, &reading, &mut |document| {
-        let plan = document.plan_report(&options)?;
+        let plan = document.plan_report(&options, &rules)?;
         has_changes = has_changes || review.detailed_exitcode && document.has_changes()?;
         plans.push(plan);
         Ok(())
@@ -123,12 +129,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     terminal.write_all(output.as_bytes())?;
     // So that the warnings come last on a terminal.
     terminal.flush()?;
-    let mut told = HashSet::new();
-    for warning in report.0.plans.iter().flat_map(|plan| &plan.warnings) {
-        if told.insert(warning) {
-            terminal.warn(warning);
-        }
-    }
+    terminal.warn_of_plans(&report);
     if is_errored {
         terminal.fail("planning failed, so a plan is incomplete and can't be applied");
     }

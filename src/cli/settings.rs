@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Deserialize;
 
+use super::waivers::WrittenWaiver;
 use crate::host::{environment, file, repository};
 use crate::{Error, Options, Result, text};
 
@@ -35,6 +36,8 @@ pub struct Settings {
     ignore: Vec<String>,
     secret: Vec<String>,
     not_secret: Vec<String>,
+    #[serde(rename = "waiver")]
+    pub waivers: Vec<WrittenWaiver>,
 }
 
 impl SettingsFile {

@@ -44,6 +44,15 @@ impl Terminal {
             .for_each(|warning| self.warn(warning));
     }
 
+    /// Says once what several plans warn of.
+    pub fn warn_of_plans(&self, review: &crate::Review) {
+        let mut told = std::collections::HashSet::new();
+        let warnings = review.0.plans.iter().flat_map(|plan| &plan.warnings);
+        warnings
+            .filter(|warning| told.insert(*warning))
+            .for_each(|warning| self.warn(warning));
+    }
+
     pub fn fail(&self, text: &str) {
         self.report("error:", Style::new().red().bold(), text);
     }

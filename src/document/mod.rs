@@ -8,6 +8,8 @@ mod models;
 #[cfg(feature = "cli")]
 mod moves;
 mod options;
+#[cfg(feature = "rego")]
+mod policies;
 mod printing;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::Document;
-use super::content::Content;
+use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::edits::Globs;
 use crate::error::{Error, Result};
 use crate::host::repository;
-use crate::review::{self, PlanReport, Review, ReviewOptions, Surroundings, TERRAGRUNT_CACHE};
+use crate::review::{
+    self, PlanReport, Review, ReviewOptions, Rules, Surroundings, TERRAGRUNT_CACHE,
+};
 
 impl Document {
     /// Builds the report that `tfjson review` prints.
@@ -18,23 +20,32 @@ impl Document {
     ///
     /// Fails as [`Self::plan`] does.
     pub fn review(&self, options: &ReviewOptions) -> Result<Review> {
-        Ok(Review::new(vec![self.plan_report(options)?]))
+        Ok(Review::new(vec![
+            self.plan_report(options, &Rules::default())?,
+        ]))
     }
 
-    pub(crate) fn plan_report(&self, options: &ReviewOptions) -> Result<PlanReport> {
+    pub(crate) fn plan_report(&self, options: &ReviewOptions, rules: &Rules) -> Result<PlanReport> {
         let report = || {
             if !self.is_plan() {
                 return Err(Error::unsupported(
                     "this is a state, and only a plan can be reviewed",
                 ));
             }
-            let plan = self.with_settled_mode(into_plan(self.redacted(Shown::Report)?));
+            let mut model = self.read_for_people(Wanted::SECRETS)?;
+            let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
+            #[cfg(feature = "rego")]
+            let findings = self.policy_findings(rules, &model, &redactor)?;
+            #[cfg(not(feature = "rego"))]
+            let findings = Vec::new();
+            redactor.redact(&mut model);
+            let plan = self.with_settled_mode(into_plan(model));
             let surroundings = Surroundings {
                 name: &self.name,
                 root: &self.root_module_directory()?,
                 ignored: &Globs::new(&self.setting.options.ignore),
-                findings: Vec::new(),
-                has_builtin_rules: true,
+                findings,
+                rules,
             };
             let report = review::plan(&plan, options, surroundings)?;
             if report.has_withheld {

@@ -3,12 +3,27 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+/// Something in a plan that needs a decision. It holds no secret that redaction finds.
+///
+/// ```
+/// use tfjson::{Document, Options, ReviewOptions, Severity};
+///
+/// let document = Document::open("golden/terraform-1.15.5/aws-risky-release/plan.bin", &Options::default())?;
+/// let review = document.review(&ReviewOptions::default())?;
+/// let finding = review.findings().find(|finding| finding.rule == "open-ingress").unwrap();
+/// assert_eq!((finding.severity, &*finding.address), (Severity::High, "aws_security_group.bastion"));
+/// assert_eq!(finding.location.as_ref().unwrap().file, "main.tf");
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(description = "Something in a plan that needs a decision.")]
+#[non_exhaustive]
 pub struct Finding {
-    /// The rule's name, such as `data-loss`.
+    /// A built-in rule, such as `data-loss`, or a policy's, such as `main.deny`.
     pub rule: String,
+    /// How much is at stake.
     pub severity: Severity,
-    /// The resource instance.
+    /// The resource instance. It is empty if a policy names none.
     pub address: String,
     /// One plain sentence, with the old and the new value.
     pub message: String,
@@ -18,21 +33,62 @@ pub struct Finding {
     /// That attribute's line, or else the block's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// The reason that a waiver gives. A waived finding fails no gate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waived: Option<String>,
 }
 
+impl Finding {
+    pub(crate) fn new(rule: String, severity: Severity, address: String, message: String) -> Self {
+        Self {
+            rule,
+            severity,
+            address,
+            message,
+            attribute: None,
+            location: None,
+            waived: None,
+        }
+    }
+
+    /// Its severity, unless it is waived.
+    pub(crate) fn weight(&self) -> Option<Severity> {
+        self.waived.is_none().then_some(self.severity)
+    }
+}
+
+/// How much is at stake in a [`Finding`], which has an example. `High` is the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[schemars(description = "How much is at stake.")]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
+    /// Worth a glance.
     Low,
+    /// A protection or a limit is weaker.
     Medium,
+    /// Data is lost, or something is open to anyone.
     High,
 }
 
-/// Where something is written.
+impl Severity {
+    /// `low`, `medium` or `high`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::High => "high",
+            Self::Medium => "medium",
+            Self::Low => "low",
+        }
+    }
+}
+
+/// Where something is written. [`Finding`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[schemars(rename = "SourceLocation")]
+#[schemars(rename = "SourceLocation", description = "Where something is written.")]
+#[non_exhaustive]
 pub struct Location {
-    /// From the root of the repository.
+    /// From the root of the repository if the sources are on this machine, or else from the root module.
     pub file: String,
     /// Counted from one.
     pub line: u64,

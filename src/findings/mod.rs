@@ -8,6 +8,8 @@ mod finding;
 mod grants;
 mod ingress;
 mod loss;
+#[cfg(feature = "rego")]
+pub mod naming;
 mod openings;
 mod policy;
 mod ports;
@@ -19,8 +21,11 @@ mod settings;
 mod tests;
 mod types;
 mod verdicts;
+mod waivers;
 
 pub use finding::{Finding, Location, Severity};
+
+pub use waivers::Waiver;
 
 use crate::address::Mode;
 use crate::model::{Action, Change};

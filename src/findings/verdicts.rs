@@ -44,6 +44,7 @@ impl Verdicts {
                 message: visible(&verdict.message).into(),
                 attribute: verdict.attribute.clone(),
                 location: None,
+                waived: None,
             })
             .collect()
     }

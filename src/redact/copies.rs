@@ -166,7 +166,7 @@ fn is_common(secret: &str) -> bool {
         .any(|word| secret.eq_ignore_ascii_case(word))
 }
 
-fn is_telling(secret: &str) -> bool {
+pub fn is_telling(secret: &str) -> bool {
     let secret = secret.trim();
     secret.len() >= SHORTEST && !is_common(secret) && Hidden::parse(secret).is_none()
 }

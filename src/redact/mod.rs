@@ -61,6 +61,8 @@ pub struct Redactor {
     /// By text, the places that a secret has on the other side of an edit.
     counterparts: HashMap<String, Vec<Range<usize>>>,
     withheld: HashSet<String>,
+    /// The secrets that are too short or too ordinary for their copies to be looked for everywhere.
+    unsought: Vec<String>,
     /// As in [`Found::changes`].
     changes: HashMap<String, (Labels, Value<'static>)>,
 }
@@ -157,6 +159,8 @@ impl Redactor {
             }
             self.copies = Copies::new(&all.secrets, &all.words)?;
         }
+        all.secrets.retain(|secret| !copies::is_telling(secret));
+        self.unsought = [all.secrets, all.words].concat();
         Ok(())
     }
 
@@ -248,6 +252,29 @@ impl Redactor {
 
     pub fn output(&self, name: &str, delta: &mut Delta) {
         Walk::new(self).output(name, delta);
+    }
+
+    /// Redacts what a program has said after reading the clear values. It may have quoted any of
+    /// them, so even a short secret is looked for, and so is a withheld value.
+    pub fn for_messages(&self) -> Result<impl Fn(&str) -> String> {
+        let others = self
+            .unsought
+            .iter()
+            .chain(&self.withheld)
+            .map(|text| text.trim());
+        let others: HashSet<_> = others.filter(|text| !names::is_stand_in(text)).collect();
+        let others = Copies::exactly(&others.into_iter().map(String::from).collect::<Vec<_>>())?;
+        Ok(move |text: &str| {
+            let hits = [
+                self.copies.find(text),
+                self.copies.find_encoded(text),
+                others.find(text),
+            ]
+            .concat();
+            let places = copies::merged(hits).into_iter().map(|(place, _)| place);
+            strings::splice(text, places, |_| Some("(sensitive value)".into()))
+                .unwrap_or_else(|| text.into())
+        })
     }
 
     /// Only the instance keys of an address can be secrets.

@@ -1,5 +1,6 @@
 //! Reports become text, Markdown, HTML and JSON.
 
+pub(crate) mod check;
 pub(crate) mod review;
 
 use std::fmt::{self, Display, Formatter};

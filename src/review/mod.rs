@@ -17,6 +17,7 @@ mod plan;
 mod prose;
 mod report;
 mod resource;
+mod rules;
 mod sharing;
 mod typed;
 mod unchanged;
@@ -24,6 +25,8 @@ mod wording;
 
 pub use many::TERRAGRUNT_CACHE;
 pub use plan::{Surroundings, review as plan};
+
+pub use rules::{Denial, Rules};
 
 pub use report::{
     Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, TextLine, Totals, Words,
@@ -97,6 +100,11 @@ impl Review {
     pub(crate) fn of_files(mut plans: Vec<PlanReport>) -> Self {
         many::name_units(&mut plans);
         Self::new(plans)
+    }
+
+    /// What needs a decision: for each plan, the most severe first.
+    pub fn findings(&self) -> impl Iterator<Item = &crate::Finding> {
+        self.0.plans.iter().flat_map(|plan| &plan.findings)
     }
 
     /// How many resources, outputs or checks have a facet, before any filter.

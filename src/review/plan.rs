@@ -10,7 +10,7 @@ use super::causes::{self, Changed};
 use super::draft::Draft;
 use super::locations::Locator;
 use super::resource::{Reviewer, has_hidden};
-use super::{Facet, PlanReport, ReviewOptions, Subject, Totals, filters, grouping, moves};
+use super::{Facet, PlanReport, ReviewOptions, Rules, Subject, Totals, filters, grouping, moves};
 use crate::edits::Globs;
 use crate::error::Result;
 use crate::findings::Finding;
@@ -27,7 +27,7 @@ pub struct Surroundings<'s> {
     pub ignored: &'s Globs,
     /// Redacted findings from elsewhere, such as a policy's.
     pub findings: Vec<Finding>,
-    pub has_builtin_rules: bool,
+    pub rules: &'s Rules,
 }
 
 /// The plan has been redacted.
@@ -54,9 +54,9 @@ pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Res
         if let Some(drift) = drifted.get(&(&*resource.address, &*resource.deposed)) {
             reviewer.relate(&mut item, &resource, drift);
         }
-        let findings = match around.has_builtin_rules {
-            true => findings::judge(&resource),
-            false => Vec::new(),
+        let findings = match around.rules.omits_builtin {
+            true => Vec::new(),
+            false => findings::judge(&resource),
         };
         Ok(Some((Trail::new(&resource, &item), (item, findings))))
     })?;
@@ -67,7 +67,6 @@ pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Res
         .flatten()
         .chain(around.findings)
         .collect();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     explain_cascades(plan, &trails, &mut items);
     moves::annotate(plan, reviewer, &mut items)?;
     if options.summary {
@@ -99,6 +98,7 @@ pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Res
         items.push(plain_item(Facet::Error, name));
     }
 
+    around.rules.complete(&mut findings, &items);
     let totals = count(&items);
     let left_out = filters::apply(&mut items, &mut findings, options, around.ignored);
     let digest = digest(&items)?;

@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
+mod check;
 mod configuration;
 mod damage;
 mod diff;

@@ -26,14 +26,19 @@ deny contains message if {
 	message := sprintf("%s: %s allows %s", [place(location), resource.address, action])
 }
 
-# The block that declares a change's resource. Undefined if it has left the configuration.
-source(resource) := input.tfjson.modules[module].resources[address] if {
+# The block that declares a change's resource. One that has left the configuration gets a stand-in
+# with no settings: were it undefined, a rule that calls this would pass just when the resource is destroyed.
+source(resource) := block if {
 	module := regex.replace(object.get(resource, "module_address", ""), `\[("(\\.|[^"\\])*"|\d+)\]`, "")
-	prefix := {"managed": "", "data": "data."}[resource.mode]
+	prefix := {"managed": "", "data": "data.", "ephemeral": "ephemeral."}[resource.mode]
 	address := sprintf("%s%s.%s", [prefix, resource.type, resource.name])
+	removed := {"attributes": {}, "lifecycle": {}, "location": {}}
+	block := object.get(input.tfjson, ["modules", module, "resources", address], removed)
 }
 
-place(location) := sprintf("%s:%d", [location.file, location.line])
+place(location) := sprintf("%s:%d", [location.file, location.line]) if location.file
+
+place(location) := "removed block" if not location.file
 
 as_array(value) := value if is_array(value)
 

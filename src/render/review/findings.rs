@@ -30,7 +30,12 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
         let mut indexes = HashMap::new();
         for finding in &plan.findings {
             let index = *indexes
-                .entry((finding.severity, &finding.rule, &finding.message))
+                .entry((
+                    finding.severity,
+                    &finding.rule,
+                    &finding.message,
+                    &finding.waived,
+                ))
                 .or_insert(groups.len());
             if index == groups.len() {
                 groups.push(Group {
@@ -45,17 +50,22 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
             groups[index].findings.push(finding);
         }
     }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.severity()));
+    groups.sort_by_key(|group| std::cmp::Reverse(group.weight()));
     groups
 }
 
 impl Group<'_> {
-    pub fn severity(&self) -> Severity {
-        self.findings[0].severity
+    /// Its severity, unless it is waived.
+    pub fn weight(&self) -> Option<Severity> {
+        self.findings[0].weight()
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.weight().map_or("waived", Severity::name)
     }
 
     pub fn message(&self) -> String {
-        visible(&self.findings[0].message).into()
+        visible(&self.findings[0].with_reason()).into()
     }
 
     pub fn rule(&self) -> String {
@@ -77,19 +87,23 @@ impl Group<'_> {
     }
 }
 
-impl Severity {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::High => "high",
-            Self::Medium => "medium",
-            Self::Low => "low",
+impl Finding {
+    /// Its message, and its waiver's reason.
+    pub(crate) fn with_reason(&self) -> String {
+        match &self.waived {
+            Some(reason) => format!(
+                "{} Waived, though {}: {reason}",
+                self.message,
+                self.severity.name()
+            ),
+            None => self.message.clone(),
         }
     }
 }
 
 impl Location {
     /// `main.tf:12`, which terminals and editors make a link of.
-    pub fn spelt(&self) -> String {
+    pub(crate) fn spelt(&self) -> String {
         format!("{}:{}", visible(&self.file), self.line)
     }
 }

@@ -12,4 +12,4 @@ mod wrapping;
 
 pub use html::html;
 pub use markdown::markdown;
-pub use text::text;
+pub use text::{findings_text, text};

@@ -57,6 +57,19 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
     page.out
 }
 
+/// The findings alone, with no heading.
+pub fn findings_text(report: &Report, width: usize, color: bool) -> String {
+    let mut page = Page {
+        out: String::new(),
+        width: width.max(MIN_WIDTH),
+        color,
+    };
+    findings::groups(report)
+        .iter()
+        .for_each(|group| page.finding(group));
+    page.out
+}
+
 struct Page {
     out: String,
     width: usize,
@@ -90,13 +103,13 @@ impl Page {
     }
 
     fn finding(&mut self, group: &findings::Group) {
-        let style = match group.severity() {
-            Severity::High => Style::new().red().bold(),
-            Severity::Medium => Style::new().yellow(),
-            Severity::Low => Style::new().dimmed(),
+        let style = match group.weight() {
+            Some(Severity::High) => Style::new().red().bold(),
+            Some(Severity::Medium) => Style::new().yellow(),
+            Some(Severity::Low) | None => Style::new().dimmed(),
         };
         let (mut spans, places) = (
-            vec![(style, format!("{:7}", group.severity().word()))],
+            vec![(style, format!("{:7}", group.label()))],
             group.places(),
         );
         let mut about = vec![group.rule()];

@@ -45,9 +45,9 @@ pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
     if findings.is_empty() {
         return Ok(());
     }
-    findings.sort_by_key(|(_, finding)| Reverse(finding.severity));
-    let (urgent, low) =
-        findings.split_at(findings.partition_point(|(_, each)| each.severity > Severity::Low));
+    findings.sort_by_key(|(_, finding)| Reverse(finding.weight()));
+    let (urgent, low) = findings
+        .split_at(findings.partition_point(|(_, each)| each.weight() > Some(Severity::Low)));
     let row = |out: &mut String, &(plan, each): &(&Indexed, &Finding)| {
         finding(out, plan, each, plans.len() > 1)
     };
@@ -68,7 +68,10 @@ pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
 }
 
 fn finding(out: &mut String, plan: &Indexed, finding: &Finding, is_named: bool) -> fmt::Result {
-    let severity = format!("{:?}", finding.severity).to_lowercase();
+    let (severity, message) = (
+        finding.weight().map_or("waived", Severity::name),
+        finding.with_reason(),
+    );
     let resource = plan.find(&finding.address);
     let place = place(plan, resource);
     write!(
@@ -80,7 +83,7 @@ fn finding(out: &mut String, plan: &Indexed, finding: &Finding, is_named: bool) 
         None if finding.address.is_empty() => {}
         None => write!(out, "<code>{}</code> ", Text(&finding.address))?,
     }
-    let (message, rule) = (Text(&finding.message), Text(&finding.rule));
+    let (message, rule) = (Text(&message), Text(&finding.rule));
     write!(out, "{message} <small>{rule}")?;
     out.extend(finding.location.as_ref().map(markup::location));
     if is_named {

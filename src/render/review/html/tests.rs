@@ -52,6 +52,7 @@ fn finding(severity: Severity, address: &str, message: &str) -> Finding {
         address: address.into(),
         message: message.into(),
         attribute: None,
+        waived: None,
         location: None,
     }
 }

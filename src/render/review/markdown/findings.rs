@@ -28,7 +28,7 @@ pub fn lines(report: &Report, longest: usize) -> Vec<FindingLine> {
             code::span(&text)
         };
         let (addresses, locations): (Vec<_>, Vec<_>) = group.places().into_iter().unzip();
-        let mut text = format!("- **{}**", group.severity().word());
+        let mut text = format!("- **{}**", group.label());
         text.extend((!addresses.is_empty()).then(|| format!(" {}", span(&addresses.join(", ")))));
         text.extend(
             (!group.plans.is_empty())
@@ -48,7 +48,7 @@ pub fn lines(report: &Report, longest: usize) -> Vec<FindingLine> {
                 is_clipped,
                 ..Part::new(text)
             },
-            severity: group.severity(),
+            severity: group.weight().unwrap_or(Severity::Low),
             count: group.findings.len() * group.plans.len().max(1),
         }
     };

@@ -1,0 +1,43 @@
+//! Findings as the workflow commands that GitHub Actions turns into annotations.
+
+use super::Verdict;
+use crate::text::visible;
+
+impl Verdict<'_> {
+    pub fn to_annotations(&self) -> String {
+        let mut out = String::new();
+        for (plan, finding) in self.findings() {
+            let level = match finding.waived {
+                _ if self.fails(finding) => "error",
+                None => "warning",
+                Some(_) => "notice",
+            };
+            let place = finding
+                .location
+                .as_ref()
+                .map(|place| format!("file={},line={},", property(&place.file), place.line));
+            let title = property(&format!("{} ({})", finding.rule, finding.severity.name()));
+            let message = data(&self.sentence(plan, finding));
+            out += &format!(
+                "::{level} {}title={title}::{message}\n",
+                place.unwrap_or_default()
+            );
+        }
+        out + &self.conclusion()
+    }
+}
+
+/// One line, so that no part of it starts another command.
+fn data(text: &str) -> String {
+    visible(
+        &text
+            .replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A"),
+    )
+    .into()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
