@@ -389,9 +389,7 @@ impl Pair {
     }
 }
 
-fn differing<'m, K: Ord, V: PartialEq>(
-    [a, b]: [&'m BTreeMap<K, V>; 2],
-) -> impl Iterator<Item = &'m K> {
+fn differing<K: Ord, V: PartialEq>([a, b]: [&BTreeMap<K, V>; 2]) -> impl Iterator<Item = &K> {
     let changed = a
         .iter()
         .filter(move |(key, value)| b.get(key) != Some(value))

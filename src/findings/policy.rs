@@ -209,7 +209,7 @@ fn allowed(
         .resources
         .iter()
         .any(|resource| is_every_resource(resource));
-    let mut found: BTreeMap<(Severity, &str), (Rule, Vec<&(String, &str)>)> = BTreeMap::new();
+    let mut found: BTreeMap<_, (Rule, Vec<&(String, &str)>)> = BTreeMap::new();
     for action in &statement.actions {
         let holders: Vec<_> = (peers.iter().take_while(|_| !matcher.is_spent()))
             .filter(|old| old.has_action(&action.0, matcher))

@@ -187,8 +187,10 @@ impl<'a> Extra<'a> {
     #[inline]
     pub(super) fn prints(&self, name: &str, field: &impl Json<'a>, presence: Presence) -> bool {
         !field.is_left_out()
-            && (!field.is_unset() || (presence != Presence::IfSet) != self.is_unusual(name))
-            && !(presence == Presence::Always && self.is_unusual(name))
+            && match presence {
+                Presence::Always => !self.is_unusual(name),
+                _ => !field.is_unset() || (presence != Presence::IfSet) != self.is_unusual(name),
+            }
     }
 
     #[inline]

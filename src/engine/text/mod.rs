@@ -3,6 +3,7 @@
 //! `plan` and `state` lay out the page, `resource` and `heading` draw one resource, and a
 //! `Printer` appends diff trees to a buffer.
 
+mod buffer;
 mod collections;
 mod heading;
 mod operation;
@@ -13,7 +14,6 @@ mod state;
 mod strings;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use crate::clearance::Clearance;
 use crate::engine::diff::Cursor;

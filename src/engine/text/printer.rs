@@ -1,7 +1,7 @@
 //! Prints one diff: the choice between kinds, the single-line kinds, and the pieces of a line.
 
 use super::Options;
-use super::text::{GREY, Painted, RESET, Text, painted};
+use super::buffer::{GREY, Painted, RESET, Text, painted};
 use crate::dialect::Dialect;
 use crate::engine::diff::{Action, Diff, Node, Origin};
 use crate::value::Value;

@@ -50,11 +50,13 @@ struct Site<'a> {
     depth: usize,
 }
 
+type Question<'a> = (usize, Symbol<'a>, Option<&'a str>);
+
 pub struct Links<'a> {
     pub index: Index<'a>,
     pub all: Vec<Link<'a>>,
     changes: &'a [Change<'a>],
-    known: HashMap<(usize, Symbol<'a>, Option<&'a str>), Rc<[usize]>>,
+    known: HashMap<Question<'a>, Rc<[usize]>>,
 }
 
 impl<'a> Links<'a> {
