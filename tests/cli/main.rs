@@ -29,8 +29,6 @@ mod plugins;
 mod redact;
 #[cfg(feature = "rego")]
 mod rego;
-#[cfg(feature = "rego")]
-mod rego_functions;
 mod releases;
 mod review_bugs;
 mod review_cases;

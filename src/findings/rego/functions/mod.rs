@@ -1,12 +1,126 @@
 //! OPA's built-in functions that regorus lacks, or has another result for.
+//!
+//! regorus looks among these before its own, and doesn't call one with an undefined argument.
 
-use crate::error::Result;
+mod collections;
+mod encodings;
+mod go_regex;
+mod networks;
+mod numbers;
+mod patterns;
+mod printing;
+mod sprintf;
+mod strings;
+#[cfg(test)]
+mod tests;
+mod walk;
 
-pub fn add(_engine: &mut regorus::Engine) -> Result<()> {
+use regorus::{Engine, LimitError, Value};
+
+use crate::error::{Error, Result};
+use Failure::{Invalid, TooLarge};
+pub use walk::rewrite_walk;
+
+/// The most values that a function makes from arguments that don't hold them.
+const MOST_VALUES: usize = 1 << 20;
+
+/// A function's name, how many arguments it takes, and its code.
+type Function = (&'static str, u8, fn(&[Value]) -> Outcome);
+type Outcome<T = Value> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Copy)]
+enum Failure {
+    /// OPA has an error here, which makes the call undefined.
+    Invalid,
+    /// OPA would go on, so an undefined result could hide a denial. This stops the policy.
+    TooLarge { limit: usize, unit: &'static str },
+    /// This stops the policy too. The text follows the function's name.
+    Unsupported(&'static str),
+}
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    [
+        collections::FUNCTIONS,
+        encodings::FUNCTIONS,
+        networks::FUNCTIONS,
+        numbers::FUNCTIONS,
+        patterns::FUNCTIONS,
+        strings::FUNCTIONS,
+        walk::FUNCTIONS,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+pub fn add(engine: &mut Engine) -> Result<()> {
+    for &(name, arity, function) in all() {
+        let call = move |arguments: Vec<Value>| match function(&arguments) {
+            Ok(value) => Ok(value),
+            Err(Invalid) => Ok(Value::Undefined),
+            Err(TooLarge { limit, unit }) => {
+                Err(stop(format!("{name} is past its limit of {limit} {unit}")))
+            }
+            Err(Failure::Unsupported(reason)) => Err(stop(format!("{name} {reason}"))),
+        };
+        engine
+            .add_extension(name.to_owned(), arity, Box::new(call))
+            .map_err(|error| Error::invalid(format!("cannot add {name} to Rego: {error}")))?;
+    }
     Ok(())
 }
 
+/// Inside a policy's own function, regorus drops every error that doesn't hold a `LimitError`.
+/// The message takes the place of that error's text.
+fn stop(message: String) -> anyhow::Error {
+    anyhow::Error::msg(message.clone())
+        .context(LimitError::MemoryLimitExceeded { usage: 0, limit: 0 })
+        .context(message)
+}
+
 /// Whether [`add`] gives an engine this function.
-pub fn has(_name: &str) -> bool {
-    false
+pub fn has(name: &str) -> bool {
+    all().any(|function| function.0 == name)
+}
+
+fn text(value: &Value) -> Outcome<&str> {
+    match value {
+        Value::String(text) => Ok(text),
+        _ => Err(Invalid),
+    }
+}
+
+fn integer(value: &Value) -> Outcome<i64> {
+    value.as_i64().map_err(|_| Invalid)
+}
+
+/// The elements of an array, or those of a set in OPA's order.
+fn elements(value: &Value) -> Outcome<Vec<&Value>> {
+    match value {
+        Value::Array(array) => Ok(array.iter().collect()),
+        Value::Set(set) => {
+            let mut elements: Vec<_> = set.iter().collect();
+            elements.sort_by(|a, b| collections::compare(a, b));
+            Ok(elements)
+        }
+        _ => Err(Invalid),
+    }
+}
+
+fn array<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
+    Value::from(values.into_iter().map(T::into).collect::<Vec<Value>>())
+}
+
+fn set<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
+    let values: std::collections::BTreeSet<Value> = values.into_iter().map(T::into).collect();
+    values.into()
+}
+
+fn check_count(count: u128) -> Outcome<()> {
+    if count > MOST_VALUES as u128 {
+        return Err(TooLarge {
+            limit: MOST_VALUES,
+            unit: "values",
+        });
+    }
+    Ok(())
 }
