@@ -84,6 +84,12 @@ pub enum Command {
     Diff(super::diff::Diff),
     /// Print the `moved` blocks that would keep objects from being destroyed and made again
     Moves(super::moves::Moves),
+    /// Check a plan or a state against a golden file; exit 2 if it differs
+    Snapshot(super::snapshot::Snapshot),
+    /// Print the addresses in a plan or a state, or where its secrets are
+    List(super::list::List),
+    /// Print one value of a plan or a state
+    Get(super::get::Get),
     /// Print the JSON Schema of an output
     Schema { document: SchemaName },
     /// Look after the cache of provider schemas
@@ -97,6 +103,8 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
+    /// Print the version
+    Version(super::version::Version),
 }
 
 #[derive(Args)]

@@ -5,7 +5,9 @@ mod cache;
 mod check;
 mod diff;
 mod environment;
+mod get;
 mod inputs;
+mod list;
 mod manual;
 mod moves;
 mod policy;
@@ -17,8 +19,10 @@ mod settings;
 mod show;
 #[cfg(feature = "plugin")]
 mod signals;
+mod snapshot;
 mod terminal;
 mod variables;
+mod version;
 mod waivers;
 
 use std::io::{self, Write};
@@ -91,6 +95,10 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Review(review) => return review::run(review, terminal),
         Command::Moves(moves) => return moves::run(moves, terminal),
         Command::Check(check) => return check::run(check, terminal),
+        Command::Snapshot(snapshot) => return snapshot::run(snapshot, terminal),
+        Command::List(list) => return list::run(list, terminal),
+        Command::Get(get) => return get::run(get, terminal),
+        Command::Version(version) => version::run(version, terminal)?,
         Command::Show(show) => return show::run(show, terminal),
         Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
     }

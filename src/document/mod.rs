@@ -51,6 +51,8 @@ pub struct Document {
     name: String,
     content: Content,
     setting: Setting,
+    /// For a plan or a state from `test -json -verbose`: its test file and run, such as `tests/a.tftest.hcl/first`.
+    pub(crate) test_run: Option<String>,
 }
 
 impl Document {
@@ -106,6 +108,7 @@ impl Document {
         let (loaded, dialect) = configuration::Loaded::open(directory, is_one_module, options)?;
         Ok(Self {
             name: directory.display().to_string(),
+            test_run: None,
             content: Content::Config(loaded),
             setting: Setting::new(
                 dialect,
@@ -138,6 +141,7 @@ impl Document {
         };
         Ok(Self {
             name: path.display().to_string(),
+            test_run: None,
             content: Content::State(StoredState(None)),
             setting,
         })
@@ -192,6 +196,7 @@ impl Document {
         }
         Ok(Self {
             name: name.into(),
+            test_run: None,
             content,
             setting,
         })

@@ -39,3 +39,17 @@ fn completions_and_the_man_page_have_every_flag() {
         assert!(page.contains(part), "{part}");
     }
 }
+
+#[test]
+fn version_works_as_the_engines_does() {
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox
+            .run("version")
+            .clean()
+            .starts_with(&sandbox.run("--version").clean())
+    );
+    let json: serde_json::Value =
+        serde_json::from_str(&sandbox.run("version -json").clean()).unwrap();
+    assert_eq!(json["tfjson_version"], env!("CARGO_PKG_VERSION"));
+}

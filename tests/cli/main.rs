@@ -27,6 +27,7 @@ mod noise;
 mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
+mod questions;
 mod redact;
 #[cfg(feature = "rego")]
 mod rego;
@@ -42,7 +43,10 @@ mod schema_sources;
 mod schemas;
 mod secret_chains;
 mod secret_faults;
+mod snapshot;
 mod stable;
 mod state;
+mod state_diff;
 mod support;
+mod test_stream;
 mod withholding;

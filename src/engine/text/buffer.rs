@@ -13,7 +13,7 @@ pub(super) struct Painted {
 /// A [`Painted`] from plain text, a colour code, and the text in that colour.
 macro_rules! painted {
     ($lead:literal, $code:literal, $text:literal) => {
-        $crate::engine::text::text::Painted {
+        $crate::engine::text::buffer::Painted {
             plain: concat!($lead, $text),
             colored: concat!($lead, "\x1b[", $code, "m", $text, "\x1b[0m\x1b[0m"),
         }
