@@ -109,6 +109,16 @@ pub fn children(directory: &Path) -> io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     Ok((directories, files))
 }
 
+/// The links to directories that [`children`] leaves out, in order.
+#[cfg(feature = "rego")]
+pub fn linked_directories(directory: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = directory.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.is_symlink() && path.is_dir());
+    paths.sort();
+    Ok(paths)
+}
+
 /// Takes out `.` and `..` without asking the file system, as the engines do.
 pub fn cleaned(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();

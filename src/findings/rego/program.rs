@@ -1,0 +1,129 @@
+//! Checks the policies as a whole, and compiles them once for all plans.
+
+use std::collections::BTreeMap;
+
+use regorus::{Engine, Value};
+
+use super::definitions::Definitions;
+use super::results::{self, Entry};
+use super::rewrite::{self, Line, Rewritten};
+use super::sources::{Complaint, Place, new_engine};
+use super::{Selection, functions, operators};
+use crate::error::{Error, Result};
+
+pub struct Program {
+    pub engine: Engine,
+    pub entries: Vec<Entry>,
+    /// For each rewritten module, where each of its lines came from.
+    origins: Vec<Vec<Place>>,
+}
+
+impl Program {
+    pub fn compile(definitions: &Definitions, data: Value, selection: &Selection) -> Result<Self> {
+        // One for each path, under the index of its first definition.
+        let mut rules = BTreeMap::new();
+        for (path, indexes) in &definitions.by_path {
+            if path.iter().fold(&data, |value, name| &value[name.as_str()]) != &Value::Undefined {
+                let place = &definitions.all[indexes[0]].place;
+                return Err(place.error(format!("{} is set by --data too", path.join("."))));
+            }
+            rules.insert(indexes[0], rewrite::rule(definitions, indexes)?);
+        }
+        let entries = results::entries(definitions, selection)?;
+        let run = reach(
+            definitions,
+            &rules,
+            entries.iter().map(|entry| entry.definition),
+        )?;
+        if let Some(error) = run.iter().find_map(|index| rules[index].lacks.clone()) {
+            return Err(error);
+        }
+        reach(definitions, &rules, rules.keys().copied())?;
+
+        // regorus mixes up the definitions of a function that is spread over several files.
+        let mut packages: BTreeMap<_, Vec<Line>> = BTreeMap::new();
+        for (index, rule) in rules {
+            let first = &definitions.all[index];
+            let package = first.package();
+            let heading = || {
+                let text = format!("package {}", rewrite::path_text(&package[0], &package[1..]));
+                vec![(text, first.place.clone())]
+            };
+            packages
+                .entry(package)
+                .or_insert_with(heading)
+                .extend(rule.lines);
+        }
+
+        let mut program = Self {
+            engine: new_engine(),
+            entries,
+            origins: Vec::new(),
+        };
+        program.engine.set_strict_builtin_errors(false);
+        program.engine.set_gather_prints(true);
+        functions::add(&mut program.engine)?;
+        operators::add(&mut program.engine)?;
+        for (number, lines) in packages.into_values().enumerate() {
+            let (text, origins): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
+            program.origins.push(origins);
+            let added = program
+                .engine
+                .add_policy(number.to_string(), text.join("\n"));
+            added.map_err(|error| program.explain(&error.to_string()))?;
+        }
+        let added = program.engine.add_data(data);
+        added.map_err(|error| program.explain(&error.to_string()))?;
+        // This prepares the engine for every rule, and its clones stay prepared.
+        let first = &program.entries[0];
+        let prepared = program
+            .engine
+            .compile_with_entrypoint(&first.query.as_str().into());
+        prepared.map_err(|error| program.explain(&error.to_string()).in_file(&first.place))?;
+        Ok(program)
+    }
+
+    /// Puts an error from regorus in terms of the files as they were written.
+    pub fn explain(&self, error: &str) -> Error {
+        let Complaint { file, line, cause } = Complaint::read(error);
+        let cause = rewrite::original_names(cause);
+        let origin = || {
+            self.origins
+                .get(file.parse::<usize>().ok()?)?
+                .get(line.checked_sub(1)?)
+        };
+        match origin() {
+            Some(place) => place.error(cause),
+            None => Error::invalid(cause),
+        }
+    }
+}
+
+/// The rules that `starts` use, directly or not. It is an error for one to use itself.
+fn reach(
+    definitions: &Definitions,
+    rules: &BTreeMap<usize, Rewritten>,
+    starts: impl Iterator<Item = usize>,
+) -> Result<Vec<usize>> {
+    let mut is_finished = BTreeMap::new();
+    let mut pending: Vec<_> = starts.map(|index| (index, false)).collect();
+    while let Some((index, is_leaving)) = pending.pop() {
+        match is_finished.get(&index) {
+            _ if is_leaving => _ = is_finished.insert(index, true),
+            Some(true) => {}
+            Some(false) => {
+                let first = &definitions.all[index];
+                return Err(first.place.error(format!(
+                    "{} is recursive, which Rego does not allow",
+                    first.path.join(".")
+                )));
+            }
+            None => {
+                is_finished.insert(index, false);
+                pending.push((index, true));
+                pending.extend(rules[&index].uses.iter().map(|&used| (used, false)));
+            }
+        }
+    }
+    Ok(is_finished.into_keys().collect())
+}

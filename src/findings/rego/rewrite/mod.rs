@@ -1,0 +1,221 @@
+//! Writes each rule again, in the part of Rego v1 on which regorus and OPA agree.
+//!
+//! Imports and the names of rules become paths under `data`, since regorus shares imports between
+//! a package's files. Each variable gets a name of its own, so that none hides another.
+
+mod statements;
+mod terms;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regorus::unstable::{Expr, Query, Ref, Rule, RuleBody, RuleHead, Span};
+
+use super::definitions::{Definition, Definitions, Kind, Step};
+use super::sources::Place;
+use crate::error::{Error, Result};
+
+/// Stands between a name and the number that makes it unique.
+const MARK: &str = "__tfjson";
+
+/// A line of rewritten Rego, and where it came from.
+pub type Line = (String, Place);
+
+#[derive(Default)]
+pub struct Rewritten {
+    pub lines: Vec<Line>,
+    /// The first definitions of the rules and functions that it uses.
+    pub uses: BTreeSet<usize>,
+    /// Something that OPA may have and we don't. It matters only if the rule is to run.
+    pub lacks: Option<Error>,
+}
+
+/// Rewrites the definitions that share a path.
+pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
+    let mut rewritten = Rewritten::default();
+    for &index in indexes {
+        let mut writer = Writer {
+            definitions,
+            definition: &definitions.all[index],
+            out: &mut rewritten,
+            scopes: Vec::new(),
+            variables: 0,
+            names_wildcards: false,
+        };
+        writer.definition(indexes[0])?;
+    }
+    Ok(rewritten)
+}
+
+/// Takes the marks off the names in an error.
+pub fn original_names(text: &str) -> String {
+    let mut parts = text.split(MARK);
+    let first = parts.next();
+    let rest = parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
+    first.into_iter().chain(rest).collect()
+}
+
+/// `start.a["b-c"]`.
+pub fn path_text(start: &str, names: &[String]) -> String {
+    names
+        .iter()
+        .fold(start.to_owned(), |text, name| text + &step_text(name))
+}
+
+fn step_text(name: &str) -> String {
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let keywords =
+        "as contains default else every false if import in not null package some true with";
+    if is_word && !keywords.split(' ').any(|keyword| keyword == name) {
+        format!(".{name}")
+    } else {
+        format!("[{}]", serde_json::Value::from(name))
+    }
+}
+
+/// A v0 function may have a name that v1 keeps for itself, such as `contains`.
+fn function_name(definition: &Definition, first: usize) -> String {
+    format!("{}{MARK}{first}", definition.name()[0])
+}
+
+struct Writer<'a> {
+    definitions: &'a Definitions<'a>,
+    definition: &'a Definition<'a>,
+    out: &'a mut Rewritten,
+    /// The new names of the declared variables, innermost last.
+    scopes: Vec<BTreeMap<String, String>>,
+    variables: usize,
+    /// Whether `_` is to get a name, because the term will be written twice.
+    names_wildcards: bool,
+}
+
+impl<'a> Writer<'a> {
+    fn line(&mut self, span: &Span, text: String) {
+        self.out.lines.push((text, Place::of(span)));
+    }
+
+    fn fresh(&mut self, name: &str) -> String {
+        self.variables += 1;
+        format!("{name}{MARK}{}", self.variables)
+    }
+
+    fn definition(&mut self, first: usize) -> Result<()> {
+        let definition = self.definition;
+        let name = match definition.kind {
+            Kind::Function(_) => function_name(definition, first),
+            _ => path_text(&definition.name()[0], &definition.name()[1..]),
+        };
+        match definition.rule {
+            Rule::Default {
+                span, args, value, ..
+            } => {
+                let value = self.term(value)?;
+                let args = parenthesised(&vec!["_".into(); args.len()]);
+                self.line(span, format!("default {name}{args} := {value}"));
+            }
+            Rule::Spec { span, head, bodies } if bodies.is_empty() => {
+                self.branch(&name, span, head, None)?
+            }
+            Rule::Spec { span, head, bodies } => {
+                for body in bodies {
+                    self.branch(&name, span, head, Some(body))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One body with its head. The head's terms move to the end of the body: where one is
+    /// undefined, regorus drops the results that the rule has so far, and skips its `else`.
+    fn branch(
+        &mut self,
+        name: &str,
+        span: &Span,
+        head: &'a RuleHead,
+        body: Option<&'a RuleBody>,
+    ) -> Result<()> {
+        let (args, operator, mut value): (&[Ref<Expr>], _, _) = match head {
+            RuleHead::Compr { assign, .. } => (&[], ":=", assign.as_ref().map(|it| &it.value)),
+            RuleHead::Func { args, assign, .. } => {
+                (args, ":=", assign.as_ref().map(|it| &it.value))
+            }
+            RuleHead::Set { key: None, .. } => (&[], ":=", None),
+            RuleHead::Set { key, .. } => (&[], "contains", key.as_ref()),
+        };
+        let otherwise = body.filter(|body| body.is_else);
+        if let Some(body) = otherwise {
+            value = body.assign.as_ref().map(|assign| &assign.value);
+        }
+        let heading = self.out.lines.len();
+        self.line(otherwise.map_or(span, |body| &body.span), String::new());
+
+        // Each branch numbers its arguments alike, so an `else` sees the same names.
+        self.variables = 0;
+        self.scopes = vec![BTreeMap::new()];
+        let mut arguments = Vec::new();
+        for arg in args {
+            self.declare_pattern(arg);
+        }
+        for arg in args {
+            let variable = self.receiver(arg, &arguments)?;
+            arguments.push(variable);
+        }
+        let query: Option<&Query> = body.map(|body| &*body.query);
+        self.body(query)?;
+
+        let mut target = format!("{name}{}", parenthesised(&arguments));
+        for key in &self.definition.keys {
+            target += &match key {
+                Step::Name(name) => step_text(name),
+                Step::Index(index) => format!("[{}]", self.result(index)?),
+            };
+        }
+        let value = value.map_or(Ok("true".into()), |value| self.result(value))?;
+        if self.out.lines.len() == heading + 1 {
+            self.line(span, "true;".into());
+        }
+        self.close(span);
+        let target = if otherwise.is_some() { "else" } else { &target };
+        self.out.lines[heading].0 = format!("{target} {operator} {value} if {{");
+        Ok(())
+    }
+
+    /// Ends a body, whose last statement needs no `;`.
+    fn close(&mut self, span: &Span) {
+        if let Some((last, _)) = self.out.lines.last_mut() {
+            last.pop();
+        }
+        self.line(span, "}".into());
+    }
+
+    /// A constant as it is, and anything else as a new variable that the body sets.
+    fn result(&mut self, expr: &'a Expr) -> Result<String> {
+        let text = self.term(expr)?;
+        Ok(if is_scalar(expr) {
+            text
+        } else {
+            self.hold(expr.span(), &text, "")
+        })
+    }
+
+    fn hold(&mut self, span: &Span, term: &str, modifiers: &str) -> String {
+        let variable = self.fresh("value");
+        self.line(span, format!("{variable} := {term}{modifiers};"));
+        variable
+    }
+}
+
+fn is_scalar(expr: &Expr) -> bool {
+    use Expr::{Bool, Null, Number, RawString, String};
+    matches!(
+        expr,
+        String { .. } | RawString { .. } | Number { .. } | Bool { .. } | Null { .. }
+    )
+}
+
+fn parenthesised(arguments: &[String]) -> String {
+    match arguments {
+        [] => String::new(),
+        _ => format!("({})", arguments.join(", ")),
+    }
+}
