@@ -64,7 +64,9 @@ const OPERATORS: [(&str, u8, Operator); 10] = [
         };
         Some(found.into())
     }),
-    ("member_at", 3, |of| Some((of[2].as_set().is_err() && of[2][&of[0]] == of[1]).into())),
+    ("member_at", 3, |of| {
+        Some((of[2].as_set().is_err() && of[2][&of[0]] == of[1]).into())
+    }),
     ("collection", 1, |of| {
         matches!(of[0], Value::Array(_) | Value::Set(_) | Value::Object(_)).then(|| of[0].clone())
     }),

@@ -40,6 +40,7 @@ pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
             scopes: Vec::new(),
             variables: 0,
             names_wildcards: false,
+            modifiers: String::new(),
         };
         writer.definition(indexes[0])?;
     }
@@ -87,6 +88,8 @@ struct Writer<'a> {
     variables: usize,
     /// Whether `_` is to get a name, because the term will be written twice.
     names_wildcards: bool,
+    /// The `with` modifiers of the statement being written.
+    modifiers: String,
 }
 
 impl<'a> Writer<'a> {

@@ -70,6 +70,7 @@ impl<'a> Writer<'a> {
             let value = self.replacement(&modifier.r#as)?;
             with += &format!(" with {target} as {value}");
         }
+        let outer = std::mem::replace(&mut self.modifiers, with.clone());
         match &statement.literal {
             Literal::SomeVars { vars, .. } => vars.iter().for_each(|name| _ = self.declare(name)),
             Literal::SomeIn {
@@ -130,6 +131,7 @@ impl<'a> Writer<'a> {
                 }
             },
         }
+        self.modifiers = outer;
         Ok(())
     }
 
@@ -192,7 +194,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn has_object(pattern: &Expr) -> bool {
+pub(super) fn has_object(pattern: &Expr) -> bool {
     match pattern {
         Expr::Object { .. } => true,
         Expr::Array { items, .. } => items.iter().any(|item| has_object(item)),

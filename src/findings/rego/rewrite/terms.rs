@@ -3,6 +3,7 @@
 use regorus::Value;
 use regorus::unstable::{ArithOp, BUILTINS, BinOp, BoolOp, Expr, Query, Ref, Span};
 
+use super::statements::has_object;
 use super::{MARK, Writer, function_name, is_scalar, path_text, step_text};
 use crate::error::Result;
 use crate::findings::rego::definitions::{Step, names, split};
@@ -144,12 +145,14 @@ impl<'a> Writer<'a> {
     fn comprehension(&mut self, heads: &[&'a Ref<Expr>], query: &'a Query) -> Result<String> {
         let start = self.out.lines.len();
         let names_wildcards = std::mem::take(&mut self.names_wildcards);
+        let modifiers = std::mem::take(&mut self.modifiers);
         self.body(Some(query))?;
         let heads = heads
             .iter()
             .map(|head| self.result(head))
             .collect::<Result<Vec<_>>>()?;
         self.scopes.pop();
+        self.modifiers = modifiers;
         self.names_wildcards = names_wildcards;
         let lines: Vec<_> = self.out.lines.drain(start..).map(|line| line.0).collect();
         Ok(format!(
@@ -216,6 +219,9 @@ impl<'a> Writer<'a> {
         for step in steps {
             text += &match step {
                 Step::Name(name) => step_text(&name),
+                Step::Index(index) if has_object(index) && matches!(how, Operands::InPlace) => {
+                    format!("[{}]", self.receiver(index, &[])?)
+                }
                 Step::Index(index) => format!("[{}]", self.operand(index, how)?),
             };
         }
@@ -293,6 +299,12 @@ impl<'a> Writer<'a> {
             }
         };
         match arguments.split_at_checked(arity) {
+            // regorus loops over a walk only if its result is an argument.
+            Some(([root], [])) if name == "walk" => {
+                let (root, node) = (self.term(root)?, self.fresh("node"));
+                self.line(span, format!("walk({root}, {node}){};", self.modifiers));
+                Ok(node)
+            }
             Some((_, [])) => Ok(format!("{name}({})", self.list(arguments, how)?)),
             Some((_, [_])) if name == "walk" => Ok(format!("walk({})", self.list(arguments, how)?)),
             // One more argument takes the result.
