@@ -127,6 +127,9 @@ fn parse(path: &Path) -> Result<Ref<Module>> {
     let text = read_text(path)?;
     let (mut line, mut cause) = (1, String::new());
     for is_v0 in [false, true] {
+        if is_v0 && is_surely_v1(&text) {
+            break;
+        }
         let mut engine = new_engine();
         engine.set_rego_v0(is_v0);
         let Err(error) = engine.add_policy(path.display().to_string(), text.clone()) else {
@@ -139,4 +142,13 @@ fn parse(path: &Path) -> Result<Ref<Module>> {
         }
     }
     Err(Error::invalid(cause).in_file(format!("{}:{line}", path.display())))
+}
+
+/// Whether it uses `if` without importing it. Reading that as v0 makes regorus print a warning.
+fn is_surely_v1(text: &str) -> bool {
+    let tokens = regex_lite::Regex::new(r#""(?:[^"\\]|\\.)*"|`[^`]*`|#.*|[\w.]+"#);
+    let tokens = tokens.expect("the pattern is valid");
+    let mut words = tokens.find_iter(text).map(|token| token.as_str());
+    words.find(|word| matches!(*word, "if" | "future.keywords" | "future.keywords.if"))
+        == Some("if")
 }

@@ -41,8 +41,18 @@ pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
             variables: 0,
             names_wildcards: false,
             modifiers: String::new(),
+            undeclared: BTreeMap::new(),
+            bound: BTreeSet::new(),
         };
         writer.definition(indexes[0])?;
+        // regorus would notice only on a plan that reaches the variable.
+        if let Some((name, place)) = writer
+            .undeclared
+            .iter()
+            .find(|(name, _)| !writer.bound.contains(*name))
+        {
+            return Err(place.error(format!("the variable `{name}` is unsafe: nothing sets it")));
+        }
     }
     Ok(rewritten)
 }
@@ -90,6 +100,9 @@ struct Writer<'a> {
     names_wildcards: bool,
     /// The `with` modifiers of the statement being written.
     modifiers: String,
+    /// The variables that nothing declares, and those that something may bind.
+    undeclared: BTreeMap<String, Place>,
+    bound: BTreeSet<String>,
 }
 
 impl<'a> Writer<'a> {

@@ -40,6 +40,16 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Notes the variables that matching `pattern` may bind.
+    pub(super) fn bind(&mut self, pattern: &Expr) {
+        match pattern {
+            Expr::Var { span, .. } => _ = self.bound.insert(span.text().into()),
+            Expr::Array { items, .. } => items.iter().for_each(|item| self.bind(item)),
+            Expr::Object { fields, .. } => fields.iter().for_each(|field| self.bind(&field.2)),
+            _ => {}
+        }
+    }
+
     /// A variable to take the value that `pattern` is to match. Unless the pattern is a plain
     /// variable that isn't `taken`, this writes the statements that match it.
     pub(super) fn receiver(&mut self, pattern: &'a Expr, taken: &[String]) -> Result<String> {
@@ -145,6 +155,10 @@ impl<'a> Writer<'a> {
         with: &str,
     ) -> Result<()> {
         let declares = *op == AssignOp::ColEq;
+        if !declares {
+            self.bind(left);
+            self.bind(right);
+        }
         let is_compared = has_object(left) || !declares && has_object(right);
         let write = if is_compared {
             Self::repeatable

@@ -214,9 +214,15 @@ impl<'a> Writer<'a> {
             }
             path.remove(0)
         } else {
+            self.undeclared
+                .entry(name.into())
+                .or_insert_with(|| Place::of(start.span()));
             format!("{name}{MARK}")
         };
         for step in steps {
+            if let (Step::Index(index), Operands::InPlace) = (&step, how) {
+                self.bind(index);
+            }
             text += &match step {
                 Step::Name(name) => step_text(&name),
                 Step::Index(index) if has_object(index) && matches!(how, Operands::InPlace) => {
@@ -298,6 +304,9 @@ impl<'a> Writer<'a> {
                 return Err(Place::of(span).error(format!("the function {written} is not defined")));
             }
         };
+        if let Some(output) = arguments.get(arity) {
+            self.bind(output);
+        }
         match arguments.split_at_checked(arity) {
             // regorus loops over a walk only if its result is an argument.
             Some(([root], [])) if name == "walk" => {
