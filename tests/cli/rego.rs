@@ -151,7 +151,7 @@ fn data_that_conflicts_is_an_error() {
 #[test]
 fn the_ten_rules_find_lost_data() {
     let sandbox = with_policy(include_str!("../../examples/policy/ten-rules/main.rego"));
-    let plan = golden("terraform-1.15.5/aws-risky-release/plan.bin");
+    let plan = golden("terraform-1.15.5/aws-destroy-preview/plan.bin");
     sandbox.write("plan.json", std::fs::read(plan).unwrap());
     assert!(
         members(&check(&sandbox, "--policy own"), "rule").contains(&"main.deny_data_loss".into())
