@@ -13,13 +13,11 @@ mod sprintf;
 mod strings;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 use regorus::{Engine, LimitError, Value};
 
 use crate::error::{Error, Result};
 use Failure::{Invalid, TooLarge};
-pub use walk::rewrite_walk;
 
 /// The most values that a function makes from arguments that don't hold them.
 const MOST_VALUES: usize = 1 << 20;
@@ -46,7 +44,6 @@ fn all() -> impl Iterator<Item = &'static Function> {
         numbers::FUNCTIONS,
         patterns::FUNCTIONS,
         strings::FUNCTIONS,
-        walk::FUNCTIONS,
     ]
     .into_iter()
     .flatten()

@@ -1,6 +1,8 @@
 //! Compares each function with OPA's recorded results.
 
-use regorus::{Engine, Value};
+use regorus::Value;
+
+use crate::findings::rego::{Policies, Selection};
 
 const EXPRESSIONS: &str = include_str!("../../../../tests/fixtures/rego-functions/expressions.txt");
 const RECORDED: &str = include_str!("../../../../tests/fixtures/rego-functions/opa.tsv");
@@ -13,17 +15,19 @@ fn evaluate(expression: &str) -> Result<Value, String> {
 }
 
 fn run(rules: &str) -> Result<Value, String> {
-    let mut engine = Engine::new();
-    engine.set_rego_v0(true);
-    engine.set_strict_builtin_errors(false);
-    super::add(&mut engine).unwrap();
-    engine.set_input_json(INPUT).unwrap();
-    let policy = super::rewrite_walk(&format!("package main\n{rules}"));
-    engine
-        .add_policy("policy.rego".into(), policy)
-        .and_then(|_| engine.eval_rule("data.main.results".into()))
-        .and_then(|results| Value::from_json_str(&results.to_json_str()?))
-        .map_err(|error| error.to_string())
+    let directory = tempfile::tempdir().unwrap();
+    let policy = format!("package main\n{rules}\ndeny[text] {{ text := json.marshal(results) }}\n");
+    std::fs::write(directory.path().join("policy.rego"), policy).unwrap();
+    let selection = Selection {
+        policies: vec![directory.path().into()],
+        data: Vec::new(),
+        namespaces: None,
+        time_limit: std::time::Duration::from_secs(600),
+    };
+    let verdicts = Policies::load(&selection).and_then(|policies| policies.run(INPUT));
+    let verdicts = verdicts.map_err(|error| error.to_string())?;
+    let first = verdicts.first().ok_or("no result")?;
+    Ok(Value::from_json_str(&first.message).unwrap())
 }
 
 fn recorded() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -114,17 +118,5 @@ fn every_function_is_compared_with_opa() {
             recorded().any(|(expression, _)| expression.starts_with(&call)),
             "{name}"
         );
-    }
-}
-
-#[test]
-fn only_calls_of_the_built_in_walk_are_rewritten() {
-    for policy in [
-        "a { walk(x, [p, v]) }",
-        "a { sidewalk(x); lib.walk(x) } # walk(x)",
-        r#"a := ["\" walk(x)", `walk(x)`]"#,
-        "package p\nwalk(x) := x\na := walk(1)",
-    ] {
-        assert_eq!(super::rewrite_walk(policy), policy);
     }
 }
