@@ -85,6 +85,8 @@ mod limits;
 mod model;
 mod parallel;
 mod protobuf;
+#[cfg(feature = "cli")]
+mod questions;
 mod read;
 mod redact;
 mod render;

@@ -1,8 +1,78 @@
 //! `tfjson get`.
 
-#[derive(clap::Args)]
-pub struct Get {}
+use std::borrow::Cow;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-pub fn run(_: &Get, _: &mut super::Terminal) -> crate::Result<std::process::ExitCode> {
-    Ok(std::process::ExitCode::SUCCESS)
+use clap::Args;
+
+use super::Terminal;
+use super::reading::{self, Reading};
+use super::settings::SettingsFile;
+use crate::questions::Side;
+use crate::questions::lookup::Question;
+use crate::text::visible;
+use crate::{Result, Value};
+
+#[derive(Args)]
+pub struct Get {
+    /// A saved plan, a state, or either one's `show -json`; `-` is standard input
+    file: PathBuf,
+    /// Such as `aws_instance.web[0].tags.Name`, `output.url` or `var.region`
+    #[arg(value_name = "ADDRESS[.PATH]")]
+    question: String,
+    /// Print a plan's old value instead of its new one
+    #[arg(long)]
+    before: bool,
+    /// Ask about the deposed object with this key
+    #[arg(long, value_name = "KEY")]
+    deposed: Option<String>,
+    /// Print the value even if it is a secret, or contains one
+    #[arg(long)]
+    show_sensitive: bool,
+    #[command(flatten)]
+    settings: SettingsFile,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(get: &Get, terminal: &mut Terminal) -> Result<ExitCode> {
+    let options = get.settings.load()?.added_to(get.reading.options());
+    let document = reading::open(&get.file, &options)?;
+    let value = document.answer(&Question {
+        text: &get.question,
+        side: if get.before {
+            Side::Before
+        } else {
+            Side::After
+        },
+        deposed: get.deposed.as_deref().unwrap_or_default(),
+        shows_sensitive: get.show_sensitive,
+    })?;
+    match value {
+        Value::String(text) if io::stdout().is_terminal() => {
+            for line in text.split('\n') {
+                writeln!(terminal, "{}", visible(line))?;
+            }
+        }
+        Value::String(text) => writeln!(terminal, "{text}")?,
+        value => writeln!(terminal, "{}", harmless_json(&value.to_string()))?,
+    }
+    // So that the warnings come last on a terminal.
+    terminal.flush()?;
+    terminal.warn_of(&document);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The same JSON, with escapes for the characters that JSON allows and that would steer a terminal.
+pub fn harmless_json(compact: &str) -> Cow<'_, str> {
+    if let Cow::Borrowed(_) = visible(compact) {
+        return compact.into();
+    }
+    let spell = |character: char| match visible(character.encode_utf8(&mut [0; 4])) {
+        Cow::Borrowed(plain) => plain.to_owned(),
+        Cow::Owned(_) => format!("\\u{:04x}", u32::from(character)),
+    };
+    compact.chars().map(spell).collect::<String>().into()
 }

@@ -69,7 +69,7 @@ fn context(word: &str) -> Result<Context, &'static str> {
 }
 
 /// Also takes the engines' JSON word for a destroy, and our own JSON's spelling.
-fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
+pub fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
     use clap::builder::{PossibleValuesParser, TypedValueParser};
     let names = Facet::value_variants().iter().filter_map(|facet| {
         let name = facet.to_possible_value()?.help(None::<&str>);

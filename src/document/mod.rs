@@ -13,6 +13,8 @@ mod policies;
 mod printing;
 #[cfg(feature = "plugin")]
 pub(crate) mod provider_listing;
+#[cfg(feature = "cli")]
+mod questions;
 mod redaction;
 mod review;
 mod saved_plan;
