@@ -67,7 +67,8 @@ fn filters_keep_actions_addresses_and_dependents() {
     let dependents = plan
         .run("list plan.bin --depends-on module.zone.aws_subnet.this")
         .stdout;
-    assert!(dependents.contains("aws_security_group_rule.broker_console\n"));
+    assert!(dependents.contains("aws_route53_record.brokers\n"));
+    assert!(!dependents.contains("broker_console"));
     assert!(!dependents.contains("aws_subnet.this"));
 
     let state = awkward();
@@ -184,6 +185,7 @@ fn get_takes_any_key_and_keeps_digits() {
 #[test]
 fn unknown_values_are_refused_and_marked() {
     let plan = case("aws-rds-secrets");
+    plan.write("plan.json", plan.run("show -json plan.bin").stdout);
     for file in ["plan.bin", "plan.json"] {
         for path in ["", ".id"] {
             let run = plan.run(&format!(
