@@ -13,9 +13,9 @@ use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct Diff {
-    /// A saved plan or its `show -json`; `-` is standard input
+    /// A saved plan, a state, or the `show -json` of either; `-` is standard input
     a: PathBuf,
-    /// The plan to compare it with
+    /// The plan or state to compare it with
     b: PathBuf,
     /// How to print the differences
     #[arg(long, default_value = "text")]
@@ -37,7 +37,7 @@ enum Format {
 pub fn run(diff: &Diff, terminal: &mut Terminal) -> Result<ExitCode> {
     if diff.a == Path::new("-") && diff.b == diff.a {
         return Err(Error::invalid(
-            "only one of the plans can be standard input",
+            "only one of the files can be standard input",
         ));
     }
     let mut options = diff.settings.load()?.added_to(diff.reading.options());

@@ -37,13 +37,23 @@ pub fn each_plan(
             )
         };
         let documents = Document::open_all(&name, bytes, options)?;
-        if let Some(state) = documents.iter().find(|document| !document.is_plan()) {
+        if let Some(state) = documents
+            .iter()
+            .find(|document| !document.is_plan() && document.test_run.is_none())
+        {
             return Err(Error::invalid(
                 "this is a state, and `review` takes plans; `tfjson show` prints a state",
             )
             .in_file(state.name()));
         }
-        visit_new(path, documents)?;
+        let plans = Document::only_plans(documents);
+        if plans.is_empty() {
+            return Err(Error::invalid(
+                "every run of this test applied, so `test -json -verbose` printed states and no plan; give a run `command = plan`",
+            )
+            .in_file(name));
+        }
+        visit_new(path, plans)?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 use super::values::{self, adopt_numbers, either, path};
+use super::veil::{self, Veil};
 use super::{ComparedItem, ComparedKind, Difference, Side, without_registry};
 use crate::error::{Error, Result};
 use crate::model::json::Json;
@@ -53,7 +54,10 @@ pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
     for (position, side) in sides.iter().enumerate() {
         for (index, each) in side.plan.deferred.iter().enumerate() {
             deferred
-                .entry((&each.change.address, &each.change.deposed))
+                .entry((
+                    Veil::address(side.veil, &each.change.address),
+                    &each.change.deposed,
+                ))
                 .or_default()[position]
                 .push(index);
         }
@@ -94,7 +98,10 @@ fn listed<'a>(
     for (position, list) in lists.into_iter().enumerate() {
         for (index, heading) in list.into_iter().flat_map(|list| &list.headings).enumerate() {
             if objects
-                .entry((&heading.address, &heading.deposed))
+                .entry((
+                    Veil::address(sides[position].veil, &heading.address),
+                    &heading.deposed,
+                ))
                 .or_default()[position]
                 .replace(index)
                 .is_some()
@@ -208,6 +215,24 @@ impl<'a> Effect<'a> {
         }
     }
 
+    /// Gives up what a redacted other side can't tell. `redacted` is this effect, redacted.
+    fn cover(&mut self, redacted: &Self, other: &Self) {
+        fn each<'a, K: Ord>(
+            clear: &mut BTreeMap<K, Value<'a>>,
+            [redacted, other]: [&BTreeMap<K, Value<'a>>; 2],
+        ) {
+            for (name, value) in clear {
+                if let (Some(redacted), Some(other)) = (redacted.get(name), other.get(name)) {
+                    veil::cover(value, redacted, other);
+                }
+            }
+        }
+        each(&mut self.steps, [&redacted.steps, &other.steps]);
+        each(&mut self.unmasked, [&redacted.unmasked, &other.unmasked]);
+        veil::cover(&mut self.before, &redacted.before, &other.before);
+        veil::cover(&mut self.after, &redacted.after, &other.after);
+    }
+
     /// Reads the numbers of a saved plan's undescribed attributes as the other side does.
     fn adopt_undescribed(&mut self, other: &Self, change: &Change, side: Side) {
         let schema = side.plan.origin.schemas.block(change.type_of());
@@ -237,6 +262,11 @@ impl Pair {
                 .map_err(|error| error.in_file(sides[at].name))
         });
         let mut changes = [a?, b?];
+        let redacted = [0, 1].map(|at| {
+            let (veil, mut change) = (sides[at].veil?, changes[at].clone()?);
+            self.redact(&mut change, &veil.redactor);
+            Some(Effect::of(self.kind, &mut change))
+        });
         let [mut a, mut b] = changes.each_mut().map(|change| {
             change
                 .as_mut()
@@ -258,6 +288,12 @@ impl Pair {
             if sides[1].is_saved() && !second.fits_schema {
                 b.adopt_undescribed(&a, second, sides[1]);
             }
+        }
+        if let Some(redacted) = &redacted[0] {
+            a.cover(redacted, &b);
+        }
+        if let Some(redacted) = &redacted[1] {
+            b.cover(redacted, &a);
         }
         Ok((changes, [a, b]))
     }

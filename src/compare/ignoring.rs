@@ -10,9 +10,13 @@ pub fn apply(item: &mut ComparedItem, globs: &Globs, vital: &[String]) {
         ComparedKind::Output => format!("output.{}", item.address),
         _ => item.address.clone(),
     };
+    let roots = match item.status {
+        Some(_) => ["values", "value"],
+        None => ["before", "after"],
+    };
     item.differences
         .retain(|difference| match difference.path.steps() {
-            [Step::Name(side), steps @ ..] if side == "before" || side == "after" => {
+            [Step::Name(side), steps @ ..] if roots.contains(&&**side) => {
                 let is_vital = match steps.first() {
                     Some(Step::Name(name)) => vital.contains(name),
                     _ => !vital.is_empty(),

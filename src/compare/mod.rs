@@ -1,18 +1,23 @@
-//! Whether two plans would do the same thing.
+//! Whether two plans would do the same thing, and how two states differ.
 //!
 //! The clear values decide. What is printed comes from redacted copies of them, so a difference
 //! that redaction hides is still reported, by name alone.
 
 mod changes;
 mod ignoring;
+mod objects;
 mod report;
 mod settings;
+pub mod states;
 mod text;
 mod values;
+mod veil;
 
 use std::sync::Arc;
 
 pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
+pub use states::StateSide;
+pub use veil::Veil;
 
 use crate::dialect::Product;
 use crate::edits::Globs;
@@ -27,6 +32,7 @@ pub struct Side<'s, 'a> {
     /// Stands for the file in messages.
     pub name: &'s str,
     pub plan: &'s Plan<'a>,
+    pub veil: Option<&'s Veil>,
 }
 
 impl Side<'_, '_> {

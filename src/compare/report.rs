@@ -10,7 +10,7 @@ use crate::engine::json::write;
 use crate::error::{Error, Result};
 use crate::value::{Path, Value};
 
-/// How two plans differ, from [`Document::compare`](crate::Document::compare). It holds no secret
+/// How two plans or two states differ, from [`Document::compare`](crate::Document::compare). It holds no secret
 /// that redaction finds. `Display` gives the text that `tfjson diff` prints, and `{:#}` colours it.
 ///
 /// ```
@@ -35,10 +35,16 @@ impl Comparison {
             same: items.is_empty(),
             items,
             ignored,
+            states: false,
         })
     }
 
-    /// Whether the two plans would do the same thing.
+    pub(super) fn of_states(mut self) -> Self {
+        self.0.states = true;
+        self
+    }
+
+    /// Whether the two plans would do the same thing, or the two states hold the same.
     pub fn is_same(&self) -> bool {
         self.0.same
     }
@@ -68,12 +74,15 @@ pub(super) fn to_json(value: &impl Serialize) -> String {
 #[schemars(rename = "Comparison")]
 pub struct Report {
     format_version: &'static str,
-    /// Whether the two plans would do the same thing.
+    /// Whether the two plans would do the same thing, or the two states hold the same.
     same: bool,
     pub(super) items: Vec<ComparedItem>,
     /// How many differences `--ignore` left out.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) ignored: usize,
+    /// Whether two states were compared, and not two plans.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) states: bool,
 }
 
 /// A resource, an output or a setting that differs. [`Comparison`] has an example.
@@ -90,7 +99,38 @@ pub struct ComparedItem {
     /// The key of an object that an interrupted replacement left behind.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) deposed: String,
+    /// What became of an object or an output between two states. Absent for plans.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) status: Option<Status>,
+    /// For an object that moved, its address in the first state.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) previous_address: String,
+    /// Its deposed key there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) previous_deposed: String,
     pub(super) differences: Vec<Difference>,
+}
+
+/// What became of an object or an output between two states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Status {
+    Added,
+    Removed,
+    /// Its values may have changed too.
+    Moved,
+    Changed,
+}
+
+impl Status {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Moved => "moved",
+            Self::Changed => "changed",
+        }
+    }
 }
 
 impl ComparedItem {
@@ -99,6 +139,9 @@ impl ComparedItem {
             kind,
             address: address.into(),
             deposed: String::new(),
+            status: None,
+            previous_address: String::new(),
+            previous_deposed: String::new(),
             differences,
         }
     }
@@ -113,7 +156,17 @@ impl ComparedItem {
         &self.address
     }
 
-    /// The places where it differs.
+    /// Between two states, `added`, `removed`, `moved` or `changed`.
+    pub fn status(&self) -> Option<&'static str> {
+        self.status.map(Status::word)
+    }
+
+    /// For an object that moved, its address in the first state.
+    pub fn previous_address(&self) -> Option<&str> {
+        Some(&*self.previous_address).filter(|address| !address.is_empty())
+    }
+
+    /// The places where it differs. An object that was only added, removed or moved has none.
     pub fn differences(&self) -> &[Difference] {
         &self.differences
     }
@@ -147,6 +200,8 @@ pub enum ComparedKind {
     Provisioners,
     /// A variable that a provider or a provisioner reads.
     Variable,
+    /// A resource instance's object in a state.
+    Object,
 }
 
 /// One place that differs. It has neither `a` nor `b` if the values can't be shown.

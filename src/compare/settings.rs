@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::values::{self, path};
+use super::veil;
 use super::{ComparedItem, ComparedKind as Kind, Difference, Side, without_registry};
 use crate::address::reference::{Target, steps, without_keys};
 use crate::model::json::Json;
@@ -20,7 +21,21 @@ type Settings<'a> = BTreeMap<Key, Value<'a>>;
 pub struct Pair<'a>(Key, [Value<'a>; 2]);
 
 pub fn unequal<'a>(sides: [Side<'_, 'a>; 2]) -> Vec<Pair<'a>> {
-    let settings = sides.map(|side| gather(side.plan));
+    let mut settings = sides.map(|side| gather(side.plan));
+    let redacted = sides.map(|side| Some(gather_redacted(side.plan, &side.veil?.redactor)));
+    for (at, redacted) in redacted.iter().enumerate() {
+        // An invocation is known by addresses, whose keys may be secrets.
+        if let Some(redacted) = redacted
+            && sides[at].veil.is_some_and(|veil| veil.hides_keys)
+        {
+            settings[at].retain(|key, _| redacted.contains_key(key));
+            for (key, value) in redacted {
+                settings[at]
+                    .entry(key.clone())
+                    .or_insert_with(|| value.clone());
+            }
+        }
+    }
     let keys: BTreeSet<_> = settings.iter().flat_map(BTreeMap::keys).collect();
     let mut pairs = Vec::new();
     for key in keys {
@@ -35,6 +50,12 @@ pub fn unequal<'a>(sides: [Side<'_, 'a>; 2]) -> Vec<Pair<'a>> {
                 values::adopt_numbers(&mut b, &a)
             }
             _ => {}
+        }
+        if let Some(redacted) = redacted[0].as_ref().and_then(|all| all.get(key)) {
+            veil::cover(&mut a, redacted, &b);
+        }
+        if let Some(redacted) = redacted[1].as_ref().and_then(|all| all.get(key)) {
+            veil::cover(&mut b, redacted, &a);
         }
         // A block that is gone has no provider to compare.
         let is_gone = key.0 == Kind::ProviderChoice && (a.is_null() || b.is_null());
@@ -53,11 +74,7 @@ pub fn describe(pairs: &[Pair], sides: [Side; 2], redactor: &Arc<Redactor>) -> V
     if pairs.is_empty() {
         return Vec::new();
     }
-    let redacted = sides.map(|side| {
-        let mut model = Model::Plan(Box::new(side.plan.clone()));
-        redactor.redact(&mut model);
-        model.as_plan().map(gather).unwrap_or_default()
-    });
+    let redacted = sides.map(|side| gather_redacted(side.plan, redactor));
     let item = |Pair(key, clear): &Pair| {
         let shown = redacted
             .each_ref()
@@ -112,6 +129,12 @@ fn blocks<'p, 'a>(plan: &'p Plan<'a>) -> impl Iterator<Item = (String, &'p Confi
                 .chain(&module.actions)
                 .map(move |block| (format!("{address}{dot}{}", block.address), block))
         })
+}
+
+fn gather_redacted<'a>(plan: &Plan<'a>, redactor: &Arc<Redactor>) -> Settings<'a> {
+    let mut model = Model::Plan(Box::new(plan.clone()));
+    redactor.redact(&mut model);
+    model.as_plan().map(gather).unwrap_or_default()
 }
 
 fn gather<'a>(plan: &Plan<'a>) -> Settings<'a> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use owo_colors::{OwoColorize, Style};
 use similar::{ChangeTag, TextDiff};
 
-use super::report::{spell_unknowns, to_json};
+use super::report::{Status, spell_unknowns, to_json};
 use super::{ComparedKind as Kind, Comparison, Difference};
 use crate::text::{count, visible};
 use crate::value::{Value, quote};
@@ -20,19 +20,50 @@ impl Display for Comparison {
             0 => String::new(),
             number => format!(" Ignored: {}.", count(number, "difference")),
         };
+        if self.is_same() && self.0.states {
+            return writeln!(
+                out,
+                "The states hold the same objects and outputs.{ignored}"
+            );
+        }
         if self.is_same() {
             return writeln!(out, "The plans would do the same thing.{ignored}");
         }
         for item in &self.0.items {
-            let mut heading = format!("{} {}", noun(item.kind), item.address);
-            if !item.deposed.is_empty() {
-                heading += &format!(" (deposed object {})", item.deposed);
+            let mut heading = format!(
+                "{} {}",
+                noun(item.kind),
+                object(&item.address, &item.deposed)
+            );
+            if let Some(status) = item.status {
+                heading += &format!(": {}", status.word());
+            }
+            if let Some(address) = item.previous_address() {
+                heading += &format!(" from {}", object(address, &item.previous_deposed));
             }
             line(out, Style::new().bold(), heading.trim_end())?;
             item.differences
                 .iter()
                 .try_for_each(|each| difference(out, each))?;
             writeln!(out)?;
+        }
+        if self.0.states {
+            let statuses = [
+                Status::Added,
+                Status::Removed,
+                Status::Moved,
+                Status::Changed,
+            ];
+            let counts = statuses.into_iter().filter_map(|status| {
+                let items = self.0.items.iter();
+                let number = items.filter(|item| item.status == Some(status)).count();
+                (number > 0).then(|| format!("{number} {}", status.word()))
+            });
+            return writeln!(
+                out,
+                "The states differ ({}): - is the first state, + the second.{ignored}",
+                counts.collect::<Vec<_>>().join(", ")
+            );
         }
         let places = self.0.items.iter().map(|item| item.differences.len()).sum();
         writeln!(
@@ -43,10 +74,17 @@ impl Display for Comparison {
     }
 }
 
+fn object(address: &str, deposed: &str) -> String {
+    match deposed {
+        "" => address.into(),
+        key => format!("{address} (deposed object {key})"),
+    }
+}
+
 fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Plan => "plan",
-        Kind::Resource => "resource",
+        Kind::Resource | Kind::Object => "resource",
         Kind::Drift => "drift of",
         Kind::Deferred => "deferred change of",
         Kind::Output => "output",

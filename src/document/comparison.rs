@@ -1,12 +1,12 @@
-//! What a plan would do: anything at all, and the same as another?
+//! Whether a plan would do anything, and how two plans or two states differ.
 
 use super::Document;
 use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
-use crate::compare::{self, Comparison, Side};
+use crate::compare::{self, Comparison, Side, StateSide, Veil};
 use crate::edits::Globs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Action, Model};
 use crate::read;
 use crate::value::Value;
@@ -29,26 +29,40 @@ impl Document {
         Ok(self.outcome()?.has_changes)
     }
 
-    /// Finds whether two plans would do the same thing, apart from what this one's
-    /// [`Options::ignore`](crate::Options::ignore) covers.
+    /// Finds whether two plans would do the same thing, or how two states differ, apart from what
+    /// this one's [`Options::ignore`](crate::Options::ignore) covers. Secrets that either has
+    /// redacted are not compared, and this one's [`Self::warnings`] then says so.
     ///
     /// # Errors
     ///
-    /// Fails as [`Self::plan`] does, for either plan.
+    /// Fails as [`Self::plan`] or [`Self::state`] does, and unless both are plans or both are states.
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
-        self.require_plan()?;
-        other.require_plan()?;
+        self.require_same_kind(other)?;
         // One after the other, so that the second finds in the cache what a plugin told the first.
         let models = [self.to_compare()?, other.to_compare()?];
         let documents = [(self, &models[0]), (other, &models[1])];
-        let sides = documents.map(|(document, model)| Side {
-            name: &document.name,
-            plan: model.as_plan().expect("it is required"),
-        });
-        let comparison =
-            compare::compare(sides, &Globs::new(&self.setting.options.ignore), || {
+        let veils = [self.veil(&models[0], other)?, other.veil(&models[1], self)?];
+        self.warn_of_redaction(other);
+        let ignored = Globs::new(&self.setting.options.ignore);
+        let comparison = if self.is_plan() {
+            let sides = [0, 1].map(|at| Side {
+                name: &documents[at].0.name,
+                plan: models[at].as_plan().expect("both are plans"),
+                veil: veils[at].as_ref(),
+            });
+            compare::compare(sides, &ignored, || {
                 Self::redactor(&documents, Shown::Report)
-            })?;
+            })?
+        } else {
+            let sides = [0, 1].map(|at| StateSide {
+                name: &documents[at].0.name,
+                state: models[at].state().expect("both are states"),
+                veil: veils[at].as_ref(),
+            });
+            compare::states::compare(sides, &ignored, |edits| {
+                Self::redactor(&[documents[0], documents[1], (self, edits)], Shown::Report)
+            })?
+        };
         let differences = comparison
             .items()
             .iter()
@@ -82,13 +96,54 @@ impl Document {
         })
     }
 
-    fn to_compare(&self) -> Result<Model<'_>> {
-        if matches!(&self.content, Content::Json(json) if read::json::is_redacted(&json.text)) {
-            self.setting.warnings.add(format!(
-                "{} looks redacted, so a changed secret can go unnoticed; compare the plans as they were before --redact",
-                self.name
-            ));
+    fn require_same_kind(&self, other: &Self) -> Result<()> {
+        for (one, another) in [(self, other), (other, self)] {
+            if matches!(one.content, Content::Config(_)) {
+                return one.require_plan();
+            }
+            if !one.is_plan() && another.is_plan() {
+                return one.named(Err(Error::invalid(format!(
+                    "this is a state, and {} is a plan; give two plans or two states",
+                    another.name
+                ))));
+            }
         }
-        self.named(self.read(Wanted::SECRETS))
+        Ok(())
+    }
+
+    fn to_compare(&self) -> Result<Model<'_>> {
+        self.named(if self.is_plan() {
+            self.read(Wanted::SECRETS)
+        } else {
+            self.read_for_people(Wanted::SECRETS)
+        })
+    }
+
+    /// The JSON, if it looks like the output of `--redact`.
+    fn redacted_text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Json(json) if read::json::is_redacted(&json.text) => Some(&json.text),
+            _ => None,
+        }
+    }
+
+    fn veil(&self, model: &Model, other: &Self) -> Result<Option<Veil>> {
+        let Some(text) = other.redacted_text() else {
+            return Ok(None);
+        };
+        let redactor = self.named(Self::redactor(&[(self, model)], Shown::Report))?;
+        Ok(Some(Veil::new(redactor, text)))
+    }
+
+    fn warn_of_redaction(&self, other: &Self) {
+        let names = [self, other].map(|each| each.redacted_text().map(|_| &each.name));
+        let subject = match names {
+            [Some(a), Some(b)] if a != b => format!("{a} and {b} look"),
+            [Some(name), _] | [_, Some(name)] => format!("{name} looks"),
+            [None, None] => return,
+        };
+        self.setting.warnings.add(format!(
+            "{subject} redacted, so secrets were not compared; to compare them, give the files as they were before --redact"
+        ));
     }
 }

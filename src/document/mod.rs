@@ -32,8 +32,8 @@ use state_file::StoredState;
 
 use crate::dialect::{Dialect, Evidence};
 use crate::error::Result;
-use crate::host::file;
-use crate::read::input::{self, Input, Json};
+use crate::host::{SchemaSource, file};
+use crate::read::input::{self, Input, Json, TestRun};
 use crate::schema;
 use crate::warnings::Warnings;
 
@@ -151,12 +151,13 @@ impl Document {
         let warnings = Warnings::default();
         let is_plan = matches!(input, Input::PlanJson(_));
         let has_engine_version = match &input {
-            Input::Plan(_) => false,
+            Input::Plan(_) | Input::TestRun(_) => false,
             Input::State(json) | Input::PlanJson(json) | Input::StateJson(json) => {
                 json.evidence.version.is_some()
             }
         };
         let (writer, content) = match input {
+            Input::TestRun(run) => return Self::from_test_run(name, *run, options),
             Input::Plan(archive) => {
                 let saved = SavedPlan::open(archive, options.wants_state, &warnings)?;
                 (saved.file.writer, Content::Plan(Box::new(saved)))
@@ -199,6 +200,28 @@ impl Document {
             test_run: None,
             content,
             setting,
+        })
+    }
+
+    fn from_test_run(stream: &str, run: TestRun, options: &Options) -> Result<Self> {
+        let (name, mut options) = (format!("{stream} ({})", run.name), options.clone());
+        if let Some(schemas) = run.schemas
+            && options.schema_sources.contains(&SchemaSource::Plan)
+        {
+            options.add_schemas("the stream's schemas", schemas);
+        }
+        let input = if run.is_plan {
+            Input::PlanJson(run.json)
+        } else {
+            Input::StateJson(run.json)
+        };
+        let document = Self::from_input(&name, input, &options)?;
+        for warning in run.warnings {
+            document.setting.warnings.add(warning);
+        }
+        Ok(Self {
+            test_run: Some(run.name),
+            ..document
         })
     }
 

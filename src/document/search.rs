@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Content, Document, Options, configuration};
 use crate::error::{Error, Result};
 use crate::host::file;
-use crate::read::input::{self, sniff};
+use crate::read::input::{self, Input, sniff};
 
 /// `.terragrunt-cache` is not among them: Terragrunt leaves its plans there.
 const SKIPPED: [&str; 2] = [".git", ".terraform"];
@@ -19,19 +19,36 @@ impl Document {
         &self.name
     }
 
-    /// Opens every document in a file's contents. If there are several, their names are numbered.
+    /// Opens every document in a file's contents. Those of a test are named by their runs, and
+    /// others are numbered if there are several.
     pub(crate) fn open_all(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Vec<Self>> {
         let directory = configuration::directory(&options.directory, options);
         let inputs = input::identify_all(bytes, &directory).map_err(|error| error.in_file(name))?;
         let count = inputs.len();
         let open = |(input, number)| {
-            let name = match count {
-                1 => name.into(),
+            let name = match (count, &input) {
+                (1, _) | (_, Input::TestRun(_)) => name.into(),
                 _ => format!("{name} ({number} of {count})"),
             };
             Self::from_input(&name, input, options).map_err(|error| error.in_file(name))
         };
         inputs.into_iter().zip(1_usize..).map(open).collect()
+    }
+
+    /// The plans among a file's documents. The first warns of the test runs that are left out.
+    pub(crate) fn only_plans(documents: Vec<Self>) -> Vec<Self> {
+        let (plans, states): (Vec<_>, Vec<_>) = documents.into_iter().partition(Self::is_plan);
+        let applied: Vec<_> = states
+            .iter()
+            .filter_map(|state| state.test_run.as_deref())
+            .collect();
+        if let Some(first) = plans.first().filter(|_| !applied.is_empty()) {
+            first.setting.warnings.add(format!(
+                "these test runs applied, so they have a state and no plan, and are left out: {}",
+                applied.join(", ")
+            ));
+        }
+        plans
     }
 
     /// Gives `visit` each file below a directory that has plans, with those plans: a directory's
@@ -84,7 +101,7 @@ fn plans_among(files: Vec<PathBuf>, options: &Options) -> Result<Vec<Found>> {
 fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Result<()> {
     let is_one_pair = found.len() == 1 && locked.len() == 1;
     let is_generic = |stem: &str| matches!(stem, "plan" | "tfplan");
-    let is_json = |(_, plans): &&Found| plans.len() == 1 && !is_saved(plans);
+    let is_json = |(_, plans): &&Found| is_one_json(plans);
     let mut unclaimed: Vec<_> = found.iter().filter(is_json).collect();
     for (path, error) in locked {
         let wanted = stem(&path);
@@ -108,6 +125,11 @@ fn is_saved(plans: &[Document]) -> bool {
     matches!(plans[0].content, Content::Plan(_))
 }
 
+/// Whether a file could be the `show -json` of a saved plan.
+fn is_one_json(plans: &[Document]) -> bool {
+    plans.len() == 1 && !is_saved(plans) && plans[0].test_run.is_none()
+}
+
 fn plans_in(path: &Path, options: &Options) -> Result<Vec<Document>> {
     let Some(candidate) = sniff::candidate(path, options.max_size)? else {
         return Ok(Vec::new());
@@ -115,7 +137,7 @@ fn plans_in(path: &Path, options: &Options) -> Result<Vec<Document>> {
     let is_excused = candidate.excuse();
     let name = path.strip_prefix(".").unwrap_or(path).display().to_string();
     match Document::open_all(&name, candidate.bytes, options) {
-        Ok(documents) => Ok(documents.into_iter().filter(Document::is_plan).collect()),
+        Ok(documents) => Ok(Document::only_plans(documents)),
         Err(error) if is_excused(&error) => Ok(Vec::new()),
         Err(error) => Err(error),
     }
@@ -130,7 +152,7 @@ fn json_copies(found: &[Found]) -> Result<Vec<bool>> {
         by_stem.entry(stem(&file.0)).or_default().push(*file);
     }
     let is_copy = |(path, plans): &Found| {
-        if is_saved(plans) || plans.len() > 1 {
+        if !is_one_json(plans) {
             return Ok(false);
         }
         let originals = match by_stem.get(&stem(path)) {

@@ -190,7 +190,7 @@ fn a_plan_equals_its_json_with_no_schema() {
 }
 
 #[test]
-fn only_plans_are_taken() {
+fn a_state_does_not_pass_for_a_plan() {
     let sandbox = Sandbox::with_case(EVERY);
     sandbox.write("state", r#"{"format_version":"1.0"}"#);
     for words in ["diff plan.bin state", "show --detailed-exitcode state"] {

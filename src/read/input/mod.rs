@@ -5,9 +5,11 @@ mod encryption;
 mod foreign;
 mod json_kind;
 pub mod sniff;
+mod test_stream;
 pub mod workspace;
 
 use json_kind::JsonKind;
+pub use test_stream::TestRun;
 
 use crate::dialect::Evidence;
 use crate::error::{Error, Result};
@@ -22,6 +24,8 @@ pub enum Input {
     /// What `show -json` printed.
     PlanJson(Json),
     StateJson(Json),
+    /// One run of `test -json -verbose`.
+    TestRun(Box<TestRun>),
 }
 
 /// One JSON document, with nothing around it.
@@ -38,6 +42,11 @@ pub fn identify(bytes: Vec<u8>, directory: &Directory) -> Result<Input> {
 fn only(mut inputs: Vec<Input>) -> Result<Input> {
     match inputs.len() {
         1 => Ok(inputs.remove(0)),
+        count if matches!(inputs.first(), Some(Input::TestRun(_))) => {
+            Err(Error::unsupported(format!(
+                "this output of `test -json -verbose` holds {count} plans and states, and this command takes one; give it to `tfjson review`, `check` or `snapshot`"
+            )))
+        }
         count => Err(Error::unsupported(format!(
             "the file holds {count} JSON documents, as Terragrunt's `run-all show` prints; split it, or give it to `tfjson review`"
         ))),
@@ -64,6 +73,9 @@ fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec
     }
     foreign::check_start(&bytes)?;
     let text = text::decode(&bytes);
+    if let Some(runs) = test_stream::read(&text)? {
+        return Ok(runs);
+    }
     let found = documents::find(&text)?;
     // The limits on deriving keys are for one envelope, so a file gets only one.
     let keys = keys.filter(|_| found.len() == 1);

@@ -68,12 +68,14 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
         }));
     }
 
+    let is_test_stream = start.contains("\"@level\"") && start.contains("\"test_abstract\"");
     // Code and documentation quote plans, so only data and logs may have lines before one.
     let is_json = start.trim_start().starts_with('{')
         || extension == "json"
+        || matches!(extension, "" | "log" | "out" | "txt" | "jsonl" | "ndjson") && is_test_stream
         || matches!(extension, "" | "log" | "out" | "txt")
             && start.contains("{\"format_version\":\"");
-    if !is_json || size > max_size && !start.contains("\"format_version\"") {
+    if !is_json || size > max_size && !is_test_stream && !start.contains("\"format_version\"") {
         return Ok(None);
     }
     let bytes = file::read(path, max_size)?;
@@ -96,7 +98,8 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
     // It may be cut short before its first telling key.
     let may_be_cut = !has("\"provider_schemas\"")
         && (has_format || may_be_named_so && start.trim_start().starts_with('{'));
-    Ok((is_certain || has_plan_key || may_be_cut).then_some(Candidate { bytes, is_certain }))
+    Ok((is_certain || has_plan_key || may_be_cut || is_test_stream)
+        .then_some(Candidate { bytes, is_certain }))
 }
 
 /// The engines write `tfplan` first. In a repacked archive, the list at the end still tells.
