@@ -142,7 +142,9 @@ fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Edit<'a>> {
     item.differences.extend(setting("tainted", taints));
     if a.resource.values != b.resource.values {
         change.delta = delta(
-            with_the_same_nulls(resources.map(|each| &each.values)),
+            [(a, b), (b, a)].map(|(ours, theirs)| {
+                with_nulls_of(&ours.resource.values, &theirs.resource.values)
+            }),
             [a.redacted.as_ref(), b.redacted.as_ref()],
             either(&a.resource.sensitive, &b.resource.sensitive),
         );
@@ -151,17 +153,28 @@ fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Edit<'a>> {
 }
 
 /// A provider's new release adds its new attributes as nulls, which changes no object.
-fn with_the_same_nulls<'a>([a, b]: [&Value<'a>; 2]) -> [Value<'a>; 2] {
-    [(a, b), (b, a)].map(|(ours, theirs)| match ours {
-        Value::Object(_) => {
+fn with_nulls_of<'a>(ours: &Value<'a>, theirs: &Value<'a>) -> Value<'a> {
+    match (ours, theirs) {
+        (Value::Object(_), Value::Object(_)) => {
             let members = ours.pairs(theirs).filter_map(|(name, ours, theirs)| {
-                let value = ours.or(theirs.filter(|value| value.is_null()))?;
-                Some((name.to_owned().into(), value.clone()))
+                let value = match (ours, theirs) {
+                    (Some(ours), Some(theirs)) => with_nulls_of(ours, theirs),
+                    _ => ours.or(theirs.filter(|value| value.is_null()))?.clone(),
+                };
+                Some((name.to_owned().into(), value))
             });
             Value::Object(members.collect())
         }
-        other => other.clone(),
-    })
+        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
+            let elements = ours.iter().zip(theirs);
+            Value::Array(
+                elements
+                    .map(|(ours, theirs)| with_nulls_of(ours, theirs))
+                    .collect(),
+            )
+        }
+        _ => ours.clone(),
+    }
 }
 
 fn of_output<'a>(

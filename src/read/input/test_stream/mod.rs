@@ -85,7 +85,10 @@ fn runs(events: &[Event]) -> Result<Vec<TestRun>> {
     for event in events {
         match &*event.kind() {
             "test_run" => verdicts.extend(event.get::<Verdict>("test_run")),
-            "test_summary" => summary = event.get::<Summary>("test_summary"),
+            "test_summary" => {
+                let read = event.get::<Summary>("test_summary");
+                summary = Some(read.ok_or_else(|| partial("its `test_summary` event is damaged"))?);
+            }
             "test_interrupt" => return Err(partial("the tests were interrupted")),
             kind @ ("test_plan" | "test_state") => runs.push(run(event, kind, product, &version)?),
             _ => {}
