@@ -16,9 +16,9 @@ pub(crate) mod provider_listing;
 mod redaction;
 mod review;
 mod saved_plan;
-#[cfg(feature = "cli")]
 mod search;
 mod setting;
+mod snapshot;
 mod state_file;
 
 use std::path::Path;

@@ -26,6 +26,7 @@ mod walk;
 
 pub use edit::{Edit, Kind, Note};
 pub use ignoring::Globs;
+pub use labels::Labeller;
 pub use path::{EditPath, Element, Label, Segment};
 pub use same::Same;
 

@@ -6,6 +6,7 @@ pub mod file;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 mod progress;
+pub mod replace;
 pub mod repository;
 mod resolve;
 

@@ -1,0 +1,2 @@
+environment = "staging"
+workers     = 1

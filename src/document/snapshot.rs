@@ -1,0 +1,128 @@
+//! The snapshots of documents.
+
+use std::path::Path;
+
+use super::redaction::Shown;
+use super::{Document, Options};
+use crate::error::{Error, Result};
+use crate::host::file;
+use crate::model::Model;
+use crate::snapshot::filters::{self, Filters};
+use crate::snapshot::format::Section;
+use crate::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks};
+use crate::text::visible;
+
+impl Document {
+    /// Checks a plan or a state against a golden file, as `tfjson snapshot` does.
+    ///
+    /// ```
+    /// use tfjson::{Document, Options, SnapshotOptions};
+    ///
+    /// let plan = Document::open("examples/golden/plans/staging.json", &Options::default())?;
+    /// let found = plan.check_snapshot("examples/golden/staging.snap", &SnapshotOptions::default())?;
+    /// assert!(found.is_same(), "{found}");
+    /// # Ok::<(), tfjson::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if this is a configuration or is damaged, and as [`Snapshot::check`] does.
+    pub fn check_snapshot(
+        &self,
+        file: impl AsRef<Path>,
+        keep: &SnapshotOptions,
+    ) -> Result<SnapshotDiff> {
+        Snapshot::of(std::slice::from_ref(self), &self.setting.options, keep)?.check(file)
+    }
+
+    /// `number` is its place among several documents.
+    fn section(&self, filters: &Filters, number: Option<usize>) -> Result<Section> {
+        let (kind, blocks) = match self.redacted(Shown::Report)? {
+            Model::Plan(plan) => {
+                if plan.is_errored {
+                    let warning = "planning failed, so the snapshot is of an incomplete plan";
+                    self.setting
+                        .warnings
+                        .add(format!("{}: {warning}", self.name));
+                }
+                (
+                    "plan",
+                    blocks::of_plan(&self.with_settled_mode(*plan), filters)?,
+                )
+            }
+            Model::State(state) => ("state", blocks::of_state(&state, filters)?),
+            Model::Configuration(_) => {
+                return Err(Error::invalid(
+                    "this is a configuration, and only a plan or a state has a snapshot",
+                ));
+            }
+        };
+        if filters
+            .has_met_withheld
+            .swap(false, std::sync::atomic::Ordering::Relaxed)
+        {
+            self.warn_of_withheld_values();
+        }
+        let name = self
+            .test_run
+            .clone()
+            .or(number.map(|number| number.to_string()));
+        let title = format!("{kind} {}", visible(&name.unwrap_or_default()));
+        Ok(Section {
+            title: title.trim_end().into(),
+            blocks,
+        })
+    }
+}
+
+impl Snapshot {
+    /// Takes the snapshot of a file: a plan, a state, or the output of `test -json -verbose`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file can't be read, is damaged, or has no plan and no state.
+    pub fn open(path: impl AsRef<Path>, options: &Options, keep: &SnapshotOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = file::read(path, options.max_size)?;
+        Self::from_bytes(&path.display().to_string(), bytes, options, keep)
+    }
+
+    /// The same for a file's contents. `name` stands for the file in messages.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::open`] does.
+    pub fn from_bytes(
+        name: &str,
+        bytes: Vec<u8>,
+        options: &Options,
+        keep: &SnapshotOptions,
+    ) -> Result<Self> {
+        Self::of(&Document::open_all(name, bytes, options)?, options, keep)
+    }
+
+    fn of(documents: &[Document], options: &Options, keep: &SnapshotOptions) -> Result<Self> {
+        let filters = Filters::new(&options.ignore, &keep.addresses, &options.directory);
+        let (mut sections, mut warnings) = (Vec::new(), Vec::new());
+        for (document, number) in documents.iter().zip(1..) {
+            let number = (documents.len() > 1).then_some(number);
+            sections.push(document.named(document.section(&filters, number))?);
+            warnings.extend(document.warnings());
+        }
+        for glob in &keep.addresses {
+            let globs = crate::edits::Globs::new([glob]);
+            let mut blocks = sections.iter().flat_map(|section| &section.blocks);
+            if !blocks.any(|block| globs.cover(&block.address)) {
+                warnings.push(format!("no address in the snapshot matches {glob}"));
+            }
+        }
+        let mut told = std::collections::HashSet::new();
+        warnings.retain(|warning| told.insert(warning.clone()));
+        let said = filters::section(&options.ignore, &keep.addresses);
+        Ok(Self {
+            sections: said.into_iter().chain(sections).collect(),
+            warnings,
+            max_size: options.max_size,
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! How a snapshot differs from the stored one, in the style of `review`.
+
+use std::fmt::{self, Display, Formatter};
+use std::hash::Hash;
+
+use foldhash::HashMap;
+use owo_colors::{OwoColorize, Style};
+
+use super::align::align;
+use super::format::{Block, Line, Section, Side};
+use crate::text::visible;
+
+/// The result of checking a [`Snapshot`](super::Snapshot) against its file.
+///
+/// `Display` lists what leads from the file to the plan, and `{:#}` adds colour.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a snapshot that differs is not an error; ask `is_same`"]
+pub struct SnapshotDiff {
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+struct Row {
+    depth: usize,
+    sign: char,
+    text: String,
+}
+
+impl SnapshotDiff {
+    /// Whether the file matches.
+    pub fn is_same(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub(super) fn between(stored: &[Section], actual: &[Section]) -> Self {
+        let mut found = Self::default();
+        for (old, new) in paired(stored, actual, |section| &section.title) {
+            let (Some(section), true) = (new.or(old), old != new) else {
+                continue;
+            };
+            found.add(0, sign(old, new), format!("== {}", section.title));
+            let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.blocks));
+            for (old, new) in paired(old, new, |block| &block.address) {
+                found.block(old, new);
+            }
+        }
+        if found.is_same() && stored != actual {
+            found.add(0, '~', "the sections are in another order".into());
+        }
+        found
+    }
+
+    fn add(&mut self, depth: usize, sign: char, text: String) {
+        self.rows.push(Row { depth, sign, text });
+    }
+
+    fn block(&mut self, old: Option<&Block>, new: Option<&Block>) {
+        let (Some(block), true) = (new.or(old), old != new) else {
+            return;
+        };
+        self.add(
+            1,
+            sign(old, new),
+            format!("{} {}", block.action, block.address),
+        );
+        let start = self.rows.len();
+        if let Some(old) = old.filter(|old| old.action != block.action) {
+            self.add(
+                3,
+                '~',
+                format!("(action): {} -> {}", old.action, block.action),
+            );
+        }
+        let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.lines));
+        for (old, new) in paired(&places(old), &places(new), |place| place.0) {
+            let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.1));
+            for (i, j) in align(old, new) {
+                self.line(i.map(|i| old[i]), j.map(|j| new[j]));
+            }
+        }
+        if self.rows.len() == start && !old.is_empty() {
+            self.add(3, '~', "its lines are in another order".into());
+        }
+    }
+
+    fn line(&mut self, old: Option<&Line>, new: Option<&Line>) {
+        let (Some(line), true) = (new.or(old), old != new) else {
+            return;
+        };
+        let when = if line.side == Side::Before {
+            " (before)"
+        } else {
+            ""
+        };
+        let (path, value) = (&line.path, &line.value);
+        let text = match old.zip(new) {
+            None => format!("{path}{when} = {value}"),
+            Some((old, _)) if old.value != *value => {
+                format!("{path}{when}: {} -> {value}", old.value)
+            }
+            Some(_) if line.side == Side::Both => format!("{path} = {value}  # no longer an edit"),
+            Some(_) => format!("{path} = {value}  # now an edit"),
+        };
+        self.add(3, sign(old, new), text);
+    }
+}
+
+/// A path, and whether the values are the old ones.
+type Place<'l> = (&'l str, bool);
+
+/// The lines by place. A set or a text has many in one.
+fn places(lines: &[Line]) -> Vec<(Place<'_>, Vec<&Line>)> {
+    let (mut places, mut indexes) = (Vec::new(), HashMap::default());
+    for line in lines {
+        let place = (&*line.path, line.side == Side::Before);
+        let index = *indexes.entry(place).or_insert(places.len());
+        if index == places.len() {
+            places.push((place, Vec::new()));
+        }
+        places[index].1.push(line);
+    }
+    places
+}
+
+/// Pairs the items that have one key, in the order of `new`. What only `old` has comes first.
+fn paired<'t, T, K: Eq + Hash>(
+    old: &'t [T],
+    new: &'t [T],
+    key: impl Fn(&'t T) -> K,
+) -> Vec<(Option<&'t T>, Option<&'t T>)> {
+    let mut waiting = HashMap::<K, Vec<usize>>::default();
+    for (index, item) in old.iter().enumerate().rev() {
+        waiting.entry(key(item)).or_default().push(index);
+    }
+    let mut twin = |item| Some(&old[waiting.get_mut(&key(item))?.pop()?]);
+    let pairs: Vec<_> = new.iter().map(|item| (twin(item), Some(item))).collect();
+    let mut gone: Vec<_> = waiting.into_values().flatten().collect();
+    gone.sort_unstable();
+    let gone = gone.into_iter().map(|index| (Some(&old[index]), None));
+    gone.chain(pairs).collect()
+}
+
+fn sign<T>(old: Option<T>, new: Option<T>) -> char {
+    match (old, new) {
+        (None, _) => '+',
+        (_, None) => '-',
+        _ => '~',
+    }
+}
+
+impl Display for SnapshotDiff {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        for Row { depth, sign, text } in &self.rows {
+            let style = match sign {
+                _ if !out.alternate() => Style::new(),
+                '+' => Style::new().green(),
+                '-' => Style::new().red(),
+                _ => Style::new().yellow(),
+            };
+            let margin = "  ".repeat(*depth);
+            writeln!(out, "{margin}{} {}", sign.style(style), visible(text))?;
+        }
+        Ok(())
+    }
+}
