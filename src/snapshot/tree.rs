@@ -14,6 +14,9 @@ use crate::value::{Path, Step, Value, quote};
 
 pub const UNKNOWN: &str = "(known after apply)";
 
+/// What the engines' own types compute, which our schemas of them don't say.
+const BUILTIN_RESULTS: [&str; 4] = ["id", "output", "outputs", "sensitive_output"];
+
 /// Members that name the elements of a set, the best first.
 const LABELS: [&str; 5] = ["name", "key", "id", "device_name", "description"];
 
@@ -44,6 +47,8 @@ pub struct Builder<'b> {
     pub filters: &'b Filters,
     pub address: &'b str,
     pub is_legacy_sdk: bool,
+    /// The provider is the engine itself.
+    pub is_builtin: bool,
     /// The paths that force replacement, which are never ignored.
     pub forcing: &'b [Path],
 }
@@ -122,7 +127,10 @@ impl Builder<'_> {
         let (guide, mut members) = (place.guide, BTreeMap::new());
         let is_attribute = guide.declares_names();
         for (name, value) in object.members() {
-            if value.is_null() && !place.is_in_document
+            // Releases of the aws provider disagree on whether a statement with no name has this.
+            let is_empty_sid = name == "Sid" && value.is_blank() && object.get("Effect").is_some();
+            if is_empty_sid
+                || value.is_null() && !place.is_in_document
                 || is_attribute && same::is_unset(value, self.is_legacy_sdk)
             {
                 continue;
@@ -135,8 +143,12 @@ impl Builder<'_> {
             let step = Step::Name(self.filters.portable(name).into());
             let key = visible(&step.to_string()).into_owned();
             let node = self.below(trail, (step, &key), |trail| {
-                if value.is_unknown() && may_compute(guide, name) && !self.forces(trail) {
-                    let is_settable = !guide.computes(name);
+                let is_result = self.is_builtin && is_attribute && BUILTIN_RESULTS.contains(&name);
+                if value.is_unknown()
+                    && (is_result || may_compute(guide, name))
+                    && !self.forces(trail)
+                {
+                    let is_settable = !is_result && !guide.computes(name);
                     return Some(Node::Computed { is_settable });
                 }
                 // A map whose keys are all ignored is like one that is not set.

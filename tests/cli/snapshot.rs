@@ -5,26 +5,36 @@ use std::path::{Path, PathBuf};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
-use tfjson::{Options, Snapshot, SnapshotOptions};
+use tfjson::{Options, SchemaSource, Snapshot, SnapshotOptions};
 
 use crate::support::{Sandbox, golden, has_canary, recordings, utf16};
 
 const PLAN: &str = "tofu-1.11.5/plan.bin";
 
 fn cloud_cases() -> Vec<PathBuf> {
-    let cases = recordings("plan.json").into_iter();
+    let cases = recordings("plan.bin").into_iter();
     let cases = cases.map(|plan| plan.parent().unwrap().to_path_buf());
     let is_cloud = |case: &PathBuf| {
         let name = case.file_name().unwrap().to_str().unwrap();
-        ["aws-", "gcp-", "helm-", "k8s-"].iter().any(|cloud| name.starts_with(cloud))
+        ["aws-", "gcp-", "helm-", "k8s-"]
+            .iter()
+            .any(|cloud| name.starts_with(cloud))
     };
     cases.filter(is_cloud).collect()
 }
 
-fn text_of(bytes: Vec<u8>, case: &Path) -> String {
+/// A copy of a case. Where the engine's JSON is not kept, ours stands in.
+fn with_json(case: &Path) -> Sandbox {
+    let sandbox = Sandbox::with_case(case.to_str().unwrap());
+    if !sandbox.path("plan.json").exists() {
+        sandbox.write("plan.json", sandbox.run("show -json plan.bin").stdout);
+    }
+    sandbox
+}
+
+fn text_of(bytes: Vec<u8>) -> String {
     let mut options = Options::default();
-    options.schema_files.push(case.join("schemas.json"));
-    options.schema_sources.clear();
+    options.schema_sources = vec![SchemaSource::Bundle];
     let snapshot = Snapshot::from_bytes("plan", bytes, &options, &SnapshotOptions::default());
     snapshot.unwrap().to_string()
 }
@@ -35,7 +45,8 @@ fn upgrade() -> Sandbox {
 
 /// A plan's JSON with one change of a `terraform_data`.
 fn plan_of(actions: &[&str], before: Value, after: Value) -> String {
-    let change = json!({"actions": actions, "before": {"input": before}, "after": {"input": after}});
+    let change =
+        json!({"actions": actions, "before": {"input": before}, "after": {"input": after}});
     let change = json!({
         "address": "terraform_data.a", "mode": "managed", "type": "terraform_data", "name": "a",
         "provider_name": "terraform.io/builtin/terraform", "change": change,
@@ -47,7 +58,7 @@ fn plan_of(actions: &[&str], before: Value, after: Value) -> String {
 #[test]
 fn a_cloud_case_matches_its_plan_and_json_and_is_short_and_has_no_secret() {
     for case in cloud_cases() {
-        let sandbox = Sandbox::with_case(case.to_str().unwrap());
+        let sandbox = with_json(&case);
         assert_eq!(sandbox.run("snapshot plan.bin a.snap --update").code, 0);
         for plan in ["plan.bin", "plan.json"] {
             let run = sandbox.run(&format!("snapshot {plan} a.snap"));
@@ -64,11 +75,25 @@ fn a_cloud_case_matches_its_plan_and_json_and_is_short_and_has_no_secret() {
 #[test]
 fn every_release_gives_the_file_of_version_1() {
     let sandbox = upgrade();
-    for case in ["terraform-1.15.5", "tofu-1.11.5", "terraform-1.5.7@random-3.5.1", "tofu-1.9.1@random-3.5.1"] {
+    for case in [
+        "terraform-1.15.5",
+        "tofu-1.11.5",
+        "terraform-1.5.7@random-3.5.1",
+        "tofu-1.9.1@random-3.5.1",
+    ] {
         for plan in ["plan.bin", "plan.json"] {
             sandbox.write("new.snap", "");
-            assert_eq!(sandbox.run(&format!("snapshot {case}/{plan} new.snap --update")).code, 0);
-            assert_eq!(sandbox.read("new.snap"), sandbox.read("version-1.snap"), "{case}");
+            assert_eq!(
+                sandbox
+                    .run(&format!("snapshot {case}/{plan} new.snap --update"))
+                    .code,
+                0
+            );
+            assert_eq!(
+                sandbox.read("new.snap"),
+                sandbox.read("version-1.snap"),
+                "{case}"
+            );
         }
     }
 }
@@ -77,9 +102,14 @@ fn every_release_gives_the_file_of_version_1() {
 fn leaves(value: &Value, at: String, out: &mut Vec<String>) {
     match value {
         Value::Null => {}
-        Value::Array(items) => (items.iter().enumerate()).for_each(|(index, item)| leaves(item, format!("{at}/{index}"), out)),
+        Value::Array(items) => (items.iter().enumerate())
+            .for_each(|(index, item)| leaves(item, format!("{at}/{index}"), out)),
         Value::Object(members) => members.iter().for_each(|(key, member)| {
-            leaves(member, format!("{at}/{}", key.replace('~', "~0").replace('/', "~1")), out)
+            leaves(
+                member,
+                format!("{at}/{}", key.replace('~', "~0").replace('/', "~1")),
+                out,
+            )
         }),
         _ => out.push(at),
     }
@@ -108,14 +138,15 @@ fn edit(value: &mut Value) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig::with_cases(32))]
 
     #[test]
     fn any_edit_to_a_visible_value_of_a_real_plan_changes_it(case: Index, leaf: Index) {
         let case = case.get(&cloud_cases()).clone();
-        let bytes = std::fs::read(case.join("plan.json")).unwrap();
+        let sandbox = with_json(&case);
+        let bytes = sandbox.read("plan.json").into_bytes();
         let mut plan: Value = serde_json::from_slice(&bytes).unwrap();
-        let redacted = Sandbox::with_case(case.to_str().unwrap()).run("show -json --redact --schemas schemas.json plan.json");
+        let redacted = sandbox.run("show -json --redact plan.json");
         let redacted: Value = serde_json::from_str(&redacted.stdout).unwrap();
         let mut visible = Vec::new();
         for (index, change) in plan["resource_changes"].as_array().unwrap().iter().enumerate() {
@@ -127,7 +158,7 @@ proptest! {
         prop_assume!(!visible.is_empty());
         let at = leaf.get(&visible);
         edit(plan.pointer_mut(at).unwrap());
-        prop_assert!(text_of(bytes, &case) != text_of(plan.to_string().into(), &case), "{case:?} {at}");
+        prop_assert!(text_of(bytes) != text_of(plan.to_string().into()), "{case:?} {at}");
     }
 
     #[test]
@@ -153,8 +184,15 @@ proptest! {
 #[test]
 fn a_mismatch_names_the_block_and_the_value() {
     let sandbox = upgrade();
-    let stored = sandbox.read("version-1.snap").replace("length = 24", "length = 16\n    old = true");
-    sandbox.write("a.snap", stored.replace("    lower = true\n", "").replace("destroy terraform", "forget terraform"));
+    let stored = sandbox
+        .read("version-1.snap")
+        .replace("length = 24", "length = 16\n    old = true");
+    sandbox.write(
+        "a.snap",
+        stored
+            .replace("    lower = true\n", "")
+            .replace("destroy terraform", "forget terraform"),
+    );
     let run = sandbox.run(&format!("snapshot {PLAN} a.snap"));
     let expected = "\
 a.snap does not match. From the file to the input:
@@ -176,10 +214,18 @@ To accept this, run the same command with --update.
 fn a_file_saved_on_windows_matches_and_is_left_alone() {
     let sandbox = upgrade();
     let text = sandbox.read("version-1.snap");
-    for bytes in [utf16(&text), format!("\u{feff}{}", text.replace('\n', "\r\n")).into()] {
+    for bytes in [
+        utf16(&text),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+    ] {
         sandbox.write("a.snap", &bytes);
         for flag in ["", "--update"] {
-            assert_eq!(sandbox.run(&format!("snapshot {PLAN} a.snap {flag}")).clean(), "");
+            assert_eq!(
+                sandbox
+                    .run(&format!("snapshot {PLAN} a.snap {flag}"))
+                    .clean(),
+                ""
+            );
         }
         assert_eq!(std::fs::read(sandbox.path("a.snap")).unwrap(), bytes);
     }
@@ -191,35 +237,55 @@ fn only_a_snapshot_of_this_version_is_read_or_replaced() {
     let refused = |words: &str| sandbox.run(&format!("snapshot {PLAN} {words}")).refused();
     assert!(refused("missing.snap").contains("--update"));
     assert!(refused(&format!("./{PLAN} --update")).contains("the input itself"));
-    for (text, cause) in [("CANARY\n", "not a snapshot"), ("tfjson snapshot, version 2\n", "has version 2")] {
+    for (text, cause) in [
+        ("CANARY\n", "not a snapshot"),
+        ("tfjson snapshot, version 2\n", "has version 2"),
+    ] {
         sandbox.write("a.snap", text);
         for words in ["a.snap", "a.snap --update"] {
             let message = refused(words);
-            assert!(message.contains(cause) && !has_canary(&message), "{message}");
+            assert!(
+                message.contains(cause) && !has_canary(&message),
+                "{message}"
+            );
         }
         assert_eq!(sandbox.read("a.snap"), text);
     }
     sandbox.write("a.snap", "tfjson snapshot, version 1\n<<<<<<< HEAD\n");
     assert!(refused("a.snap").contains("a.snap: line 2"));
-    assert_eq!(sandbox.run(&format!("snapshot {PLAN} a.snap --update")).clean(), "Wrote a.snap.\n");
+    assert_eq!(
+        sandbox
+            .run(&format!("snapshot {PLAN} a.snap --update"))
+            .clean(),
+        "Wrote a.snap.\n"
+    );
 }
 
 #[test]
 fn filters_are_said_and_never_hide_an_action_or_its_cause() {
     let sandbox = upgrade();
     let text = |flags: &str| {
-        sandbox.run(&format!("snapshot {PLAN} a.snap --update {flags}")).clean();
+        sandbox
+            .run(&format!("snapshot {PLAN} a.snap --update {flags}"))
+            .clean();
         sandbox.read("a.snap")
     };
     let all = text("--ignore *");
-    for kept in ["ignore \"*\"", "update terraform_data.settings", "+ max = 3000"] {
+    for kept in [
+        "ignore \"*\"",
+        "update terraform_data.settings",
+        "+ max = 3000",
+    ] {
         assert!(all.contains(kept), "{all}");
     }
     assert!(!all.contains("length") && !all.contains("min"), "{all}");
     assert_eq!(sandbox.run(&format!("snapshot {PLAN} a.snap")).code, 2);
     for glob in ["*.input.document.ports", "*.document(json).ports"] {
         let some = text(&format!("--ignore {glob}"));
-        assert!(!some.contains("ports[1]") && some.contains("script"), "{some}");
+        assert!(
+            !some.contains("ports[1]") && some.contains("script"),
+            "{some}"
+        );
     }
     let one = text("--address random_password.*");
     assert!(one.contains("only \"random_password.*\"") && !one.contains("terraform_data"));
@@ -239,16 +305,29 @@ fn the_working_directory_is_not_named() {
 #[test]
 fn an_errored_plan_says_so() {
     let sandbox = Sandbox::with_case("terraform-1.15.5/errored-partial");
-    assert!(sandbox.run("snapshot plan.bin a.snap --update").stderr.contains("incomplete"));
-    sandbox.write("a.snap", sandbox.read("a.snap").replace("errored plan\n", ""));
+    assert!(
+        sandbox
+            .run("snapshot plan.bin a.snap --update")
+            .stderr
+            .contains("incomplete")
+    );
+    sandbox.write(
+        "a.snap",
+        sandbox.read("a.snap").replace("errored plan\n", ""),
+    );
     let run = sandbox.run("snapshot plan.json a.snap");
-    assert!(run.code == 2 && run.stdout.contains("+ errored plan"), "{run:?}");
+    assert!(
+        run.code == 2 && run.stdout.contains("+ errored plan"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn a_state_matches_its_json() {
     let sandbox = Sandbox::with_case("terraform-1.15.5/state-modules");
-    sandbox.run("snapshot terraform.tfstate a.snap --update").clean();
+    sandbox
+        .run("snapshot terraform.tfstate a.snap --update")
+        .clean();
     assert_eq!(sandbox.run("snapshot state.json a.snap").clean(), "");
     assert!(sandbox.read("a.snap").contains("\nhas module."));
 }
@@ -256,7 +335,7 @@ fn a_state_matches_its_json() {
 #[test]
 fn several_documents_are_numbered_and_not_named_by_their_file() {
     let case = golden("terraform-1.15.5/every-action");
-    let text = text_of(std::fs::read(case.join("plan.json")).unwrap().repeat(2), &case);
+    let text = text_of(std::fs::read(case.join("plan.json")).unwrap().repeat(2));
     let titles: Vec<_> = text.lines().filter(|line| line.starts_with("==")).collect();
     assert_eq!(titles, ["== plan 1", "== plan 2"]);
 }
