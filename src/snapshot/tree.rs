@@ -143,7 +143,8 @@ impl Builder<'_> {
             let step = Step::Name(self.filters.portable(name).into());
             let key = visible(&step.to_string()).into_owned();
             let node = self.below(trail, (step, &key), |trail| {
-                let is_result = self.is_builtin && is_attribute && BUILTIN_RESULTS.contains(&name);
+                let is_result =
+                    self.is_builtin && is_attribute && BUILTIN_RESULTS.contains(&&**name);
                 if value.is_unknown()
                     && (is_result || may_compute(guide, name))
                     && !self.forces(trail)
