@@ -51,7 +51,7 @@ fn plan_of(actions: &[&str], before: Value, after: Value) -> String {
         "address": "terraform_data.a", "mode": "managed", "type": "terraform_data", "name": "a",
         "provider_name": "terraform.io/builtin/terraform", "change": change,
     });
-    json!({"format_version": "1.2", "terraform_version": "1.15.5", "planned_values": {}, "resource_changes": [change]})
+    json!({"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "resource_changes": [change]})
         .to_string()
 }
 
