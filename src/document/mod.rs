@@ -18,9 +18,9 @@ mod questions;
 mod redaction;
 mod review;
 mod saved_plan;
-#[cfg(feature = "cli")]
 mod search;
 mod setting;
+mod snapshot;
 mod state_file;
 
 use std::path::Path;
