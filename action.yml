@@ -62,8 +62,6 @@ runs:
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/action/install"'
       env:
-        ACTION_REPOSITORY: ${{ github.action_repository }}
-        ACTION_REF: ${{ github.action_ref }}
         INPUT_VERSION: ${{ inputs.version }}
     - id: review
       shell: bash

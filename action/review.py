@@ -13,7 +13,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from comments import ApiError, Comments
+from comments import Comments
+from github import ApiError
 
 # GitHub counts a comment's characters, which are never more than its bytes.
 COMMENT_BYTES = 65_536
@@ -142,28 +143,44 @@ def marker() -> str:
 def footer(pull: dict[str, Any]) -> str:
     """Names the commit, so that a comment which a later run never reached shows its age."""
     run = "{GITHUB_SERVER_URL}/{GITHUB_REPOSITORY}/actions/runs/{GITHUB_RUN_ID}".format_map(os.environ)
-    commit = f" for {pull['head']['sha']}" if pull else ""
+    commit = f" for {pull['head']['sha']}" if "head" in pull else ""
     return f"\n<sub>From [this run]({run}){commit}.</sub>\n"
+
+
+def pull_request() -> dict[str, Any]:
+    """The pull request to comment on, if any. If GitHub won't describe it, it has only its number."""
+    event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+    pull: dict[str, Any] = event.get("pull_request") or {}
+    # An issue_comment event calls a pull request an issue, and doesn't name its commit.
+    issue = event.get("issue") or {}
+    number = setting("PULL_REQUEST") or pull.get("number") or (issue.get("pull_request") and issue["number"])
+    if not number or setting("COMMENT") == "false":
+        return {}
+    if int(number) == pull.get("number"):
+        return pull
+    try:
+        return Comments(setting("TOKEN"), int(number)).pull()
+    except ApiError as error:
+        log("warning", f"The comment can't name its commit. {error}")
+        return {"number": int(number)}
 
 
 def post(body: str, pull: dict[str, Any], *, only_update: bool = False) -> None:
     if setting("COMMENT") == "false":
         return
-    number = setting("PULL_REQUEST") or pull.get("number")
-    if not number:
+    if not pull:
         log("notice", "This run has no pull request, so the review is only in the job summary.")
         return
-    comments = Comments(setting("TOKEN"), int(number))
     try:
-        earlier = comments.find(marker())
-        if earlier is not None or not only_update:
-            output("comment-url", comments.write(earlier, body))
+        if url := Comments(setting("TOKEN"), pull["number"]).publish(marker(), body, only_update=only_update):
+            output("comment-url", url)
     except ApiError as error:
         message = f"No comment was written; see the job summary. {error}"
         if error.status not in (403, 404) or "rate limit" in str(error):
             raise Failure(message) from error
         # No setting of the workflow can help a fork, so that is no failure.
-        if pull and (pull["head"]["repo"] or {}).get("full_name") != os.environ["GITHUB_REPOSITORY"]:
+        is_fork = "head" in pull and (pull["head"]["repo"] or {}).get("full_name") != os.environ["GITHUB_REPOSITORY"]
+        if is_fork and os.environ.get("GITHUB_EVENT_NAME") != "issue_comment":
             log("warning", f"A pull request from a fork gets a token that can't write. {message}")
         else:
             raise Failure(f"The token needs the permission `pull-requests: write`. {message}") from error
@@ -176,7 +193,7 @@ def main() -> None:
         raise Failure("The pull-request input takes a number.")
     if setting("FAIL_ON") not in ("", "high", "medium", "low", "never"):
         raise Failure("The fail-on input takes high, medium, low or never.")
-    pull = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes()).get("pull_request") or {}
+    pull = pull_request()
     title = f"# {setting('TITLE')}\n\n" if setting("TITLE") else ""
     head, foot = f"{marker()}\n{title}", footer(pull)
 

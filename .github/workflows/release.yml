@@ -55,8 +55,35 @@ jobs:
           path: dist/*.tar.gz
           if-no-files-found: error
 
+  wheel:
+    # A Linux wheel is built in a manylinux container, so that it runs with an older glibc than the runner's.
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+        if: runner.os != 'Linux'
+      # Its settings are in pyproject.toml. It runs the Python tests on each wheel.
+      - run: pipx run 'cibuildwheel>=3,<4' --output-dir dist
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheel-${{ matrix.runner }}
+          path: dist/*.whl
+          if-no-files-found: error
+
   publish:
-    needs: build
+    needs: [build, wheel]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -65,10 +92,10 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: sha256sum -- *.tar.gz >SHA256SUMS
+      - run: sha256sum -- *.tar.gz *.whl >SHA256SUMS
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --prerelease="$PRERELEASE" ./*.tar.gz SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --prerelease="$PRERELEASE" ./*.tar.gz ./*.whl SHA256SUMS

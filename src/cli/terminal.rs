@@ -17,6 +17,8 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(color: ColorChoice) -> Self {
+        // With `--color=always`, nothing else would switch it on.
+        understands_escapes();
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
             color,
@@ -75,6 +77,7 @@ impl Terminal {
             ColorChoice::Never => false,
             ColorChoice::Auto => {
                 stream.is_terminal()
+                    && understands_escapes()
                     && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
             }
         }
@@ -101,12 +104,22 @@ impl Write for Terminal {
     }
 }
 
+/// A Windows console prints escapes as text until its ANSI mode is switched on, which this does.
+fn understands_escapes() -> bool {
+    // A terminal that is no console, such as Git Bash's, has no such mode and sets TERM.
+    #[cfg(windows)]
+    return anstyle_query::windows::enable_ansi_colors() == Some(true)
+        || anstyle_query::term_supports_ansi_color();
+    #[cfg(not(windows))]
+    true
+}
+
 /// Rewrites one line on standard error, if that is a terminal.
 pub fn progress(text: &str) {
     // Progress is first reported just before a plugin starts.
     #[cfg(feature = "plugin")]
     super::signals::watch();
-    if io::stderr().is_terminal() {
+    if io::stderr().is_terminal() && understands_escapes() {
         _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::visible(text));
     }
 }

@@ -1,6 +1,7 @@
 //! The lists of resources, which are nearly all of a large file and are decoded one at a time.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -129,7 +130,7 @@ impl<'a, T: 'a> Items<'a, T> {
     pub fn iter(
         &self,
     ) -> impl ExactSizeIterator<Item = Result<T>> + DoubleEndedIterator + use<'_, 'a, T> {
-        (0..self.len()).map(|index| self.get(index))
+        Decoded(0..self.len(), |index| self.get(index))
     }
 
     pub fn is_stored_as(&self, index: usize, other: &Self, other_index: usize) -> bool {
@@ -163,6 +164,33 @@ impl<'a, T: 'a> Items<'a, T> {
                 Ok(item)
             }));
         }
+    }
+}
+
+/// Like `Iterator::map`, but it doesn't decode the items that `nth` and `skip` pass over.
+pub struct Decoded<F>(pub Range<usize>, pub F);
+
+impl<T, F: Fn(usize) -> T> Iterator for Decoded<F> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<T> {
+        self.0.nth(skipped).map(&self.1)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<T, F: Fn(usize) -> T> ExactSizeIterator for Decoded<F> {}
+
+impl<T, F: Fn(usize) -> T> DoubleEndedIterator for Decoded<F> {
+    fn next_back(&mut self) -> Option<T> {
+        self.0.next_back().map(&self.1)
     }
 }
 

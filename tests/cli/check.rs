@@ -91,7 +91,8 @@ fn waivers_are_listed_expire_and_are_warned_of() {
     let run = sandbox.run("check plan.bin");
     assert!(
         run.code == 2
-            && run.stdout.contains("waived aws_security_group.bastion: ") && run.stdout.contains("March."),
+            && run.stdout.contains("waived aws_security_group.bastion: ")
+            && run.stdout.contains("March."),
         "{run:?}"
     );
     assert_eq!(

@@ -1,0 +1,354 @@
+//! An opened file. Whatever takes time runs without the GIL.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use tfjson::{
+    Change, JsonOptions, Mode, Options, Plan, Resource, ReviewOptions, State, TextOptions,
+};
+
+use crate::reports::{Comparison, Review};
+use crate::values::Converter;
+use crate::{Failure, Result};
+
+/// Each is the clear model and the redacted one, and is made when it is first needed. Redaction takes
+/// most of the time, and only values need it.
+#[derive(Default)]
+struct Models<'a> {
+    plans: [OnceLock<tfjson::Result<Plan<'a>>>; 2],
+    states: [OnceLock<tfjson::Result<(State<'a>, Vec<Resource<'a>>)>>; 2],
+}
+
+self_cell::self_cell!(
+    struct Opened {
+        owner: tfjson::Document,
+        #[not_covariant]
+        dependent: Models,
+    }
+);
+
+#[pyclass(frozen, module = "tfjson._native")]
+pub struct Document(Opened);
+
+/// The attributes of Python's `Options`.
+#[derive(FromPyObject)]
+struct Settings {
+    schemas: Vec<PathBuf>,
+    dialect: Option<String>,
+    directory: PathBuf,
+    exact: bool,
+    trust_marks: bool,
+    secret: Vec<String>,
+    not_secret: Vec<String>,
+    ignore: Vec<String>,
+}
+
+/// The address, the key of a deposed object, whether it is a data source, the type, the name and the provider.
+type Names = (String, Option<String>, bool, String, String, String);
+/// Those, the actions, the engine's reason and the address that it moves from.
+type Heading = (Names, Vec<String>, Option<String>, Option<String>);
+type Object<'py> = Bound<'py, PyAny>;
+
+const CLEAR: usize = 0;
+const REDACTED: usize = 1;
+
+impl<'a> Models<'a> {
+    fn plan(&self, document: &'a tfjson::Document, form: usize) -> Result<&Plan<'a>> {
+        let read = || {
+            if form == CLEAR {
+                document.plan()
+            } else {
+                document.redacted_plan()
+            }
+        };
+        self.plans[form]
+            .get_or_init(read)
+            .as_ref()
+            .map_err(|error| Failure(error.clone()))
+    }
+
+    fn state(
+        &self,
+        document: &'a tfjson::Document,
+        form: usize,
+    ) -> Result<&(State<'a>, Vec<Resource<'a>>)> {
+        let read = || {
+            let state = if form == CLEAR {
+                document.state()
+            } else {
+                document.redacted_state()
+            }?;
+            let resources = state.resources().collect::<tfjson::Result<_>>()?;
+            Ok((state, resources))
+        };
+        self.states[form]
+            .get_or_init(read)
+            .as_ref()
+            .map_err(|error| Failure(error.clone()))
+    }
+
+    fn plans(&self, py: Python, document: &'a tfjson::Document) -> Result<[&Plan<'a>; 2]> {
+        py.detach(|| Ok([self.plan(document, CLEAR)?, self.plan(document, REDACTED)?]))
+    }
+
+    fn states(
+        &self,
+        py: Python,
+        document: &'a tfjson::Document,
+    ) -> Result<[&(State<'a>, Vec<Resource<'a>>); 2]> {
+        py.detach(|| {
+            Ok([
+                self.state(document, CLEAR)?,
+                self.state(document, REDACTED)?,
+            ])
+        })
+    }
+}
+
+macro_rules! names {
+    ($of:expr) => {
+        (
+            $of.address().into(),
+            $of.deposed().map(Into::into),
+            $of.mode() == Mode::Data,
+            $of.type_name().into(),
+            $of.name().into(),
+            $of.provider().into(),
+        )
+    };
+}
+
+fn heading(change: tfjson::Result<Change>) -> Result<Heading> {
+    let change = change?;
+    let actions = change.delta().steps().into_iter().map(Into::into).collect();
+    Ok((
+        names!(change),
+        actions,
+        change.reason().map(Into::into),
+        change.moved_from().map(Into::into),
+    ))
+}
+
+impl Document {
+    fn document(&self) -> &tfjson::Document {
+        self.0.borrow_owner()
+    }
+
+    fn printed(
+        py: Python,
+        print: impl FnOnce(&mut Vec<u8>) -> tfjson::Result<()> + Send,
+    ) -> Result<String> {
+        py.detach(|| {
+            let mut bytes = Vec::new();
+            print(&mut bytes)?;
+            Ok(String::from_utf8_lossy(&bytes).into())
+        })
+    }
+}
+
+#[pymethods]
+impl Document {
+    /// `source` is a path, or a file's contents.
+    #[new]
+    fn new(py: Python, source: &Bound<PyAny>, settings: Settings) -> PyResult<Self> {
+        let mut options = Options::default();
+        options.dialect = settings
+            .dialect
+            .map(|name| name.parse())
+            .transpose()
+            .map_err(Failure)?;
+        (options.schema_files, options.directory) = (settings.schemas, settings.directory);
+        (options.exact, options.trust_marks) = (settings.exact, settings.trust_marks);
+        (options.secret_names, options.plain_names, options.ignore) =
+            (settings.secret, settings.not_secret, settings.ignore);
+        let document = if let Ok(bytes) = source.cast::<PyBytes>() {
+            let bytes = bytes.as_bytes();
+            py.detach(|| tfjson::Document::from_bytes("the given bytes", bytes.into(), &options))
+        } else {
+            let path: PathBuf = source.extract()?;
+            py.detach(|| tfjson::Document::open(path, &options))
+        };
+        Ok(Self(Opened::new(document.map_err(Failure)?, |_| {
+            Models::default()
+        })))
+    }
+
+    fn is_plan(&self) -> bool {
+        self.document().is_plan()
+    }
+
+    fn dialect(&self) -> String {
+        self.document().dialect().to_string()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.document().warnings()
+    }
+
+    fn has_changes(&self, py: Python) -> Result<bool> {
+        Ok(py.detach(|| self.document().has_changes())?)
+    }
+
+    fn errored(&self, py: Python) -> Result<bool> {
+        py.detach(|| {
+            self.0
+                .with_dependent(|document, models| Ok(models.plan(document, CLEAR)?.errored()))
+        })
+    }
+
+    fn changes(&self, py: Python, is_drift: bool) -> Result<Vec<Heading>> {
+        py.detach(|| {
+            self.0
+                .with_dependent(|document, models| match models.plan(document, CLEAR)? {
+                    plan if is_drift => plan.drift().map(heading).collect(),
+                    plan => plan.changes().map(heading).collect(),
+                })
+        })
+    }
+
+    /// The old value and the new.
+    fn change_values<'py>(
+        &self,
+        py: Python<'py>,
+        is_drift: bool,
+        index: usize,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        self.0.with_dependent(|document, models| {
+            let [clear, redacted] = models.plans(py, document)?.map(|plan| {
+                let change = if is_drift {
+                    plan.drift().nth(index)
+                } else {
+                    plan.changes().nth(index)
+                };
+                PyResult::Ok(
+                    change
+                        .ok_or_else(|| PyIndexError::new_err(index))?
+                        .map_err(Failure)?,
+                )
+            });
+            let (clear, redacted, converter) = (clear?, redacted?, Converter::new(py)?);
+            Ok((
+                converter.guarded(clear.before(), redacted.before())?,
+                converter.guarded(clear.after(), redacted.after())?,
+            ))
+        })
+    }
+
+    /// Each one's name, actions, old value and new value.
+    fn output_changes<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Vec<(String, Vec<String>, Object<'py>, Object<'py>)>> {
+        self.0.with_dependent(|document, models| {
+            let ([clear, redacted], converter) = (models.plans(py, document)?, Converter::new(py)?);
+            let outputs =
+                clear
+                    .outputs()
+                    .zip(redacted.outputs())
+                    .map(|((name, clear), (_, redacted))| {
+                        let actions = clear.steps().into_iter().map(Into::into).collect();
+                        Ok((
+                            name.into(),
+                            actions,
+                            converter.guarded(clear.before(), redacted.before())?,
+                            converter.guarded(clear.after(), redacted.after())?,
+                        ))
+                    });
+            outputs.collect()
+        })
+    }
+
+    fn variables<'py>(&self, py: Python<'py>) -> PyResult<Vec<(String, Object<'py>)>> {
+        self.0.with_dependent(|document, models| {
+            let [clear, redacted] = models.plans(py, document)?;
+            let (pairs, converter) = (
+                clear.variables().zip(redacted.variables()),
+                Converter::new(py)?,
+            );
+            pairs
+                .map(|((name, clear), (_, redacted))| {
+                    Ok((name.into(), converter.guarded(clear, redacted)?))
+                })
+                .collect()
+        })
+    }
+
+    fn resources(&self, py: Python) -> Result<Vec<Names>> {
+        py.detach(|| {
+            self.0.with_dependent(|document, models| {
+                Ok(models
+                    .state(document, CLEAR)?
+                    .1
+                    .iter()
+                    .map(|resource| names!(resource))
+                    .collect())
+            })
+        })
+    }
+
+    fn resource_values<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
+        self.0.with_dependent(|document, models| {
+            let [clear, redacted] = models
+                .states(py, document)?
+                .map(|(_, resources)| resources.get(index));
+            let (clear, redacted) = clear
+                .zip(redacted)
+                .ok_or_else(|| PyIndexError::new_err(index))?;
+            Converter::new(py)?.guarded(clear.values(), redacted.values())
+        })
+    }
+
+    fn outputs<'py>(&self, py: Python<'py>) -> PyResult<Vec<(String, Object<'py>)>> {
+        self.0.with_dependent(|document, models| {
+            let [(clear, _), (redacted, _)] = models.states(py, document)?;
+            let (pairs, converter) = (clear.outputs().zip(redacted.outputs()), Converter::new(py)?);
+            pairs
+                .map(|((name, clear), (_, redacted))| {
+                    Ok((
+                        name.into(),
+                        converter.guarded(clear.value(), redacted.value())?,
+                    ))
+                })
+                .collect()
+        })
+    }
+
+    fn json(
+        &self,
+        py: Python,
+        redact: bool,
+        stable: bool,
+        extended: bool,
+        pretty: bool,
+    ) -> Result<String> {
+        let mut variant = JsonOptions::default();
+        (
+            variant.redact,
+            variant.stable,
+            variant.extended,
+            variant.pretty,
+        ) = (redact, stable, extended, pretty);
+        Self::printed(py, |out| self.document().write_json(out, &variant))
+    }
+
+    fn text(&self, py: Python, redact: bool, color: bool) -> Result<String> {
+        let mut variant = TextOptions::default();
+        (variant.redact, variant.color) = (redact, color);
+        Self::printed(py, |out| self.document().write_text(out, &variant))
+    }
+
+    fn review(&self, py: Python, summary: bool, addresses: Vec<String>) -> Result<Review> {
+        let mut options = ReviewOptions::default();
+        (options.summary, options.addresses) = (summary, addresses);
+        Ok(Review(py.detach(|| self.document().review(&options))?))
+    }
+
+    fn compare(&self, py: Python, other: &Self) -> Result<Comparison> {
+        Ok(Comparison(
+            py.detach(|| self.document().compare(other.document()))?,
+        ))
+    }
+}

@@ -1,0 +1,80 @@
+"""Reviews, findings and comparisons. None of them holds a secret."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _native
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something in a plan that needs a decision. A plan's JSON, and a removed block, have no file or line."""
+
+    rule: str
+    severity: Literal["high", "medium", "low"]
+    address: str
+    message: str
+    attribute: str | None
+    file: str | None
+    line: int | None
+
+
+class Review:
+    """What `tfjson review` prints. `str` gives its text."""
+
+    def __init__(self, native: _native.Review) -> None:
+        self._native = native
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The most severe first."""
+        return [
+            Finding(rule, severity, address, message, attribute, *(location or (None, None)))
+            for rule, severity, address, message, attribute, location in self._native.findings()
+        ]
+
+    def text(self) -> str:
+        return self._native.text()
+
+    __str__ = text
+
+    def markdown(self, max_bytes: int = 65_000) -> str:
+        return self._native.markdown(max_bytes)
+
+    def html(self) -> str:
+        return self._native.html()
+
+    def json(self) -> str:
+        return self._native.json()
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One place that differs. `a` and `b` are None where a side has no value that can be shown."""
+
+    address: str
+    path: str
+    a: Any
+    b: Any
+
+
+class Comparison:
+    """What `tfjson diff` finds. `str` gives its text."""
+
+    def __init__(self, native: _native.Comparison) -> None:
+        self._native = native
+
+    @property
+    def same(self) -> bool:
+        return self._native.is_same()
+
+    @property
+    def differences(self) -> list[Difference]:
+        return [Difference(*each) for each in self._native.differences()]
+
+    def __bool__(self) -> bool:
+        """True if the two are the same, so that `assert a.compare(b)` can fail."""
+        return self.same
+
+    def __repr__(self) -> str:
+        return self._native.text()
