@@ -1,5 +1,6 @@
 """What stands in a value beside None, bool, int, Decimal, str, list and dict."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from enum import Enum
 from typing import Any, Final, NoReturn
@@ -32,7 +33,7 @@ class Secret:
 
     def __init__(self, value: Any) -> None:
         # A closure, so that a debugger or a failure's report that lists attributes doesn't show the value.
-        self.reveal = lambda: value
+        self.reveal: Callable[[], Any] = lambda: value
 
     def __repr__(self) -> str:
         return "(sensitive value)"
