@@ -2,19 +2,23 @@
 //!
 //! `cargo run --example golden_test -- PLAN GOLDEN`. In your own crate, call `check` from a `#[test]`.
 
-use std::env;
 use std::error::Error;
+use std::{env, fs};
 
-use tfjson::{Options, Snapshot, SnapshotOptions};
+use tfjson::{Document, JsonOptions, Options};
 
 fn check(plan: &str, golden: &str) -> Result<(), Box<dyn Error>> {
-    let snapshot = Snapshot::open(plan, &Options::default(), &SnapshotOptions::default())?;
+    let mut json = JsonOptions::default();
+    (json.stable, json.redact, json.pretty) = (true, true, true);
+    let options = Options::default();
+    let mut actual = Vec::new();
+    Document::open(plan, &options)?.write_json(&mut actual, &json)?;
     if env::var_os("UPDATE_GOLDEN").is_some() {
-        snapshot.update(golden)?;
+        fs::write(golden, &actual)?;
     }
-    let found = snapshot.check(golden)?;
-    if !found.is_same() {
-        eprint!("{found}");
+    if actual != fs::read(golden)? {
+        let actual = Document::from_bytes(plan, actual, &options)?;
+        eprint!("{}", Document::open(golden, &options)?.compare(&actual)?);
         return Err(format!("{golden} is out of date; set UPDATE_GOLDEN to rewrite it").into());
     }
     Ok(())

@@ -10,7 +10,7 @@ use tfjson::{
     Change, JsonOptions, Mode, Options, Plan, Resource, ReviewOptions, State, TextOptions,
 };
 
-use crate::reports::{Comparison, Review};
+use crate::reports::{Comparison, Review, Snapshot};
 use crate::values::Converter;
 use crate::{Failure, Result};
 
@@ -344,6 +344,12 @@ impl Document {
         let mut options = ReviewOptions::default();
         (options.summary, options.addresses) = (summary, addresses);
         Ok(Review(py.detach(|| self.document().review(&options))?))
+    }
+
+    fn snapshot(&self, py: Python, addresses: Vec<String>) -> Result<Snapshot> {
+        let mut keep = tfjson::SnapshotOptions::default();
+        keep.addresses = addresses;
+        Ok(Snapshot(py.detach(|| self.document().snapshot(&keep))?))
     }
 
     fn compare(&self, py: Python, other: &Self) -> Result<Comparison> {

@@ -41,5 +41,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<document::Document>()?;
     module.add_class::<reports::Review>()?;
+    module.add_class::<reports::Snapshot>()?;
     module.add_class::<reports::Comparison>()
 }

@@ -1,4 +1,6 @@
-//! Reviews and comparisons. They have been redacted.
+//! Reviews, comparisons and snapshots. They have been redacted.
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -89,5 +91,29 @@ impl Comparison {
             ))
         })
         .collect()
+    }
+}
+
+#[pyclass(frozen, module = "tfjson._native")]
+pub struct Snapshot(pub tfjson::Snapshot);
+
+#[pymethods]
+impl Snapshot {
+    fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().into()
+    }
+
+    /// The differences, if there are any.
+    fn check(&self, py: Python, file: PathBuf) -> Result<Option<String>> {
+        let found = py.detach(|| self.0.check(file))?;
+        Ok((!found.is_same()).then(|| found.to_string()))
+    }
+
+    fn update(&self, py: Python, file: PathBuf) -> Result<bool> {
+        Ok(py.detach(|| self.0.update(file))?)
     }
 }

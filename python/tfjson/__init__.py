@@ -15,7 +15,7 @@ from .documents import Document, Plan, State, as_list
 from .errors import Error
 from .objects import Change, OutputChange, Resource
 from .options import Options
-from .reports import Comparison, Difference, Finding, Review
+from .reports import Comparison, Difference, Finding, Review, Snapshot
 from .values import UNKNOWN, Secret, Unknown
 
 __version__ = _native.VERSION
@@ -33,6 +33,7 @@ __all__ = [
     "Resource",
     "Review",
     "Secret",
+    "Snapshot",
     "State",
     "Unknown",
     "open",

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _native
 from .objects import Change, OutputChange, Resource
-from .reports import Comparison, Finding, Review
+from .reports import Comparison, Finding, Review, Snapshot
 
 
 def as_list(globs: str | Sequence[str]) -> list[str]:
@@ -42,6 +42,9 @@ class Document:
     def text(self, *, redact: bool = False, color: bool = False) -> str:
         """What `show` prints. `redact` also hides the secrets that the engine would print."""
         return self._native.text(redact, color)
+
+    def snapshot(self, *, addresses: str | Sequence[str] = ()) -> Snapshot:
+        return Snapshot(self._native.snapshot(as_list(addresses)))
 
     def compare(self, other: Document) -> Comparison:
         """Finds how two plans, or two states, differ."""

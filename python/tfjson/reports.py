@@ -1,5 +1,6 @@
-"""Reviews, findings and comparisons. None of them holds a secret."""
+"""Reviews, findings, comparisons and snapshots. None of them holds a secret."""
 
+import os
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -78,3 +79,25 @@ class Comparison:
 
     def __repr__(self) -> str:
         return self._native.text()
+
+
+class Snapshot:
+    """What `tfjson snapshot` keeps in a golden file. `str` gives that text."""
+
+    def __init__(self, native: _native.Snapshot) -> None:
+        self._native = native
+
+    def __str__(self) -> str:
+        return self._native.text()
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._native.warnings()
+
+    def differences(self, file: str | os.PathLike[str]) -> str:
+        """How this differs from a golden file, in words. It is empty if the file matches."""
+        return self._native.check(os.fspath(file)) or ""
+
+    def update(self, file: str | os.PathLike[str]) -> bool:
+        """Writes a golden file, unless it matches. Returns whether it did."""
+        return self._native.update(os.fspath(file))

@@ -32,7 +32,16 @@ impl Document {
         file: impl AsRef<Path>,
         keep: &SnapshotOptions,
     ) -> Result<SnapshotDiff> {
-        Snapshot::of(std::slice::from_ref(self), &self.setting.options, keep)?.check(file)
+        self.snapshot(keep)?.check(file)
+    }
+
+    /// Takes the snapshot of a plan or a state.
+    ///
+    /// # Errors
+    ///
+    /// Fails if this is a configuration or is damaged.
+    pub fn snapshot(&self, keep: &SnapshotOptions) -> Result<Snapshot> {
+        Snapshot::of(std::slice::from_ref(self), &self.setting.options, keep)
     }
 
     /// `number` is its place among several documents.
