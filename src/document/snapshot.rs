@@ -9,7 +9,7 @@ use crate::host::file;
 use crate::model::Model;
 use crate::snapshot::filters::{self, Filters};
 use crate::snapshot::format::Section;
-use crate::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks};
+use crate::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks, generated};
 use crate::text::visible;
 
 impl Document {
@@ -59,7 +59,10 @@ impl Document {
                     blocks::of_plan(&self.with_settled_mode(*plan), filters)?,
                 )
             }
-            Model::State(state) => ("state", blocks::of_state(&state, filters)?),
+            Model::State(state) => (
+                "state",
+                blocks::of_state(&state, self.test_run.is_some(), filters)?,
+            ),
             Model::Configuration(_) => {
                 return Err(Error::invalid(
                     "this is a configuration, and only a plan or a state has a snapshot",
@@ -111,7 +114,15 @@ impl Snapshot {
     }
 
     fn of(documents: &[Document], options: &Options, keep: &SnapshotOptions) -> Result<Self> {
-        let filters = Filters::new(&options.ignore, &keep.addresses, &options.directory);
+        let mut filters = Filters::new(&options.ignore, &keep.addresses, &options.directory);
+        let applied = documents
+            .iter()
+            .filter(|document| document.test_run.is_some() && !document.is_plan());
+        filters.generated = generated::texts(
+            &applied
+                .map(Document::redacted_state)
+                .collect::<Result<Vec<_>>>()?,
+        )?;
         let (mut sections, mut warnings) = (Vec::new(), Vec::new());
         for (document, number) in documents.iter().zip(1..) {
             let number = (documents.len() > 1).then_some(number);

@@ -212,12 +212,15 @@ pub fn of_plan(plan: &Plan, filters: &Filters) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-pub fn of_state(state: &State, filters: &Filters) -> Result<Vec<Block>> {
+pub fn of_state(state: &State, is_of_test: bool, filters: &Filters) -> Result<Vec<Block>> {
     let mut blocks = Vec::new();
     for resource in state.resources() {
-        let resource = resource?;
+        let mut resource = resource?;
         if filters.keeps(&resource.address) {
             let schema = state.origin.schemas.block(resource.type_of());
+            if is_of_test {
+                super::generated::drop_computed(&mut resource, schema);
+            }
             let mut draft = Draft::object(filters, &resource.address, schema);
             draft.provider(&resource.provider);
             draft.whole(Side::Both, &resource.values);

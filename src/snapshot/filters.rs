@@ -23,6 +23,8 @@ pub struct Filters {
     pub ignored: Globs,
     /// A value was written as withheld, which the user must be told.
     pub has_met_withheld: AtomicBool,
+    /// What providers made up in a stream of test runs.
+    pub generated: Option<aho_corasick::AhoCorasick>,
     addresses: Globs,
     /// The spellings of the working directory, the longest first.
     directories: Vec<String>,
@@ -48,6 +50,7 @@ impl Filters {
             ignored: Globs::new(&ignore.iter().map(plain).collect::<Vec<_>>()),
             addresses: Globs::new(addresses),
             has_met_withheld: false.into(),
+            generated: None,
             directories,
         }
     }
@@ -56,10 +59,22 @@ impl Filters {
         self.addresses.is_empty() || self.addresses.cover(address)
     }
 
-    /// The text with a label in place of the working directory.
+    /// The text with a label in place of the working directory, and of each generated value.
     pub fn portable<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let is_in_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
         let mut text = Cow::Borrowed(text);
+        if let Some(generated) = self
+            .generated
+            .as_ref()
+            .filter(|generated| generated.is_match(&*text))
+        {
+            let mut out = String::new();
+            generated.replace_all_with(&text, &mut out, |_, _, out| {
+                out.push_str("(generated)");
+                true
+            });
+            text = out.into();
+        }
         for directory in &self.directories {
             let (mut out, mut done) = (String::new(), 0);
             for (at, _) in text.match_indices(directory.as_str()) {

@@ -8,6 +8,7 @@ pub mod blocks;
 mod differences;
 pub mod filters;
 pub mod format;
+pub mod generated;
 mod lines;
 mod tree;
 

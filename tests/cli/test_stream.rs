@@ -163,3 +163,32 @@ fn a_stream_is_read_as_it_arrives() {
         }
     }
 }
+
+#[test]
+fn two_runs_of_the_same_tests_give_one_snapshot() {
+    let sandbox = Sandbox::with_fixture("test-streams");
+    let stream = sandbox.read("terraform-1.15.5.jsonl");
+    let id = "3e34f914-ade2-2e29-8157-9ccda888da0b";
+    assert!(stream.contains(id));
+    // As if a later run had copied the ID into its own values.
+    let copied = stream.replace(r#""name":"node-2""#, &format!(r#""name":"after-{id}""#));
+    sandbox
+        .write("first", &copied)
+        .write("second", copied.replace(id, "58b7e710-another-id"));
+    assert_eq!(sandbox.run("snapshot first golden.snap --update").code, 0);
+    assert!(sandbox.read("golden.snap").contains("after-(generated)"));
+    assert_eq!(sandbox.run("snapshot second golden.snap").code, 0);
+
+    assert_eq!(
+        sandbox
+            .run("snapshot terraform-1.15.5.jsonl golden.snap --update")
+            .code,
+        0
+    );
+    assert_eq!(
+        sandbox.run("snapshot tofu-1.11.5.jsonl golden.snap").code,
+        0
+    );
+    sandbox.write("edited", stream.replace("node-0", "node-9"));
+    assert_eq!(sandbox.run("snapshot edited golden.snap").code, 2);
+}
