@@ -1,7 +1,10 @@
 //! Spreads independent resources over threads and keeps their order.
 
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -54,4 +57,30 @@ pub fn join<A: Send, B: Send>(
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     if large { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// For each index, the first one that has an equal key, or itself if it has no key. The keys are
+/// large, and hashing them is most of the work.
+pub fn first_equals<K: Hash + Eq>(
+    len: usize,
+    key: impl Fn(usize) -> Option<K> + Sync,
+) -> Result<Vec<usize>> {
+    let hasher = RandomState::default();
+    let hashes = map(len, |index| Ok(key(index).map(|key| hasher.hash_one(key))))?;
+    let mut by_hash = HashMap::<_, Vec<usize>>::default();
+    let first = |(index, hash): (usize, Option<u64>)| {
+        let Some(hash) = hash else {
+            return index;
+        };
+        let earlier = by_hash.entry(hash).or_default();
+        let equal = earlier
+            .iter()
+            .copied()
+            .find(|&other| key(other) == key(index));
+        equal.unwrap_or_else(|| {
+            earlier.push(index);
+            index
+        })
+    };
+    Ok(hashes.into_iter().enumerate().map(first).collect())
 }

@@ -13,7 +13,10 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         c.is_control() && c != '\t'
             || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(is_hidden) {
+    let is_plain = text
+        .bytes()
+        .fold(true, |is, byte| is & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_hidden) {
         return text.into();
     }
     text.chars()

@@ -19,7 +19,7 @@ use crate::{Failure, Result};
 #[derive(Default)]
 struct Models<'a> {
     plans: [OnceLock<tfjson::Result<Plan<'a>>>; 2],
-    states: [OnceLock<tfjson::Result<(State<'a>, Vec<Resource<'a>>)>>; 2],
+    states: [OnceLock<tfjson::Result<Listed<'a>>>; 2],
 }
 
 self_cell::self_cell!(
@@ -50,6 +50,10 @@ struct Settings {
 type Names = (String, Option<String>, bool, String, String, String);
 /// Those, the actions, the engine's reason and the address that it moves from.
 type Heading = (Names, Vec<String>, Option<String>, Option<String>);
+/// The name, the actions, the old value and the new.
+type OutputChange<'py> = (String, Vec<String>, Object<'py>, Object<'py>);
+/// A state with its resources, which it can't reach by their index.
+type Listed<'a> = (State<'a>, Vec<Resource<'a>>);
 type Object<'py> = Bound<'py, PyAny>;
 
 const CLEAR: usize = 0;
@@ -70,11 +74,7 @@ impl<'a> Models<'a> {
             .map_err(|error| Failure(error.clone()))
     }
 
-    fn state(
-        &self,
-        document: &'a tfjson::Document,
-        form: usize,
-    ) -> Result<&(State<'a>, Vec<Resource<'a>>)> {
+    fn state(&self, document: &'a tfjson::Document, form: usize) -> Result<&Listed<'a>> {
         let read = || {
             let state = if form == CLEAR {
                 document.state()
@@ -94,11 +94,7 @@ impl<'a> Models<'a> {
         py.detach(|| Ok([self.plan(document, CLEAR)?, self.plan(document, REDACTED)?]))
     }
 
-    fn states(
-        &self,
-        py: Python,
-        document: &'a tfjson::Document,
-    ) -> Result<[&(State<'a>, Vec<Resource<'a>>); 2]> {
+    fn states(&self, py: Python, document: &'a tfjson::Document) -> Result<[&Listed<'a>; 2]> {
         py.detach(|| {
             Ok([
                 self.state(document, CLEAR)?,
@@ -237,11 +233,7 @@ impl Document {
         })
     }
 
-    /// Each one's name, actions, old value and new value.
-    fn output_changes<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<Vec<(String, Vec<String>, Object<'py>, Object<'py>)>> {
+    fn output_changes<'py>(&self, py: Python<'py>) -> PyResult<Vec<OutputChange<'py>>> {
         self.0.with_dependent(|document, models| {
             let ([clear, redacted], converter) = (models.plans(py, document)?, Converter::new(py)?);
             let outputs =

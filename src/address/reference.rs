@@ -75,7 +75,7 @@ impl<'s, 'a> Target<'s, 'a> {
 
 /// Splits `a.b["c"].d` into `a`, `b`, `["c"]` and `d`.
 pub fn steps(text: &str) -> Vec<&str> {
-    let mut steps = Vec::new();
+    let mut steps = Vec::with_capacity(8);
     let (mut start, mut is_quoted, mut is_escaped) = (0, false, false);
     for (at, byte) in text.bytes().enumerate() {
         match byte {
@@ -103,6 +103,9 @@ pub fn split_key<'s, 'a>(steps: &'s [&'a str]) -> (Option<&'a str>, &'s [&'a str
 
 /// An instance's address without its keys, which is that of its block.
 pub fn without_keys(address: &str) -> String {
+    if !address.contains('[') {
+        return address.into();
+    }
     let mut steps = steps(address);
     steps.retain(|step| !step.starts_with('['));
     steps.join(".")

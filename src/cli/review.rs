@@ -130,6 +130,8 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     // So that the warnings come last on a terminal.
     terminal.flush()?;
     terminal.warn_of_plans(&report);
+    // The process is about to end, and freeing a large report takes as long as printing it.
+    std::mem::forget(report);
     if is_errored {
         terminal.fail("planning failed, so a plan is incomplete and can't be applied");
     }

@@ -3,8 +3,6 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::describe::Describer;
 use super::draft::Draft;
 use super::{Facet, Item, ReviewOptions, brief, natural};
@@ -22,7 +20,7 @@ pub fn group(
     natural::sort_drafts(&mut drafts);
     // Where each draft's subjects stand in that order.
     let mut places = vec![Vec::new(); drafts.len()];
-    for (index, first) in first_of_same_change(&drafts).into_iter().enumerate() {
+    for (index, first) in first_of_same_change(&drafts)?.into_iter().enumerate() {
         places[first].extend(std::iter::repeat_n(index, drafts[index].subjects.len()));
         if let Ok([first, later]) = drafts.get_disjoint_mut([first, index]) {
             first.absorb(later);
@@ -67,24 +65,18 @@ pub fn group(
 }
 
 /// For each draft, the index of the first one with the same change.
-fn first_of_same_change(drafts: &[Draft]) -> Vec<usize> {
-    let mut firsts = HashMap::default();
-    let first = |(index, draft): (usize, _)| {
+fn first_of_same_change(drafts: &[Draft]) -> Result<Vec<usize>> {
+    parallel::first_equals(drafts.len(), |index| {
         let Draft {
             facet,
             order,
             notes,
             edits,
             ..
-        }: &Draft = draft;
+        } = &drafts[index];
         // With nothing to share, each is one line as it is.
         let stays_alone = edits.is_empty() && notes.is_empty()
             || matches!(facet, Facet::Output | Facet::FailedCheck);
-        if stays_alone {
-            index
-        } else {
-            *firsts.entry((facet, order, notes, edits)).or_insert(index)
-        }
-    };
-    drafts.iter().enumerate().map(first).collect()
+        (!stays_alone).then_some((facet, order, notes, edits))
+    })
 }

@@ -59,7 +59,6 @@ pub fn identify_all(bytes: Vec<u8>, directory: &Directory) -> Result<Vec<Input>>
 }
 
 /// Whether OpenTofu or another tool encrypted this file.
-#[cfg(feature = "cli")]
 pub fn is_encrypted(bytes: &[u8]) -> bool {
     foreign::cipher(bytes).is_some()
         || documents::find(&text::decode(bytes))

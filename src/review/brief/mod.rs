@@ -10,8 +10,6 @@ mod template;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use foldhash::HashMap;
-
 use super::describe::{Describer, spell_paths};
 use super::draft::DraftEdit;
 use super::typed::Changes;
@@ -54,7 +52,7 @@ pub fn of(
         is_briefer |= copies::leave_out(Entry::new(item, places), &mut entries);
     }
     if is_briefer {
-        merge_equal(&mut entries);
+        merge_equal(&mut entries)?;
     }
     is_briefer |= instances::merge(&mut entries);
     is_briefer |= common::pull_out(&mut entries);
@@ -70,15 +68,12 @@ pub fn of(
 }
 
 /// Gives the subjects of equal entries to the first of them.
-fn merge_equal(entries: &mut Vec<Entry>) {
-    let mut firsts = HashMap::default();
-    let firsts = Vec::from_iter(entries.iter().enumerate().map(|(index, entry)| {
+fn merge_equal(entries: &mut Vec<Entry>) -> Result<()> {
+    let firsts = parallel::first_equals(entries.len(), |index| {
+        let entry = &entries[index];
         let change = (entry.facet, entry.order, &entry.notes, &entry.parts);
-        match entry.is_of_resources() && !entry.parts.is_empty() {
-            true => *firsts.entry(change).or_insert(index),
-            false => index,
-        }
-    }));
+        (entry.is_of_resources() && !entry.parts.is_empty()).then_some(change)
+    })?;
     for (index, first) in firsts.into_iter().enumerate() {
         if first != index {
             let subjects = std::mem::take(&mut entries[index].subjects);
@@ -86,6 +81,7 @@ fn merge_equal(entries: &mut Vec<Entry>) {
         }
     }
     entries.retain(|entry| !entry.subjects.is_empty());
+    Ok(())
 }
 
 impl<'i> Entry<'i> {
