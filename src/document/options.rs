@@ -113,7 +113,7 @@ impl Options {
     /// Calls `listener` with what a slow step is doing, such as waiting for a provider, and with
     /// `""` when that is over. The calls may come from another thread.
     ///
-    /// It replaces an earlier listener. [`Options::progress`] is still called too.
+    /// It replaces an earlier listener. [`Options::progress`](field@Options::progress) is still called too.
     ///
     /// ```
     /// let job = String::from("deploy-prod");
