@@ -17,7 +17,8 @@ impl Schemas {
         );
         let remote_state = [
             typed(Type::String, &["backend", "workspace"]),
-            typed(Type::Dynamic, &["config", "defaults", "outputs"]),
+            typed(Type::Dynamic, &["config", "defaults"]),
+            vec![computed("outputs", Type::Dynamic)],
         ];
         provider.insert(
             Kind::Data,
@@ -29,8 +30,11 @@ impl Schemas {
 
 fn terraform_data(dialect: Dialect) -> Block {
     let attributes = [
-        typed(Type::String, &["id"]),
-        typed(Type::Dynamic, &["input", "output", "triggers_replace"]),
+        vec![
+            computed("id", Type::String),
+            computed("output", Type::Dynamic),
+        ],
+        typed(Type::Dynamic, &["input", "triggers_replace"]),
     ];
     let store = dialect.terraform_data_has_store().then(|| {
         let secrets = vec![
@@ -40,12 +44,13 @@ fn terraform_data(dialect: Dialect) -> Block {
             },
             Attribute {
                 sensitive: true,
-                ..Attribute::plain("sensitive_output", Type::Dynamic)
+                ..computed("sensitive_output", Type::Dynamic)
             },
         ];
         let members = [
             secrets,
-            typed(Type::Dynamic, &["output", "version"]),
+            vec![computed("output", Type::Dynamic)],
+            typed(Type::Dynamic, &["version"]),
             typed(Type::Bool, &["sensitive", "replace"]),
         ];
         let block = Block::new(members.concat(), vec![]);
@@ -77,6 +82,15 @@ pub fn provisioner(type_name: &str) -> Option<Block> {
         _ => return None,
     };
     Some(Block::new(attributes.concat(), vec![]))
+}
+
+/// An attribute that only the engine sets.
+fn computed(name: &str, ty: Type) -> Attribute {
+    Attribute {
+        optional: false,
+        computed: true,
+        ..Attribute::plain(name, ty)
+    }
 }
 
 fn typed(ty: Type, names: &[&str]) -> Vec<Attribute> {

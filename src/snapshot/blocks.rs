@@ -36,7 +36,6 @@ impl<'d> Draft<'d> {
                 filters,
                 address,
                 is_legacy_sdk: schema.is_some_and(|block| !rules_out_legacy_sdk(block)),
-                is_builtin: false,
                 forcing: &[],
             },
             guide: Guide::of(schema),
@@ -56,8 +55,7 @@ impl<'d> Draft<'d> {
     /// A type's name implies a provider of HashiCorp's. The host differs between the products.
     fn provider(&mut self, source: &str) {
         let name = source.split_once('/').map_or("", |(_, name)| name);
-        self.builder.is_builtin = name.starts_with("builtin/");
-        if !name.starts_with("hashicorp/") && !self.builder.is_builtin {
+        if !name.starts_with("hashicorp/") && !name.starts_with("builtin/") {
             self.fact("provider", name);
         }
     }

@@ -14,9 +14,6 @@ use crate::value::{Path, Step, Value, quote};
 
 pub const UNKNOWN: &str = "(known after apply)";
 
-/// What the engines' own types compute, which our schemas of them don't say.
-const BUILTIN_RESULTS: [&str; 4] = ["id", "output", "outputs", "sensitive_output"];
-
 /// Members that name the elements of a set, the best first.
 const LABELS: [&str; 5] = ["name", "key", "id", "device_name", "description"];
 
@@ -47,8 +44,6 @@ pub struct Builder<'b> {
     pub filters: &'b Filters,
     pub address: &'b str,
     pub is_legacy_sdk: bool,
-    /// The provider is the engine itself.
-    pub is_builtin: bool,
     /// The paths that force replacement, which are never ignored.
     pub forcing: &'b [Path],
 }
@@ -143,13 +138,8 @@ impl Builder<'_> {
             let step = Step::Name(self.filters.portable(name).into());
             let key = visible(&step.to_string()).into_owned();
             let node = self.below(trail, (step, &key), |trail| {
-                let is_result =
-                    self.is_builtin && is_attribute && BUILTIN_RESULTS.contains(&&**name);
-                if value.is_unknown()
-                    && (is_result || may_compute(guide, name))
-                    && !self.forces(trail)
-                {
-                    let is_settable = !is_result && !guide.computes(name);
+                if value.is_unknown() && may_compute(guide, name) && !self.forces(trail) {
+                    let is_settable = !guide.computes(name);
                     return Some(Node::Computed { is_settable });
                 }
                 // A map whose keys are all ignored is like one that is not set.
