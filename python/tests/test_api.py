@@ -12,6 +12,7 @@ import pytest
 import tfjson
 
 GOLDEN = Path(__file__).resolve().parents[2] / "golden/terraform-1.15.5"
+DATABASES = GOLDEN.parent / "terraform-1.13.5/aws-rds-secrets@aws-5.100.0"
 
 
 def case(name, file="plan.bin", **options):
@@ -28,26 +29,30 @@ def plan_of(after, **change):
 
 @pytest.mark.parametrize("file", ["plan.bin", "plan.json"])
 def test_changes_are_those_of_the_engine(file):
-    plan = case("aws-risky-release", file)
-    recorded = json.loads((GOLDEN / "aws-risky-release/plan.json").read_bytes())
+    plan = tfjson.open(DATABASES / file)
+    recorded = json.loads((DATABASES / "plan.json").read_bytes())
     assert list(plan.changes) == [each["address"] for each in recorded["resource_changes"]]
     for each in recorded["resource_changes"]:
         change = plan.changes[each["address"]]
         assert (change.type, change.actions) == (each["type"], tuple(each["change"]["actions"]))
         assert change.before == each["change"]["before"]
+    assert len(plan.drift) == len(recorded.get("resource_drift", []))
+
+
+def test_the_two_sides_of_a_change():
+    plan = case("aws-risky-release")
     ledger = plan.changes["aws_dynamodb_table.ledger"]
     assert ledger.before["deletion_protection_enabled"] is True
     assert ledger.after["deletion_protection_enabled"] is False
     assert plan.has_changes and not plan.errored and plan.warnings == []
-    assert len(plan.drift) == len(recorded["resource_drift"])
     assert plan.prior_state.resources["aws_dynamodb_table.ledger"].values == ledger.before
 
 
 def test_output_is_the_engines():
-    plan = case("aws-web-stack")
-    assert plan.json().encode() == (GOLDEN / "aws-web-stack/plan.json").read_bytes()
-    assert plan.text().encode() == (GOLDEN / "aws-web-stack/plan.txt").read_bytes()
-    assert plan.dialect == "terraform-1.15.5"
+    plan = tfjson.open(DATABASES / "plan.bin")
+    assert plan.json().encode() == (DATABASES / "plan.json").read_bytes()
+    assert plan.text().encode() == (DATABASES / "plan.txt").read_bytes()
+    assert plan.dialect == "terraform-1.13.5"
 
 
 def test_numbers_are_exact_and_unknowns_are_marked():
@@ -114,7 +119,7 @@ def test_reviews_findings_and_comparisons():
     assert "aws_kms_key" not in str(plan.review(addresses="aws_security_group.*"))
     assert len(plan.review().markdown(1500).encode()) <= 1500
     assert json.loads(plan.review().json())["totals"]["destroy"] == 2
-    assert plan.compare(case("aws-risky-release", "plan.json"))
+    assert plan.compare(tfjson.open(plan.json().encode()))
     comparison = plan_of('{"input": 1}').compare(plan_of('{"input": 2}'))
     assert not comparison
     assert comparison.differences == [tfjson.Difference("terraform_data.a", "after.input", 1, 2)]

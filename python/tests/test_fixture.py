@@ -1,6 +1,6 @@
 from pathlib import Path
 
-PLAN = Path(__file__).resolve().parents[2] / "golden/terraform-1.15.5/aws-rds-secrets/plan.json"
+PLAN = Path(__file__).resolve().parents[2] / "golden/terraform-1.13.5/aws-rds-secrets@aws-5.100.0/plan.json"
 
 
 def test_a_snapshot_is_made_kept_and_broken(pytester):

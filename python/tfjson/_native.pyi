@@ -2,6 +2,8 @@ from typing import Any, TypeAlias, final
 
 from .options import Options
 
+__all__ = ["VERSION", "Comparison", "Document", "Review", "Snapshot"]
+
 _Names: TypeAlias = tuple[str, str | None, bool, str, str, str]
 
 VERSION: str
