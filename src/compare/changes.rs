@@ -96,7 +96,11 @@ fn listed<'a>(
 ) -> Result<Vec<Pair>> {
     let mut objects = BTreeMap::<_, [Option<usize>; 2]>::new();
     for (position, list) in lists.into_iter().enumerate() {
-        for (index, heading) in list.into_iter().flat_map(|list| &list.headings).enumerate() {
+        for (index, heading) in list
+            .into_iter()
+            .flat_map(|list| list.headings.iter())
+            .enumerate()
+        {
             if objects
                 .entry((
                     Veil::address(sides[position].veil, &heading.address),

@@ -57,7 +57,7 @@ pub(super) fn of_json(plan: &Plan) -> ByName<String> {
         .drift
         .headings
         .iter()
-        .chain(&plan.changes.headings)
+        .chain(plan.changes.headings.iter())
         .filter(|_| !declared.is_empty());
     let aliased = changes.filter_map(|change| {
         Some((

@@ -17,7 +17,7 @@ impl Addresses {
             .prior_state
             .iter()
             .flat_map(|state| state.modules())
-            .flat_map(|module| &module.resources.headings);
+            .flat_map(|module| module.resources.headings.iter());
         let mut known = HashMap::default();
         for heading in plan.changes.headings.iter().chain(objects) {
             let (address, block) = (heading.address.to_string(), without_keys(&heading.address));

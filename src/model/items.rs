@@ -58,9 +58,10 @@ impl<'a> Heading<'a> {
 
 #[derive(Clone)]
 pub struct Items<'a, T> {
-    pub headings: Vec<Heading<'a>>,
+    pub headings: Arc<[Heading<'a>]>,
     /// `None` for the planned values of a saved plan. Each is the new side of the change at its position.
     decode: Option<Decode<'a, T>>,
+    skim: Option<Decode<'a, T>>,
     stored: Option<Stored<'a>>,
     /// The text of each item, which has to be made before the list is written.
     pub written: Vec<Box<[u8]>>,
@@ -69,8 +70,9 @@ pub struct Items<'a, T> {
 impl<T> Default for Items<'_, T> {
     fn default() -> Self {
         Self {
-            headings: Vec::new(),
+            headings: Arc::default(),
             decode: None,
+            skim: None,
             stored: None,
             written: Vec::new(),
         }
@@ -83,7 +85,7 @@ impl<'a, T: 'a> Items<'a, T> {
         decode: impl Fn(usize) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
         Self {
-            headings,
+            headings: headings.into(),
             decode: Some(Arc::new(decode)),
             ..Self::default()
         }
@@ -92,8 +94,9 @@ impl<'a, T: 'a> Items<'a, T> {
     /// Other items of the same file.
     pub fn with_headings(&self, headings: Vec<Heading<'a>>) -> Self {
         Self {
-            headings,
+            headings: headings.into(),
             decode: self.decode.clone(),
+            skim: self.skim.clone(),
             stored: self.stored.clone(),
             written: Vec::new(),
         }
@@ -103,6 +106,14 @@ impl<'a, T: 'a> Items<'a, T> {
     pub fn with_stored(self, stored: impl Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a) -> Self {
         Self {
             stored: Some(Arc::new(stored)),
+            ..self
+        }
+    }
+
+    /// `skim` is a quicker way to decode an item, for [`Self::skim`].
+    pub fn with_skim(self, skim: impl Fn(usize) -> Result<T> + Send + Sync + 'a) -> Self {
+        Self {
+            skim: Some(Arc::new(skim)),
             ..self
         }
     }
@@ -125,6 +136,14 @@ impl<'a, T: 'a> Items<'a, T> {
             .as_ref()
             .expect("only the JSON writer reads planned values that are sides of changes");
         decode(self.headings[index].position)
+    }
+
+    /// For the search for secrets. The item may lack the parts that repeat others or follow from them.
+    pub fn skim(&self, index: usize) -> Result<T> {
+        match &self.skim {
+            Some(skim) => skim(self.headings[index].position),
+            None => self.get(index),
+        }
     }
 
     pub fn iter(
@@ -157,6 +176,7 @@ impl<'a, T: 'a> Items<'a, T> {
         &mut self,
         edit: impl Fn(&mut T, &dyn Fn() -> Result<T>) -> Result<()> + Send + Sync + 'a,
     ) {
+        self.skim = None;
         if let Some(decode) = self.decode.take() {
             self.decode = Some(Arc::new(move |position| {
                 let mut item = decode(position)?;

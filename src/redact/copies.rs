@@ -13,6 +13,7 @@ use super::{escapes, names, shapes, squeezed};
 use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::value::Hidden;
 
 /// A shorter secret is too likely to occur by chance, and is hidden only where it is known to be.
@@ -69,22 +70,25 @@ impl Copies {
             .collect();
         faint.sort();
         faint.dedup();
-        let (mut plain, mut encoded, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
-        for secret in secrets
-            .iter()
-            .map(String::as_str)
-            .filter(|secret| is_telling(secret) && seen.insert(*secret))
-        {
-            plain.extend(
-                spellings(secret)
-                    .into_iter()
-                    .filter(|spelling| is_telling(spelling)),
-            );
-            encoded.extend(base64_pieces(secret.trim()).chain(digests(secret)));
-        }
+        let mut seen = HashSet::default();
+        let mut sought = Vec::from_iter(secrets.iter().map(String::as_str));
+        sought.retain(|secret| is_telling(secret) && seen.insert(*secret));
+        let (plain, encoded) = parallel::join(
+            parallel::is_worth_it(sought.len()),
+            || {
+                let spelt = sought.iter().flat_map(|secret| spellings(secret));
+                automaton(&Vec::from_iter(spelt.filter(|form| is_telling(form))))
+            },
+            || {
+                let pieces = |secret: &&str| {
+                    Vec::from_iter(base64_pieces(secret.trim()).chain(digests(secret)))
+                };
+                (!sought.is_empty()).then(|| Pieces::new(sought.iter().flat_map(pieces).collect()))
+            },
+        );
         Ok(Self {
-            plain: automaton(&plain)?,
-            encoded: (!encoded.is_empty()).then(|| Pieces::new(encoded)),
+            plain: plain?,
+            encoded,
             faint: automaton(&faint)?,
         })
     }

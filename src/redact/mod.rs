@@ -5,6 +5,7 @@
 
 mod alignment;
 mod assignments;
+mod clean;
 mod configuration;
 mod copies;
 mod counterparts;
@@ -28,6 +29,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use clean::CleanTexts;
 use copies::Copies;
 use foldhash::{HashMap, HashSet};
 use labels::Labels;
@@ -58,6 +60,8 @@ pub struct Redactor {
     schemas: Schemas,
     symbols: HashMap<Symbol, Secrecy>,
     copies: Copies,
+    /// It starts anew whenever more is known.
+    clean: CleanTexts,
     /// By text, the places that a secret has on the other side of an edit.
     counterparts: HashMap<String, Vec<Range<usize>>>,
     withheld: HashSet<String>,
@@ -78,6 +82,13 @@ impl Redactor {
                 .trace
                 .settle(&mut self.symbols);
         }
+        let resources = models.iter().map(|model| {
+            let changes = model.change_lists().into_iter().map(Items::len);
+            let objects = model.resource_lists().into_iter().map(Items::len);
+            changes.chain(objects).sum::<usize>()
+        });
+        let resources = resources.sum();
+        self.clean = CleanTexts::new(resources);
         let mut found = Vec::new();
         for (position, model) in models.iter().enumerate() {
             let earlier = models[..position].first();
@@ -106,6 +117,7 @@ impl Redactor {
                 ..Found::default()
             });
         }
+        self.clean = CleanTexts::default();
         self.learn_copies(&mut found)?;
         // Most withheld values are no secret, so only a whole copy of a long one is withheld too.
         self.withheld = found
@@ -113,6 +125,7 @@ impl Redactor {
             .flat_map(|found| found.withheld)
             .filter(|text| text.len() >= 8)
             .collect();
+        self.clean = CleanTexts::new(resources);
         Ok(())
     }
 
@@ -198,7 +211,7 @@ impl Redactor {
                 if !twin.is_some_and(|&(other, other_index)| {
                     lists[list].is_stored_as(index, other, other_index)
                 }) {
-                    visit(&mut walk, &mut lists[list].get(index)?);
+                    visit(&mut walk, &mut lists[list].skim(index)?);
                 }
             }
             Ok(walk.found.unwrap_or_default())

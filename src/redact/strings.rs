@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::clean::Slot;
 use super::copies::{Copies, Hit};
 use super::walk::{Found, Position, Walk};
 use super::{assignments, copies, manifests, runs, shapes};
-use crate::embedded;
 use crate::embedded::packed::Unpacked;
+use crate::embedded::{self, Layer};
 use crate::value::{Hidden, Reason};
 
 impl Walk<'_> {
@@ -15,6 +16,22 @@ impl Walk<'_> {
         if text.len() < copies::SHORTEST && !self.layer.is_packed() {
             return None;
         }
+        // Inside base64 or a document, other rules apply to the same text.
+        let is_outermost = self.layer == Layer::default();
+        let slot = self.redactor.clean.slot(text).filter(|_| is_outermost);
+        if slot.as_ref().is_some_and(Slot::is_clean) {
+            return None;
+        }
+        let gathered = |walk: &Self| walk.found.as_ref().map(Found::count);
+        let earlier = gathered(self);
+        let scrubbed = self.search(text);
+        if let Some(slot) = slot.filter(|_| scrubbed.is_none() && gathered(self) == earlier) {
+            slot.set_clean();
+        }
+        scrubbed
+    }
+
+    fn search(&mut self, text: &str) -> Option<String> {
         let copies = &self.redactor.copies;
         let mut hits = copies.find_in(text, self.layer);
         let places = self.evident_in(text);

@@ -78,6 +78,11 @@ pub struct Found {
 }
 
 impl Found {
+    /// Of the secrets and words.
+    pub fn count(&self) -> usize {
+        self.secrets.len() + self.words.len()
+    }
+
     /// Notes one value of a secret collection.
     pub fn add_part(&mut self, text: &str) {
         match text {

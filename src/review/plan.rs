@@ -1,6 +1,7 @@
 //! Puts one plan's report together.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::mem::take;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -60,14 +61,14 @@ pub fn review(plan: &Plan, options: &ReviewOptions, around: Surroundings) -> Res
         };
         Ok(Some((Trail::new(&resource, &item), (item, findings))))
     })?;
-    let (trails, (mut items, findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
+    let (mut trails, (mut items, findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
         changes.into_iter().flatten().unzip();
     let mut findings: Vec<_> = findings
         .into_iter()
         .flatten()
         .chain(around.findings)
         .collect();
-    explain_cascades(plan, &trails, &mut items);
+    explain_cascades(plan, &mut trails, &mut items);
     moves::annotate(plan, reviewer, &mut items)?;
     if options.summary {
         for (item, trail) in items.iter_mut().zip(&trails).filter(|(item, trail)| {
@@ -262,7 +263,7 @@ impl Trail {
     }
 }
 
-fn explain_cascades(plan: &Plan, trails: &[Trail], items: &mut [Draft]) {
+fn explain_cascades(plan: &Plan, trails: &mut [Trail], items: &mut [Draft]) {
     if !items.iter().any(|item| item.facet == Facet::Replace) {
         return;
     }
@@ -273,8 +274,8 @@ fn explain_cascades(plan: &Plan, trails: &[Trail], items: &mut [Draft]) {
         is_read: item.facet == Facet::Read,
         by_trigger: trail.by_trigger,
         forcing: trail.forcing.clone(),
-        changed: trail.changed.clone(),
-        unknown: trail.unknown.clone(),
+        changed: take(&mut trail.changed),
+        unknown: take(&mut trail.unknown),
     });
     let causes = causes::trace(
         &plan.configuration,

@@ -2,6 +2,7 @@
 //! order of every list that the engines shuffle.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::model::json::Json;
 use crate::model::{
@@ -57,7 +58,7 @@ fn module(module: &mut Module) {
 
 /// Instances come in a fixed order. The objects of one instance don't, in older releases.
 fn sort_deposed<T>(items: &mut Items<T>) {
-    for instance in items.headings.chunk_by_mut(|a, b| a.address == b.address) {
+    for instance in Arc::make_mut(&mut items.headings).chunk_by_mut(|a, b| a.address == b.address) {
         instance.sort_by(|a, b| a.deposed.cmp(&b.deposed));
     }
 }

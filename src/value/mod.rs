@@ -75,6 +75,8 @@ pub enum Value<'a> {
     Hidden(Hidden),
 }
 
+const FEW_MEMBERS: usize = 32;
+
 /// The order of `str`. Names are short and differ early, so `memcmp` is not worth a call.
 #[inline]
 pub fn order(a: &str, b: &str) -> Ordering {
@@ -113,6 +115,11 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Value<'a>> {
         let members = self.members();
+        // Most names differ in length, so reading a few of them in turn is faster than halving.
+        if members.len() <= FEW_MEMBERS {
+            let found = members.iter().find(|(key, _)| key == name);
+            return found.map(|(_, member)| member);
+        }
         let found = members.binary_search_by(|(key, _)| order(key, name));
         found.ok().map(|index| &members[index].1)
     }

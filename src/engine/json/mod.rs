@@ -60,7 +60,14 @@ impl<W: Write> Output<W> {
         drift.written = parallel::map_with(drift.len(), |index, scratch| {
             Ok(Written::of(&drift.get(index)?, scratch))
         })?;
-        self.document(&plan, plan.extension.as_ref())
+        let outcome = self.document(&plan, plan.extension.as_ref());
+        // Freeing a large plan takes as long as sending its text out.
+        let (is_large, prior_state) = (
+            parallel::is_worth_it(plan.changes.len()),
+            plan.prior_state.take(),
+        );
+        parallel::join(is_large, || drop(plan), || drop(prior_state));
+        outcome
     }
 
     fn document<'a, 'e>(

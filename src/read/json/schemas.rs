@@ -12,11 +12,11 @@ pub fn needs(model: &Model, has_configuration: bool) -> Needs {
     let changes = model
         .change_lists()
         .into_iter()
-        .flat_map(|list| &list.headings);
+        .flat_map(|list| list.headings.iter());
     let objects = model
         .resource_lists()
         .into_iter()
-        .flat_map(|list| &list.headings);
+        .flat_map(|list| list.headings.iter());
     let mut add = |of: TypeOf| {
         if !of.provider.is_empty() && !of.name.is_empty() {
             needs.add(of.provider, of.kind, of.name);

@@ -37,8 +37,17 @@ fn action_of<'a>(stored: &wire::Change, plan: &PlanFile) -> Delta<'a> {
     delta
 }
 
+/// How much of a change is decoded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// Without the mask of unknowns, and with a null for a new side that only repeats the old one.
+    Skimmed,
+}
+
 pub fn change<'a>(
     instance: &Instance<'a>,
+    detail: Detail,
     plan: &PlanFile,
     context: &Context,
 ) -> Result<Change<'a>> {
@@ -59,7 +68,7 @@ pub fn change<'a>(
         is_index_unknown: address.key == Key::Unknown,
         provider: instance.provider.clone(),
         deposed: (&wire.deposed).into(),
-        delta: delta(instance, plan, context, &mut misfits)
+        delta: delta(instance, detail, plan, context, &mut misfits)
             .map_err(|error| error.within(&wire.address))?,
         reason: names::reasons(plan.writer).get(wire.reason),
         fits_schema: context.report(instance.type_of(), misfits),
@@ -69,6 +78,7 @@ pub fn change<'a>(
 
 fn delta<'a>(
     instance: &Instance<'a>,
+    detail: Detail,
     plan: &PlanFile,
     context: &Context,
     misfits: &mut Misfits,
@@ -79,7 +89,9 @@ fn delta<'a>(
 
     let (old_bytes, new_bytes) = stored.sides(instance.action)?;
     let before = side(old_bytes, ty, misfits)?;
+    let repeats = new_bytes == old_bytes && stored.after_sensitive == stored.before_sensitive;
     let after = match new_bytes {
+        _ if detail == Detail::Skimmed && repeats => Value::Null,
         _ if new_bytes == old_bytes => before.clone(),
         [_, ..] if !dialect.keeps_unknown_set_elements() => {
             msgpack::decode_dropping_unknown_elements(new_bytes, ty, misfits)?
@@ -95,26 +107,28 @@ fn delta<'a>(
             .transpose()?;
         Ok(value.filter(|value| !value.is_null() || dialect.prints_null_identities()))
     };
+    let sensitive = |value, paths| -> Result<_> {
+        Ok(mask::sensitive(
+            value,
+            &marks(paths)?,
+            block,
+            context.in_sets(),
+        ))
+    };
+    let before_sensitive = sensitive(&before, &stored.before_sensitive)?;
     Ok(Delta {
         before_identity: identity(&stored.before_identity)?,
         after_identity: identity(&stored.after_identity)?,
-        after_unknown: if after.is_wholly_known() {
+        after_unknown: if detail == Detail::Skimmed || after.is_wholly_known() {
             Value::Object(vec![])
         } else {
             mask::unknown(&after)
         },
-        before_sensitive: mask::sensitive(
-            &before,
-            &marks(&stored.before_sensitive)?,
-            block,
-            context.in_sets(),
-        ),
-        after_sensitive: mask::sensitive(
-            &after,
-            &marks(&stored.after_sensitive)?,
-            block,
-            context.in_sets(),
-        ),
+        after_sensitive: match repeats {
+            true => before_sensitive.clone(),
+            false => sensitive(&after, &stored.after_sensitive)?,
+        },
+        before_sensitive,
         before,
         after,
         replace_paths: instance

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use prost::Message;
 
+use super::decode::Detail;
 use super::{Instance, PlanFile, decode, drift, names, relevant};
 use crate::address::Mode;
 use crate::error::Result;
@@ -139,15 +140,19 @@ impl PlanFile {
             .collect();
         let (instances, context) = (Arc::new(instances), context.clone());
         let same_instances = instances.clone();
+        let skim = {
+            let (instances, context) = (instances.clone(), context.clone());
+            move |at: usize| decode::change(&instances[at], Detail::Skimmed, self, &context)
+        };
         let items = Items::new(headings, move |position| {
             let instance = &instances[position];
-            let mut change = decode::change(instance, self, &context)?;
+            let mut change = decode::change(instance, Detail::Whole, self, &context)?;
             if are_planned && decode::is_planned(instance, &context) {
                 change.planned = Some(decode::planned(&change, instance, &context)?);
             }
             Ok(change)
         });
-        items.with_stored(move |position| {
+        items.with_skim(skim).with_stored(move |position| {
             let instance = &same_instances[position];
             // The products give some numbers different meanings.
             let mut bytes = instance.wire.encode_to_vec();
@@ -249,7 +254,7 @@ impl PlanFile {
         let changes = instances.iter().map(|instance| {
             Ok(Deferred {
                 reason: names::DEFERRAL_REASONS.get(stored[instance.position].deferral.reason),
-                change: decode::change(instance, self, context)?,
+                change: decode::change(instance, Detail::Whole, self, context)?,
                 ..Deferred::default()
             })
         });
@@ -276,10 +281,7 @@ fn planned_modules<'a>(instances: &[Instance<'a>], context: &Context) -> Module<
     }
     let mut root = tree.build(1, &Items::default());
     root.edit_all(&mut |module| {
-        module
-            .resources
-            .headings
-            .sort_by(|a, b| a.address.cmp(&b.address))
+        Arc::make_mut(&mut module.resources.headings).sort_by(|a, b| a.address.cmp(&b.address))
     });
     root
 }

@@ -73,19 +73,19 @@ pub struct Variable {
     pub value: Option<Encoded>,
 }
 
-#[derive(Message)]
+#[derive(Message, PartialEq)]
 pub struct Encoded {
     #[prost(bytes = "bytes", tag = "1")]
     pub msgpack: Bytes,
 }
 
-#[derive(Message)]
+#[derive(Message, PartialEq)]
 pub struct Path {
     #[prost(message, repeated, tag = "1")]
     pub steps: Vec<Step>,
 }
 
-#[derive(Message)]
+#[derive(Message, PartialEq)]
 pub struct Step {
     #[prost(string, optional, tag = "1")]
     pub name: Option<String>,
