@@ -42,7 +42,7 @@ pub fn each_plan(
             .find(|document| !document.is_plan() && document.test_run.is_none())
         {
             return Err(Error::invalid(
-                "this is a state, and `review` takes plans; `tfjson show` prints a state",
+                "this is a state, and this command takes plans; `tfjson show` prints a state",
             )
             .in_file(state.name()));
         }

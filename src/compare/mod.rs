@@ -4,6 +4,7 @@
 //! that redaction hides is still reported, by name alone.
 
 mod changes;
+mod effect;
 mod ignoring;
 mod objects;
 mod report;
