@@ -59,6 +59,15 @@ pub fn join<A: Send, B: Send>(
     if large { rayon::join(a, b) } else { (a(), b()) }
 }
 
+/// A stable sort that makes each key once.
+#[cfg(feature = "cli")]
+pub fn sort_by_key<T: Send, K: Ord + Send>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    match is_worth_it(items.len()) {
+        true => items.par_sort_by_cached_key(key),
+        false => items.sort_by_cached_key(key),
+    }
+}
+
 /// For each index, the first one that has an equal key, or itself if it has no key. The keys are
 /// large, and hashing them is most of the work.
 pub fn first_equals<K: Hash + Eq>(

@@ -16,6 +16,15 @@ use crate::value::{Text, Value};
 type Decode<'a, T> = Arc<dyn Fn(usize) -> Result<T> + Send + Sync + 'a>;
 type Stored<'a> = Arc<dyn Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a>;
 
+/// How much of an item is decoded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// Enough to find its secrets. It may lack its dependencies, a mask that marks no secret, and
+    /// a new side that repeats the old one.
+    Skimmed,
+}
+
 /// What is known of an item without decoding its values. Redaction leaves it as the file has it.
 #[derive(Clone, Default)]
 pub struct Heading<'a> {
@@ -91,6 +100,19 @@ impl<'a, T: 'a> Items<'a, T> {
         }
     }
 
+    /// For a reader that decodes an item sooner if it is only skimmed.
+    pub fn with_details(
+        headings: Vec<Heading<'a>>,
+        decode: impl Fn(usize, Detail) -> Result<T> + Send + Sync + 'a,
+    ) -> Self {
+        let decode = Arc::new(decode);
+        let same = decode.clone();
+        Self {
+            skim: Some(Arc::new(move |position| same(position, Detail::Skimmed))),
+            ..Self::new(headings, move |position| decode(position, Detail::Whole))
+        }
+    }
+
     /// Other items of the same file.
     pub fn with_headings(&self, headings: Vec<Heading<'a>>) -> Self {
         Self {
@@ -106,14 +128,6 @@ impl<'a, T: 'a> Items<'a, T> {
     pub fn with_stored(self, stored: impl Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a) -> Self {
         Self {
             stored: Some(Arc::new(stored)),
-            ..self
-        }
-    }
-
-    /// `skim` is a quicker way to decode an item, for [`Self::skim`].
-    pub fn with_skim(self, skim: impl Fn(usize) -> Result<T> + Send + Sync + 'a) -> Self {
-        Self {
-            skim: Some(Arc::new(skim)),
             ..self
         }
     }
@@ -138,7 +152,7 @@ impl<'a, T: 'a> Items<'a, T> {
         decode(self.headings[index].position)
     }
 
-    /// For the search for secrets. The item may lack the parts that repeat others or follow from them.
+    /// The item, [skimmed](Detail::Skimmed) if its reader can do that and nothing edits it.
     pub fn skim(&self, index: usize) -> Result<T> {
         match &self.skim {
             Some(skim) => skim(self.headings[index].position),

@@ -29,7 +29,7 @@ pub use extension::{
     SourceModule, SourceResource,
 };
 pub use invocation::{DeferredInvocation, Invocation, InvokeTrigger, LifecycleTrigger};
-pub use items::{Heading, Items};
+pub use items::{Detail, Heading, Items};
 pub use plan::{Origin, Plan, PlanMode, PlannedOutput, RelevantAttribute, Variable};
 pub use record::Extra;
 use record::record;

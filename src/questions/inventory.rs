@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use crate::address::ResourceAddress;
 use crate::error::Result;
 use crate::model::{Change, Items, Model, Module, Resource};
+use crate::parallel;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,14 +101,12 @@ impl<'m, 'a> Inventory<'m, 'a> {
 
     /// In the order of `state list`, each current object before its deposed ones.
     pub fn sorted_entries(&self) -> Vec<Entry<'m>> {
-        let entries = self.entries().into_iter();
-        let mut keyed: Vec<_> = entries
-            .map(|entry| (ResourceAddress::parse(entry.address).ok(), entry))
-            .collect();
-        keyed.sort_by(|(a, one), (b, other)| {
-            (a, one.address, one.deposed).cmp(&(b, other.address, other.deposed))
+        let mut entries = self.entries();
+        parallel::sort_by_key(&mut entries, |entry| {
+            let parts = ResourceAddress::parse(entry.address).ok();
+            (parts, entry.address, entry.deposed)
         });
-        keyed.into_iter().map(|(_, entry)| entry).collect()
+        entries
     }
 
     pub fn object(&self, entry: &Entry) -> Result<Object<'a>> {

@@ -196,12 +196,15 @@ impl<'r> Walk<'r> {
 
     fn members(&mut self, members: &mut Members, at: Position) {
         let (names, is_declared) = (&self.redactor.names, at.guide.declares_names());
-        let is_pair = members
-            .iter()
-            .any(|(name, _)| PAIR_VALUES.contains(&&**name));
+        // Most objects have no such member, and are then searched only once.
+        let has_dependent = members.iter().any(|(name, _)| depends_on_sibling(name));
+        let has =
+            |test: fn(&str) -> bool| has_dependent && members.iter().any(|(name, _)| test(name));
+        let is_pair = has(|name| PAIR_VALUES.contains(&name));
         let pair_names = members
             .iter()
-            .filter(|(name, _)| is_pair && PAIR_NAMES.contains(&&**name));
+            .take_while(|_| is_pair)
+            .filter(|(name, _)| PAIR_NAMES.contains(&&**name));
         let pair = pair_names
             .filter_map(|(_, name)| name.as_str())
             .map(|name| {
@@ -211,7 +214,6 @@ impl<'r> Walk<'r> {
                 names.classify_member(name, value.and_then(|(_, value)| value.as_str()))
             })
             .find(|named| *named != Named::Plain);
-        let has = |test: fn(&str) -> bool| members.iter().any(|(name, _)| test(name));
         let is_manifest = has(manifests::is_data) && manifests::is_secret(members);
         // A provider's block that says which version of which secret to fetch.
         let is_reference = is_declared

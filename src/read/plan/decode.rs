@@ -5,7 +5,7 @@ use crate::address::{Key, split_provider_config};
 use crate::error::Result;
 use crate::model::mask::{self, InSets};
 use crate::model::{
-    Action, Change, Delta, Importing, Invocation, InvokeTrigger, LifecycleTrigger, Planned,
+    Action, Change, Delta, Detail, Importing, Invocation, InvokeTrigger, LifecycleTrigger, Planned,
 };
 use crate::read::Context;
 use crate::schema::{Kind, Schema, TypeOf};
@@ -35,14 +35,6 @@ fn action_of<'a>(stored: &wire::Change, plan: &PlanFile) -> Delta<'a> {
         delta.extra.set("actions", Value::Array(vec![name]));
     }
     delta
-}
-
-/// How much of a change is decoded.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    Whole,
-    /// Without the mask of unknowns, and with a null for a new side that only repeats the old one.
-    Skimmed,
 }
 
 pub fn change<'a>(

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use prost::Message;
 
-use super::decode::Detail;
 use super::{Instance, PlanFile, decode, drift, names, relevant};
 use crate::address::Mode;
 use crate::error::Result;
 use crate::model::{
-    Action, ByName, Change, Deferred, DeferredInvocation, Heading, Items, Module, Origin, Plan,
-    PlanMode, PlannedOutput, State, Variable,
+    Action, ByName, Change, Deferred, DeferredInvocation, Detail, Heading, Items, Module, Origin,
+    Plan, PlanMode, PlannedOutput, State, Variable,
 };
 use crate::parallel;
 use crate::read::config::Config;
@@ -140,19 +139,15 @@ impl PlanFile {
             .collect();
         let (instances, context) = (Arc::new(instances), context.clone());
         let same_instances = instances.clone();
-        let skim = {
-            let (instances, context) = (instances.clone(), context.clone());
-            move |at: usize| decode::change(&instances[at], Detail::Skimmed, self, &context)
-        };
-        let items = Items::new(headings, move |position| {
+        let items = Items::with_details(headings, move |position, detail| {
             let instance = &instances[position];
-            let mut change = decode::change(instance, Detail::Whole, self, &context)?;
-            if are_planned && decode::is_planned(instance, &context) {
+            let mut change = decode::change(instance, detail, self, &context)?;
+            if are_planned && detail == Detail::Whole && decode::is_planned(instance, &context) {
                 change.planned = Some(decode::planned(&change, instance, &context)?);
             }
             Ok(change)
         });
-        items.with_skim(skim).with_stored(move |position| {
+        items.with_stored(move |position| {
             let instance = &same_instances[position];
             // The products give some numbers different meanings.
             let mut bytes = instance.wire.encode_to_vec();

@@ -7,7 +7,7 @@ use crate::address::ModulePath;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::model::mask::{self, InSets};
-use crate::model::{Heading, Items, Output, Resource, State, StateValues};
+use crate::model::{Detail, Heading, Items, Output, Resource, State, StateValues};
 use crate::read::tree::Tree;
 use crate::read::{Context, checks};
 use crate::value::stored::{self, Absent};
@@ -85,7 +85,7 @@ impl<'a> StateFile<'a> {
 
         let (file, context) = (Arc::new((self.resources, listed)), context.clone());
         let same_file = file.clone();
-        let items = Items::new(Vec::new(), move |position| {
+        let items = Items::with_details(Vec::new(), move |position, detail| {
             let (heading, (resource, instance), weighed) = &file.1[position];
             budget.check()?;
             let resource = &file.0[*resource];
@@ -93,6 +93,7 @@ impl<'a> StateFile<'a> {
                 heading,
                 &resource.name,
                 &resource.instances[*instance],
+                detail,
                 &context,
             )
             .map_err(|error| error.within(&heading.address))?;
@@ -124,6 +125,7 @@ fn resource<'a>(
     heading: &Heading<'a>,
     name: &Text<'a>,
     stored: &Instance<'a>,
+    detail: Detail,
     context: &Context,
 ) -> Result<(Resource<'a>, usize)> {
     let (dialect, schema) = (context.dialect, context.schema(heading.type_of()));
@@ -149,7 +151,12 @@ fn resource<'a>(
     } else {
         InSets::WholeSet
     };
-    let sensitive = mask::sensitive(&values, &stored.marks()?, block, in_sets);
+    let is_whole = detail == Detail::Whole;
+    let may_mark = stored.has_marks() || block.is_some_and(|block| block.has_sensitive);
+    let sensitive = match is_whole || may_mark {
+        true => mask::sensitive(&values, &stored.marks()?, block, in_sets),
+        false => Value::Null,
+    };
     let has_identity_version =
         identity.is_some() && (is_current || dialect.prints_deposed_identity_version());
     let added = misfits.added;
@@ -167,7 +174,11 @@ fn resource<'a>(
             Value::Null
         },
         sensitive,
-        depends_on: stored.dependencies()?,
+        depends_on: if is_whole {
+            stored.dependencies()?
+        } else {
+            Vec::new()
+        },
         is_tainted: stored.status == "tainted",
         deposed: stored.deposed.clone(),
         identity_version: has_identity_version.then(|| stored.identity_schema_version.unwrap_or(0)),
