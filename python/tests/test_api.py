@@ -36,7 +36,7 @@ def test_changes_are_those_of_the_engine(file):
         change = plan.changes[each["address"]]
         assert (change.type, change.actions) == (each["type"], tuple(each["change"]["actions"]))
         assert change.before == each["change"]["before"]
-    assert len(plan.drift) == len(recorded.get("resource_drift", []))
+    assert len(plan.drift) == len(recorded["resource_drift"])
 
 
 def test_the_two_sides_of_a_change():

@@ -13,15 +13,15 @@ use crate::error::Result;
 use crate::schema::TypeOf;
 use crate::value::{Text, Value};
 
-type Decode<'a, T> = Arc<dyn Fn(usize) -> Result<T> + Send + Sync + 'a>;
+type Decode<'a, T> = Arc<dyn Fn(usize, Detail) -> Result<T> + Send + Sync + 'a>;
 type Stored<'a> = Arc<dyn Fn(usize) -> Cow<'a, [u8]> + Send + Sync + 'a>;
 
 /// How much of an item is decoded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Whole,
-    /// Enough to find its secrets. It may lack its dependencies, a mask that marks no secret, and
-    /// a new side that repeats the old one.
+    /// Enough to find its secrets. It may lack its dependencies, its planned values, a mask that
+    /// marks no secret, and a new side that repeats the old one.
     Skimmed,
 }
 
@@ -70,7 +70,6 @@ pub struct Items<'a, T> {
     pub headings: Arc<[Heading<'a>]>,
     /// `None` for the planned values of a saved plan. Each is the new side of the change at its position.
     decode: Option<Decode<'a, T>>,
-    skim: Option<Decode<'a, T>>,
     stored: Option<Stored<'a>>,
     /// The text of each item, which has to be made before the list is written.
     pub written: Vec<Box<[u8]>>,
@@ -81,7 +80,6 @@ impl<T> Default for Items<'_, T> {
         Self {
             headings: Arc::default(),
             decode: None,
-            skim: None,
             stored: None,
             written: Vec::new(),
         }
@@ -93,11 +91,7 @@ impl<'a, T: 'a> Items<'a, T> {
         headings: Vec<Heading<'a>>,
         decode: impl Fn(usize) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
-        Self {
-            headings: headings.into(),
-            decode: Some(Arc::new(decode)),
-            ..Self::default()
-        }
+        Self::with_details(headings, move |position, _| decode(position))
     }
 
     /// For a reader that decodes an item sooner if it is only skimmed.
@@ -105,11 +99,10 @@ impl<'a, T: 'a> Items<'a, T> {
         headings: Vec<Heading<'a>>,
         decode: impl Fn(usize, Detail) -> Result<T> + Send + Sync + 'a,
     ) -> Self {
-        let decode = Arc::new(decode);
-        let same = decode.clone();
         Self {
-            skim: Some(Arc::new(move |position| same(position, Detail::Skimmed))),
-            ..Self::new(headings, move |position| decode(position, Detail::Whole))
+            headings: headings.into(),
+            decode: Some(Arc::new(decode)),
+            ..Self::default()
         }
     }
 
@@ -118,7 +111,6 @@ impl<'a, T: 'a> Items<'a, T> {
         Self {
             headings: headings.into(),
             decode: self.decode.clone(),
-            skim: self.skim.clone(),
             stored: self.stored.clone(),
             written: Vec::new(),
         }
@@ -145,19 +137,15 @@ impl<'a, T: 'a> Items<'a, T> {
     }
 
     pub fn get(&self, index: usize) -> Result<T> {
+        self.get_with(index, Detail::Whole)
+    }
+
+    pub fn get_with(&self, index: usize, detail: Detail) -> Result<T> {
         let decode = self
             .decode
             .as_ref()
             .expect("only the JSON writer reads planned values that are sides of changes");
-        decode(self.headings[index].position)
-    }
-
-    /// The item, [skimmed](Detail::Skimmed) if its reader can do that and nothing edits it.
-    pub fn skim(&self, index: usize) -> Result<T> {
-        match &self.skim {
-            Some(skim) => skim(self.headings[index].position),
-            None => self.get(index),
-        }
+        decode(self.headings[index].position, detail)
     }
 
     pub fn iter(
@@ -190,11 +178,12 @@ impl<'a, T: 'a> Items<'a, T> {
         &mut self,
         edit: impl Fn(&mut T, &dyn Fn() -> Result<T>) -> Result<()> + Send + Sync + 'a,
     ) {
-        self.skim = None;
         if let Some(decode) = self.decode.take() {
-            self.decode = Some(Arc::new(move |position| {
-                let mut item = decode(position)?;
-                edit(&mut item, &|| decode(position))?;
+            self.decode = Some(Arc::new(move |position, _| {
+                // An edit may need any part of the item.
+                let whole = || decode(position, Detail::Whole);
+                let mut item = whole()?;
+                edit(&mut item, &whole)?;
                 Ok(item)
             }));
         }

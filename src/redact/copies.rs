@@ -80,10 +80,9 @@ impl Copies {
                 automaton(&Vec::from_iter(spelt.filter(|form| is_telling(form))))
             },
             || {
-                let pieces = |secret: &&str| {
-                    Vec::from_iter(base64_pieces(secret.trim()).chain(digests(secret)))
-                };
-                (!sought.is_empty()).then(|| Pieces::new(sought.iter().flat_map(pieces).collect()))
+                let pieces = (sought.iter())
+                    .flat_map(|secret| base64_pieces(secret.trim()).chain(digests(secret)));
+                (!sought.is_empty()).then(|| Pieces::new(pieces.collect()))
             },
         );
         Ok(Self {

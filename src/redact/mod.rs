@@ -40,7 +40,7 @@ use walk::{Found, Secrecy, Walk};
 use crate::clearance::Clearance;
 use crate::embedded::Layer;
 use crate::error::Result;
-use crate::model::{Change, Delta, Items, Model, Module};
+use crate::model::{Change, Delta, Detail, Items, Model, Module};
 use crate::parallel;
 use crate::schema::Schemas;
 use crate::value::{Text, Value};
@@ -211,7 +211,10 @@ impl Redactor {
                 if !twin.is_some_and(|&(other, other_index)| {
                     lists[list].is_stored_as(index, other, other_index)
                 }) {
-                    visit(&mut walk, &mut lists[list].skim(index)?);
+                    visit(
+                        &mut walk,
+                        &mut lists[list].get_with(index, Detail::Skimmed)?,
+                    );
                 }
             }
             Ok(walk.found.unwrap_or_default())

@@ -17,8 +17,10 @@ impl Walk<'_> {
             return None;
         }
         // Inside base64 or a document, other rules apply to the same text.
-        let is_outermost = self.layer == Layer::default();
-        let slot = self.redactor.clean.slot(text).filter(|_| is_outermost);
+        if self.layer != Layer::default() {
+            return self.search(text);
+        }
+        let slot = self.redactor.clean.slot(text);
         if slot.as_ref().is_some_and(Slot::is_clean) {
             return None;
         }

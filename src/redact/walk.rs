@@ -203,8 +203,7 @@ impl<'r> Walk<'r> {
         let is_pair = has(|name| PAIR_VALUES.contains(&name));
         let pair_names = members
             .iter()
-            .take_while(|_| is_pair)
-            .filter(|(name, _)| PAIR_NAMES.contains(&&**name));
+            .filter(|(name, _)| is_pair && PAIR_NAMES.contains(&&**name));
         let pair = pair_names
             .filter_map(|(_, name)| name.as_str())
             .map(|name| {

@@ -143,10 +143,6 @@ impl<'a, 'm> Decoder<'a, 'm> {
     fn text(&mut self, marker: Marker) -> Result<Text<'a>> {
         let length = self.length(marker)?;
         let bytes = self.take(length)?;
-        // It borrows only ASCII, which needs neither of the two checks below.
-        if let ascii @ Text::Borrowed(_) = encoding_rs::mem::decode_latin1(bytes) {
-            return Ok(ascii);
-        }
         let mut text =
             str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Text::Borrowed);
         scalar::normalize(&mut text);
