@@ -16,13 +16,14 @@ use crate::dialect::Version;
 use crate::model::json::Written;
 use crate::read::config::{Config, Sources};
 use crate::read::describe;
+use crate::report::review;
 use crate::schema::lock::{LockFile, Locked};
 use crate::schema::pack::{self, Pack};
 use crate::schema::{Kind, ProviderSchemas, Schemas};
 use crate::value::json::{self, Reader};
 use crate::value::{Misfits, Number, Type, Value, msgpack, stored, write};
 use crate::{Dialect, Document, ErrorKind, JsonOptions, Options, SchemaSource, TextOptions};
-use crate::{embedded, render, review};
+use crate::{embedded, render};
 
 /// JSON, checked against serde_json, and msgpack. A type may come first, on a line of its own.
 pub fn values(data: &[u8]) {

@@ -64,19 +64,15 @@
 )]
 
 mod address;
-mod clearance;
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod compare;
 mod dialect;
 mod document;
-mod edits;
 mod embedded;
 mod engine;
 mod error;
-mod extended;
-mod findings;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod hcl;
@@ -85,28 +81,24 @@ mod limits;
 mod model;
 mod parallel;
 mod protobuf;
-#[cfg(feature = "cli")]
-mod questions;
 mod read;
 mod redact;
 mod render;
-mod review;
+mod report;
 mod schema;
-mod snapshot;
-mod stable;
 mod text;
 mod value;
 mod warnings;
 
 pub use address::Mode;
-pub use compare::{ComparedItem, ComparedKind, Comparison, Difference};
+pub use analysis::findings::{Finding, Location, Severity};
 pub use dialect::Dialect;
 pub use document::{Document, JsonOptions, Options, TextOptions};
 pub use error::{Error, ErrorKind, Result};
-pub use findings::{Finding, Location, Severity};
 pub use host::SchemaSource;
 pub use model::{Action, Change, Delta, Output, Plan, PlanMode, Resource, State};
 pub use read::config::VariableSource;
-pub use review::{Facet, Review, ReviewOptions};
-pub use snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};
+pub use report::comparison::{ComparedItem, ComparedKind, Comparison, Difference};
+pub use report::review::{Facet, Review, ReviewOptions};
+pub use report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};
 pub use value::{Hidden, Path, Step, Unknown, Value};

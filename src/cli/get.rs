@@ -10,8 +10,8 @@ use clap::Args;
 use super::Terminal;
 use super::reading::{self, Reading};
 use super::settings::SettingsFile;
-use crate::questions::Side;
-use crate::questions::lookup::Question;
+use crate::report::answers::Side;
+use crate::report::answers::lookup::Question;
 use crate::text::visible;
 use crate::{Result, Value};
 

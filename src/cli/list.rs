@@ -10,8 +10,8 @@ use super::Terminal;
 use super::reading::{self, Reading};
 use super::review::facet;
 use super::settings::SettingsFile;
-use crate::questions::Selection;
-use crate::questions::secrets::{Kind, Secret};
+use crate::report::answers::Selection;
+use crate::report::answers::secrets::{Kind, Secret};
 use crate::text::visible;
 use crate::{Error, Facet, Result};
 

@@ -109,8 +109,8 @@ fn json_schema(name: SchemaName) -> String {
     match name {
         SchemaName::Plan => schema::of::<Plan>(),
         SchemaName::State => schema::of::<State>(),
-        SchemaName::Diff => schema::of::<crate::compare::Report>(),
-        SchemaName::Review => schema::of::<crate::review::Report>(),
+        SchemaName::Diff => schema::of::<crate::report::comparison::Report>(),
+        SchemaName::Review => schema::of::<crate::report::review::Report>(),
         SchemaName::Check => schema::of::<crate::render::check::Verdict>(),
         SchemaName::Config => schema::of::<Configuration>(),
     }

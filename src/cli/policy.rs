@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::review::facet_named;
 use super::settings::Settings;
-use crate::edits::Globs;
-use crate::review::{Denial, Rules};
+use crate::analysis::edits::Globs;
+use crate::report::review::{Denial, Rules};
 use crate::{Facet, Result};
 
 #[derive(Args)]
@@ -99,8 +99,8 @@ impl PolicyFlags {
     }
 
     #[cfg(feature = "rego")]
-    fn policies(&self) -> Result<Option<crate::findings::rego::Policies>> {
-        use crate::findings::rego::{Policies, Selection};
+    fn policies(&self) -> Result<Option<crate::analysis::rego::Policies>> {
+        use crate::analysis::rego::{Policies, Selection};
         let namespaces = match &self.namespace[..] {
             [] => vec!["main".into()],
             named => named.to_vec(),

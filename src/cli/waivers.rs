@@ -7,8 +7,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
-use crate::edits::Globs;
-use crate::findings::Waiver;
+use crate::analysis::edits::Globs;
+use crate::analysis::findings::Waiver;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -4,11 +4,11 @@ use super::Document;
 use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
-use crate::compare::{self, Comparison, Side, StateSide, Veil};
-use crate::edits::Globs;
+use crate::analysis::edits::Globs;
 use crate::error::{Error, Result};
 use crate::model::{Action, Model};
 use crate::read;
+use crate::report::comparison::{self, Comparison, Side, StateSide, Veil};
 use crate::value::Value;
 
 /// What `--detailed-exitcode` tells of a plan.
@@ -50,7 +50,7 @@ impl Document {
                 plan: models[at].as_plan().expect("both are plans"),
                 veil: veils[at].as_ref(),
             });
-            compare::compare(sides, &ignored, || {
+            comparison::compare(sides, &ignored, || {
                 Self::redactor(&documents, Shown::Report)
             })?
         } else {
@@ -59,7 +59,7 @@ impl Document {
                 state: models[at].state().expect("both are states"),
                 veil: veils[at].as_ref(),
             });
-            compare::states::compare(sides, &ignored, |edits| {
+            comparison::states::compare(sides, &ignored, |edits| {
                 Self::redactor(&[documents[0], documents[1], (self, edits)], Shown::Report)
             })?
         };

@@ -193,7 +193,7 @@ impl Document {
             ..Setting::new(options.dialect.unwrap_or(writer), options.clone())
         };
         match &content {
-            Content::Plan(saved) => setting.clearance = saved.clearance().into(),
+            Content::Plan(saved) => setting.known_plain = saved.known_plain().into(),
             Content::Json(json) => setting.has_whole_masks = json.has_whole_masks(setting.dialect),
             Content::State(_) | Content::Config(_) => {}
         }

@@ -3,8 +3,8 @@
 use super::Document;
 use super::models::into_plan;
 use super::redaction::Shown;
+use crate::analysis::moves::{self, blocks::Advice};
 use crate::error::Result;
-use crate::review::moves::{self, blocks::Advice};
 
 impl Document {
     pub(crate) fn moves(&self) -> Result<Advice> {

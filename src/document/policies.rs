@@ -1,13 +1,13 @@
 //! Runs a team's policies on a plan in clear, and redacts what they say.
 
 use super::{Document, JsonOptions};
+use crate::analysis::findings::Finding;
+use crate::analysis::rego::Verdict;
+use crate::analysis::rego::naming::Addresses;
 use crate::error::{Error, Result};
-use crate::findings::Finding;
-use crate::findings::naming::Addresses;
-use crate::findings::rego::Verdict;
 use crate::model::Model;
 use crate::redact::Redactor;
-use crate::review::Rules;
+use crate::report::review::Rules;
 
 impl Document {
     pub(super) fn policy_findings(

@@ -6,11 +6,11 @@ use super::content::{Content, Wanted};
 use super::redaction::Shown;
 use super::state_file::StoredState;
 use super::{Document, JsonOptions, TextOptions};
+use crate::engine::{extended, stable};
 use crate::engine::{json, text};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::warnings::Effect;
-use crate::{extended, stable};
 
 impl Document {
     /// Writes what `show -json` prints. Nothing is written unless all of the input could be read.

@@ -6,9 +6,9 @@ use super::redaction::Shown;
 use super::state_file::StoredState;
 use crate::error::Result;
 use crate::model::Model;
-use crate::questions::lookup::Question;
-use crate::questions::secrets::{self, Kind, Secret};
-use crate::questions::{Inventory, Redacted, Selection, Views, listing};
+use crate::report::answers::lookup::Question;
+use crate::report::answers::secrets::{self, Kind, Secret};
+use crate::report::answers::{Inventory, Redacted, Selection, Views, listing};
 use crate::value::Value;
 
 const ADDRESSES: Wanted = Wanted {

@@ -24,7 +24,7 @@ impl Document {
                 Names::new(&setting.options.secret_names, &setting.options.plain_names);
             redactor.withholds_constants |= !setting.options.trust_marks;
             redactor.withholds_values |= setting.withholds();
-            redactor.clearances.push(setting.clearance.clone());
+            redactor.known_plain.push(setting.known_plain.clone());
             redactor.warning = (shown == Shown::All).then(|| setting.warnings.schemas.clone());
         }
         redactor.learn(

@@ -6,10 +6,10 @@ use super::Document;
 use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
-use crate::edits::Globs;
+use crate::analysis::edits::Globs;
 use crate::error::{Error, Result};
 use crate::host::repository;
-use crate::review::{
+use crate::report::review::{
     self, PlanReport, Review, ReviewOptions, Rules, Surroundings, TERRAGRUNT_CACHE,
 };
 

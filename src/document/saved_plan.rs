@@ -4,16 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use super::content::Wanted;
 use super::setting::Setting;
-use crate::clearance::Clearance;
+use crate::engine::extended;
 use crate::error::{Error, Result};
 use crate::host::Resolver;
 use crate::model::Model;
+use crate::parallel;
 use crate::read::config::{Config, Sources};
 use crate::read::plan::{Archive, Parts, PlanFile};
 use crate::read::state::StateFile;
+use crate::redact::known_plain::KnownPlain;
 use crate::schema::{Needs, Samples, Schemas};
 use crate::warnings::Warnings;
-use crate::{extended, parallel};
 
 pub struct SavedPlan {
     archive: Arc<Archive>,
@@ -40,8 +41,8 @@ impl SavedPlan {
         })
     }
 
-    pub fn clearance(&self) -> Clearance {
-        Clearance::of_plan(self.file.clone(), self.archive.clone())
+    pub fn known_plain(&self) -> KnownPlain {
+        KnownPlain::of_plan(self.file.clone(), self.archive.clone())
     }
 
     pub fn read<'a>(&'a self, setting: &'a Setting, wanted: Wanted) -> Result<(Model<'a>, Needs)> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{Options, TextOptions};
-use crate::clearance::Clearance;
 use crate::dialect::Dialect;
 use crate::engine::text as engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::Resolver;
 use crate::read::Context;
+use crate::redact::known_plain::KnownPlain;
 use crate::schema::{Needs, Samples, Schemas};
 use crate::warnings::{Effect, Warnings};
 
@@ -16,7 +16,7 @@ pub struct Setting {
     pub dialect: Dialect,
     pub options: Options,
     pub warnings: Warnings,
-    pub clearance: Arc<Clearance>,
+    pub known_plain: Arc<KnownPlain>,
     /// Whether the file's masks cover all that the schemas call sensitive, as recent JSON's do.
     pub has_whole_masks: bool,
 }
@@ -27,7 +27,7 @@ impl Setting {
             dialect,
             options,
             warnings: Warnings::default(),
-            clearance: Arc::default(),
+            known_plain: Arc::default(),
             has_whole_masks: false,
         }
     }
@@ -92,7 +92,7 @@ impl Setting {
             width: text.width,
             show_sensitive,
             withholding: (!show_sensitive && self.withholds())
-                .then_some((&*self.clearance, &*self.warnings.schemas)),
+                .then_some((&*self.known_plain, &*self.warnings.schemas)),
         }
     }
 }

@@ -7,9 +7,9 @@ use super::{Document, Options};
 use crate::error::{Error, Result};
 use crate::host::file;
 use crate::model::Model;
-use crate::snapshot::filters::{self, Filters};
-use crate::snapshot::format::Section;
-use crate::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks, generated};
+use crate::report::snapshot::filters::{self, Filters};
+use crate::report::snapshot::format::Section;
+use crate::report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks, generated};
 use crate::text::visible;
 
 impl Document {
@@ -130,7 +130,7 @@ impl Snapshot {
             warnings.extend(document.warnings());
         }
         for glob in &keep.addresses {
-            let globs = crate::edits::Globs::new([glob]);
+            let globs = crate::analysis::edits::Globs::new([glob]);
             let mut blocks = sections.iter().flat_map(|section| &section.blocks);
             if !blocks.any(|block| globs.cover(&block.address)) {
                 warnings.push(format!("no address in the snapshot matches {glob}"));

@@ -3,8 +3,8 @@
 use super::content::Wanted;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
+use crate::engine::extended;
 use crate::error::Result;
-use crate::extended;
 use crate::model::Model;
 use crate::read::state::StateFile;
 use crate::schema::Needs;

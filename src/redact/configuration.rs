@@ -7,12 +7,12 @@ use super::names::Named;
 use super::trace::{Scope, Symbol};
 use super::walk::{Position, Secrecy, Walk};
 use crate::address::child_module;
-use crate::clearance::{Seen, is_plain};
 use crate::model::{
     Argument, ByName, ConfigModule, ConfigResource, Configuration, DynamicBlock, Expression,
     Expressions, Extension, Lifecycle, ModuleCall, SourceModule, Variable,
 };
-use crate::schema::guide::{Flag, Guide};
+use crate::redact::known_plain::{UnmarkedAttribute, is_plain};
+use crate::schema::value_schema::{Flag, ValueSchema};
 use crate::schema::{Kind, TypeOf};
 use crate::value::{Text, Type, Value};
 
@@ -25,10 +25,10 @@ const ROOT: Scope = Scope {
 #[derive(Clone, Copy)]
 struct Body<'s> {
     scope: Scope<'s>,
-    guide: Guide<'s>,
+    value_schema: ValueSchema<'s>,
     is_provider: bool,
     /// What the plan's marks show of the block, for where no schema describes it.
-    seen: &'s dyn Fn() -> Option<&'s Seen>,
+    seen: &'s dyn Fn() -> Option<&'s UnmarkedAttribute>,
     is_top: bool,
 }
 
@@ -67,7 +67,7 @@ impl Walk<'_> {
                     module: &provider.module_address,
                     owner: "",
                 },
-                guide: Guide::of(schemas.block(TypeOf {
+                value_schema: ValueSchema::of(schemas.block(TypeOf {
                     provider: &source,
                     kind: Kind::Provider,
                     name: "",
@@ -234,13 +234,13 @@ impl Walk<'_> {
                 owner: &block.address,
                 ..scope
             },
-            guide: Guide::of(redactor.schemas.block(of)),
+            value_schema: ValueSchema::of(redactor.schemas.block(of)),
             is_provider: false,
             seen: &|| {
                 redactor
-                    .clearances
+                    .known_plain
                     .iter()
-                    .find_map(|clearance| clearance.seen(of))
+                    .find_map(|known_plain| known_plain.seen(of))
             },
             is_top: true,
         };
@@ -250,7 +250,7 @@ impl Walk<'_> {
             self.body(
                 &mut provisioner.expressions,
                 Body {
-                    guide: Guide::Untyped,
+                    value_schema: ValueSchema::Untyped,
                     ..body
                 },
             );
@@ -289,11 +289,11 @@ impl Walk<'_> {
     fn dynamic_block(&mut self, block: &mut DynamicBlock, mut body: Body) {
         (body.seen, body.is_top) = (&|| None, false);
         for name in &block.path {
-            body.guide = body.guide.member(name).0.element(0);
+            body.value_schema = body.value_schema.member(name).0.element(0);
         }
         // The iterator's uses are not references, so the collection goes by what the block can hold.
-        let secrecy = match body.guide {
-            Guide::Blocks(_, block)
+        let secrecy = match body.value_schema {
+            ValueSchema::Blocks(_, block)
                 if block.has_sensitive
                     || block
                         .attributes
@@ -302,7 +302,7 @@ impl Walk<'_> {
             {
                 Secrecy::Ingredient
             }
-            Guide::Undescribed if self.redactor.withholds_constants => Secrecy::Withheld,
+            ValueSchema::Undescribed if self.redactor.withholds_constants => Secrecy::Withheld,
             _ => Secrecy::Open,
         };
         self.body(&mut block.expressions, body);
@@ -330,23 +330,23 @@ impl Walk<'_> {
             .or(constant("key"))
             .map_or(Named::Plain, |name| self.redactor.names.classify(name));
         for (name, argument) in expressions {
-            let (guide, flag) = body.guide.member(name);
+            let (value_schema, flag) = body.value_schema.member(name);
             let seen = || (body.seen)()?.member(name);
-            let inner = |guide| Body {
-                guide,
+            let inner = |value_schema| Body {
+                value_schema,
                 seen: &seen,
                 is_top: false,
                 scope: body.scope,
                 is_provider: body.is_provider,
             };
             match argument {
-                Argument::Block(block) => self.body(block, inner(guide)),
+                Argument::Block(block) => self.body(block, inner(value_schema)),
                 Argument::Blocks(blocks) => blocks
                     .iter_mut()
-                    .for_each(|block| self.body(block, inner(guide.element(0)))),
+                    .for_each(|block| self.body(block, inner(value_schema.element(0)))),
                 Argument::Other(value) => self.plain_json(name, value),
                 Argument::Expression(expression) => {
-                    let is_cleared = matches!(guide, Guide::Undescribed)
+                    let is_cleared = matches!(value_schema, ValueSchema::Undescribed)
                         && match seen() {
                             Some(seen) => seen.clears_argument(),
                             None => {
@@ -359,7 +359,7 @@ impl Walk<'_> {
                             }
                         };
                     let at = Position {
-                        guide,
+                        value_schema,
                         secrecy: if flag == Flag::None {
                             Secrecy::Open
                         } else {
@@ -455,17 +455,17 @@ impl Walk<'_> {
 /// How secret the variables and locals are that go into an argument. A value that the plan stores is
 /// found there, so only the others need their sources' copies hunted.
 fn secrecy_of_sources(at: Position, flag: Flag, is_provider: bool) -> Secrecy {
-    match (flag, at.guide) {
+    match (flag, at.value_schema) {
         (Flag::WriteOnly, _) => Secrecy::Secret,
         (Flag::Sensitive, _) if is_provider => Secrecy::Secret,
-        (_, Guide::Typed(Type::String) | Guide::Undescribed)
+        (_, ValueSchema::Typed(Type::String) | ValueSchema::Undescribed)
             if is_provider && matches!(at.named, Named::Secret | Named::Listed) =>
         {
             Secrecy::Secret
         }
         (Flag::Sensitive, _) => Secrecy::Ingredient,
-        (_, Guide::Blocks(_, nested)) if nested.has_sensitive => Secrecy::Ingredient,
-        (_, Guide::Undescribed) if at.withholds => Secrecy::Withheld,
+        (_, ValueSchema::Blocks(_, nested)) if nested.has_sensitive => Secrecy::Ingredient,
+        (_, ValueSchema::Undescribed) if at.withholds => Secrecy::Withheld,
         _ => Secrecy::Open,
     }
 }

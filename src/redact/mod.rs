@@ -11,6 +11,7 @@ mod copies;
 mod counterparts;
 mod document;
 mod escapes;
+pub mod known_plain;
 mod labels;
 mod manifests;
 mod names;
@@ -37,11 +38,11 @@ pub use names::Names;
 use trace::Symbol;
 use walk::{Found, Secrecy, Walk};
 
-use crate::clearance::Clearance;
 use crate::embedded::Layer;
 use crate::error::Result;
 use crate::model::{Change, Delta, Detail, Items, Model, Module};
 use crate::parallel;
+use crate::redact::known_plain::KnownPlain;
 use crate::schema::Schemas;
 use crate::value::{Text, Value};
 use crate::warnings::SchemaWarning;
@@ -54,7 +55,7 @@ pub struct Redactor {
     /// The same for the configuration's constants, which no mask covers in any input.
     pub withholds_constants: bool,
     /// What spares a value from that, for each document.
-    pub clearances: Vec<Arc<Clearance>>,
+    pub known_plain: Vec<Arc<KnownPlain>>,
     /// Where to note that a value was withheld, if all of the model is going to be seen.
     pub warning: Option<Arc<SchemaWarning>>,
     schemas: Schemas,

@@ -6,7 +6,7 @@ use super::walk::{Position, Walk, depends_on_sibling};
 use crate::model::mask::any_true;
 use crate::model::{Change, Delta, Invocation, Output, Planned, PlannedOutput, Resource};
 use crate::schema::TypeOf;
-use crate::schema::guide::Guide;
+use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
 
 impl<'r> Walk<'r> {
@@ -17,7 +17,7 @@ impl<'r> Walk<'r> {
     {
         let redactor = self.redactor;
         Position {
-            guide: Guide::of(redactor.schemas.block(of)),
+            value_schema: ValueSchema::of(redactor.schemas.block(of)),
             withholds: redactor.withholds_values,
             cleared,
             is_top: true,
@@ -34,16 +34,17 @@ impl<'r> Walk<'r> {
         }
         let is_cleared = |name: &str| {
             !redactor.withholds_values
-                || redactor.clearances.iter().any(|clearance| {
+                || redactor.known_plain.iter().any(|known_plain| {
                     sides.iter().all(|(value, mask)| {
-                        clearance.clears(of, name, value.at(name), mask.at(name))
+                        known_plain.clears(of, name, value.at(name), mask.at(name))
                     })
                 })
         };
-        let guide = Guide::of(redactor.schemas.block(of));
+        let value_schema = ValueSchema::of(redactor.schemas.block(of));
         let members = sides.iter().flat_map(|(value, _)| value.members());
-        let cleared = members
-            .filter(|(name, value)| !guide.member(name).0.describes(value) && is_cleared(name));
+        let cleared = members.filter(|(name, value)| {
+            !value_schema.member(name).0.describes(value) && is_cleared(name)
+        });
         cleared.map(|(name, _)| name.to_string()).collect()
     }
 

@@ -9,7 +9,7 @@ use super::trace::Trace;
 use super::{Redactor, manifests, shapes};
 use crate::embedded::Layer;
 use crate::model::mask::{self, any_true};
-use crate::schema::guide::{Flag, Guide};
+use crate::schema::value_schema::{Flag, ValueSchema};
 use crate::value::{Hidden, Members, Reason, Shape, Value};
 use crate::warnings::Effect;
 
@@ -28,7 +28,7 @@ pub enum Secrecy {
 
 #[derive(Clone, Copy)]
 pub struct Position<'p> {
-    pub guide: Guide<'p>,
+    pub value_schema: ValueSchema<'p>,
     /// The value's own mask, and that of the other side of its change.
     pub masks: [&'p Value<'p>; 2],
     pub secrecy: Secrecy,
@@ -50,7 +50,7 @@ pub struct Position<'p> {
 
 impl Position<'_> {
     pub const UNTYPED: Self = Self {
-        guide: Guide::Untyped,
+        value_schema: ValueSchema::Untyped,
         masks: [&Value::Null; 2],
         secrecy: Secrecy::Open,
         named: Named::Plain,
@@ -144,10 +144,13 @@ impl<'r> Walk<'r> {
         if value.is_blank() || value.is_unknown() {
             return;
         }
-        at.guide = at.guide.checked(value);
+        at.value_schema = at.value_schema.checked(value);
         if at.masks.iter().any(|mask| mask.is_true()) || at.named == Named::Listed {
             at.secrecy = Secrecy::Secret;
-        } else if at.withholds && !at.is_cleared && matches!(at.guide, Guide::Undescribed) {
+        } else if at.withholds
+            && !at.is_cleared
+            && matches!(at.value_schema, ValueSchema::Undescribed)
+        {
             at.secrecy = at.secrecy.max(Secrecy::Withheld);
         }
         if matches!(value, Value::Hidden(hidden) if at.secrecy == Secrecy::Open || hidden.is_map) {
@@ -158,7 +161,7 @@ impl<'r> Walk<'r> {
         }
         match value {
             Value::Array(elements) => self.elements(elements, at),
-            Value::Object(_) if at.secrecy > Secrecy::Open && !at.guide.declares_names() => {
+            Value::Object(_) if at.secrecy > Secrecy::Open && !at.value_schema.declares_names() => {
                 self.collapse(value, at)
             }
             Value::Object(members) => self.members(members, at),
@@ -169,7 +172,7 @@ impl<'r> Walk<'r> {
 
     fn elements(&mut self, elements: &mut [Value], at: Position) {
         // Otherwise the other side's element at an index may be another one altogether.
-        let lines_up = at.masks[1].elements().len() == elements.len() && !at.guide.is_set();
+        let lines_up = at.masks[1].elements().len() == elements.len() && !at.value_schema.is_set();
         let masks = [
             at.masks[0],
             if lines_up { at.masks[1] } else { &Value::Null },
@@ -184,7 +187,7 @@ impl<'r> Walk<'r> {
             self.value(
                 element,
                 Position {
-                    guide: at.guide.element(index),
+                    value_schema: at.value_schema.element(index),
                     masks,
                     named,
                     is_top: false,
@@ -195,7 +198,7 @@ impl<'r> Walk<'r> {
     }
 
     fn members(&mut self, members: &mut Members, at: Position) {
-        let (names, is_declared) = (&self.redactor.names, at.guide.declares_names());
+        let (names, is_declared) = (&self.redactor.names, at.value_schema.declares_names());
         // Most objects have no such member, and are then searched only once.
         let has_dependent = members.iter().any(|(name, _)| depends_on_sibling(name));
         let has =
@@ -249,7 +252,7 @@ impl<'r> Walk<'r> {
                     }
                     named => named,
                 };
-                let (guide, flag) = at.guide.member(name);
+                let (value_schema, flag) = at.value_schema.member(name);
                 let secrecy = if flag == Flag::None {
                     at.secrecy
                 } else {
@@ -258,7 +261,7 @@ impl<'r> Walk<'r> {
                 self.value(
                     member,
                     Position {
-                        guide,
+                        value_schema,
                         masks: at.masks.map(|mask| {
                             if at.is_top && at.echoes_input && name == "output" {
                                 mask::of_output(mask)
@@ -328,7 +331,7 @@ impl<'r> Walk<'r> {
                 digits = itoa::Buffer::new();
                 (
                     digits.format(*number),
-                    matches!(at.guide, Guide::Untyped) && *number > 999,
+                    matches!(at.value_schema, ValueSchema::Untyped) && *number > 999,
                 )
             }
             // It is numbered anew, so that it can't be taken for a secret beside it.

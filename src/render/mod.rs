@@ -6,7 +6,7 @@ pub(crate) mod review;
 use std::fmt::{self, Display, Formatter};
 
 use crate::error::Result;
-use crate::review::Review;
+use crate::report::review::Review;
 
 /// Columns of the text format when nothing else says.
 const WIDTH: usize = 120;

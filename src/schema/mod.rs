@@ -6,11 +6,11 @@ pub mod bundle;
 mod document;
 mod export;
 pub mod guess;
-pub mod guide;
 pub mod lock;
 pub mod pack;
 mod record;
 mod set;
+pub mod value_schema;
 
 pub use block::{Attribute, AttributeKind, Block, Identity, Member, NestedBlock, Nesting, Schema};
 pub use builtin::provisioner;

@@ -4,15 +4,18 @@ mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
 mod check;
+mod clear_values;
 mod configuration;
 mod damage;
 mod diff;
+mod documents_in_strings;
 #[cfg(feature = "decrypt")]
 mod encryption;
 mod environment;
 mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
+mod fault_cases;
 mod findings;
 #[cfg(target_os = "linux")]
 mod full_disk;
@@ -22,7 +25,6 @@ mod json_input;
 mod limits;
 mod model;
 mod moves;
-mod noise;
 #[cfg(feature = "bundle")]
 mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]
@@ -32,17 +34,18 @@ mod redact;
 #[cfg(feature = "rego")]
 mod rego;
 mod releases;
-mod review_bugs;
 mod review_cases;
-mod review_faults;
+mod review_edits;
 mod review_formats;
 mod review_html;
 mod review_properties;
+mod review_repetition;
 mod review_settings;
+mod review_values;
 mod schema_sources;
 mod schemas;
 mod secret_chains;
-mod secret_faults;
+mod secret_forms;
 mod snapshot;
 mod stable;
 mod state;

@@ -6,7 +6,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
-use crate::secret_faults::{
+use crate::secret_forms::{
     assert_hidden, assert_hidden_in_diff, change, decoded, gzip, plan, wrapped,
 };
 use crate::support::Sandbox;

@@ -15,8 +15,8 @@ mod strings;
 #[cfg(test)]
 mod tests;
 
-use crate::clearance::Clearance;
 use crate::engine::diff::Cursor;
+use crate::redact::known_plain::KnownPlain;
 use crate::schema::TypeOf;
 use crate::warnings::SchemaWarning;
 
@@ -31,19 +31,19 @@ pub(crate) struct Options<'a> {
     pub(crate) width: usize,
     pub(crate) show_sensitive: bool,
     /// With this, a value that no schema describes and nothing clears is `(value withheld)`.
-    pub(crate) withholding: Option<(&'a Clearance, &'a SchemaWarning)>,
+    pub(crate) withholding: Option<(&'a KnownPlain, &'a SchemaWarning)>,
 }
 
 impl Options<'_> {
     /// Answers [`crate::engine::diff::Differ::withholding`] for the object at `cursor`.
     fn withholds(&self, of: TypeOf, cursor: Cursor, attribute: Option<&str>) -> bool {
-        let Some((clearance, _)) = self.withholding else {
+        let Some((known_plain, _)) = self.withholding else {
             return false;
         };
         !attribute.is_some_and(|name| {
             let mut sides = [cursor.before, cursor.after].into_iter();
             sides.all(|side| {
-                clearance.clears(of, name, side.value.at(name), side.sensitive.at(name))
+                known_plain.clears(of, name, side.value.at(name), side.sensitive.at(name))
             })
         })
     }

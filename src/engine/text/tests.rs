@@ -15,9 +15,9 @@ const PLAIN: Options = Options {
     withholding: None,
 };
 fn withhold() -> Options<'static> {
-    let (clearance, warning) = Box::leak(Box::<(_, _)>::default());
+    let (known_plain, warning) = Box::leak(Box::<(_, _)>::default());
     Options {
-        withholding: Some((clearance, warning)),
+        withholding: Some((known_plain, warning)),
         ..PLAIN
     }
 }

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{WIDTH, review};
-use crate::findings::{Finding, Severity};
-use crate::review::Report;
+use crate::analysis::findings::{Finding, Severity};
+use crate::report::review::Report;
 use crate::text::count;
 
 /// What `tfjson check --format json` prints.

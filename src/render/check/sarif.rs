@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::Verdict;
-use crate::findings::{Finding, Severity};
+use crate::analysis::findings::{Finding, Severity};
 
 impl Verdict<'_> {
     pub fn to_sarif(&self) -> String {

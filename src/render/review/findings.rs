@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::findings::{Finding, Location, Severity};
-use crate::review::Report;
+use crate::analysis::findings::{Finding, Location, Severity};
+use crate::report::review::Report;
 use crate::text::visible;
 
 use super::addresses;

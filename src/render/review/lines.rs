@@ -2,8 +2,10 @@
 //!
 //! Control characters are spelt out here. Each format still has to escape its own syntax.
 
-use crate::findings::Location;
-use crate::review::{Edit, EditKind, Facet, Item, Order, PlanReport, Subject, TextLine, Totals};
+use crate::analysis::findings::Location;
+use crate::report::review::{
+    Edit, EditKind, Facet, Item, Order, PlanReport, Subject, TextLine, Totals,
+};
 use crate::text::{count, visible};
 
 /// One line of an item's edits.

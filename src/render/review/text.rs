@@ -7,8 +7,8 @@ use owo_colors::{OwoColorize, Style};
 use super::lines::{ERRORED, Line, Tone};
 use super::wrapping::{columns, row_length};
 use super::{addresses, findings};
-use crate::findings::Severity;
-use crate::review::{EditKind, Facet, Item, PlanReport, Report, Subject, Totals};
+use crate::analysis::findings::Severity;
+use crate::report::review::{EditKind, Facet, Item, PlanReport, Report, Subject, Totals};
 use crate::text::{count, visible};
 
 /// Narrower than this, the indents would leave no room.

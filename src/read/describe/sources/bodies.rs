@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use crate::engine::extended::path_key;
 use crate::error::Result;
-use crate::extended::path_key;
 use crate::hcl::{Attribute, Block, Body, Diagnostic, FileSpan};
 use crate::model::{ByName, DynamicBlock, Location};
 use crate::read::describe::Describer;

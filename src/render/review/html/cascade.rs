@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::index::Indexed;
-use crate::review::Facet;
+use crate::report::review::Facet;
 
 /// Deeper rows are indented no further.
 pub const DEEPEST: usize = 12;

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::super::lines::{Line, Tone};
 use super::index::Indexed;
 use super::markup::{self, Text, class, runs};
-use crate::review::{EditKind, Facet, Item, Subject};
+use crate::report::review::{EditKind, Facet, Item, Subject};
 use crate::text::count;
 
 /// Columns that the short attributes of a new object may share.

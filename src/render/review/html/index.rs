@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use super::markup::Text;
-use crate::review::{Facet, Item, PlanReport, Report, Subject};
+use crate::report::review::{Facet, Item, PlanReport, Report, Subject};
 
 /// A plan, and what the page needs to link into it.
 pub struct Indexed<'r> {

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::findings::Location;
-use crate::review::{Facet, Totals};
+use crate::analysis::findings::Location;
+use crate::report::review::{Facet, Totals};
 use crate::text::visible;
 
 /// A long list is cut into runs of this many, which the browser lays out only when they are in view.

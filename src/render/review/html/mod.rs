@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 use self::index::Indexed;
 use self::markup::{Text, class};
-use crate::review::{PlanReport, Report, Totals};
+use crate::report::review::{PlanReport, Report, Totals};
 use crate::text::count;
 
 const SCRIPT: &str = concat!(

@@ -7,8 +7,8 @@ use super::super::lines::ERRORED;
 use super::cascade::{self, DEEPEST, Row, is_lost};
 use super::index::{Indexed, Resource};
 use super::markup::{self, Text, class, runs};
-use crate::findings::{Finding, Severity};
-use crate::review::{Edit, Facet};
+use crate::analysis::findings::{Finding, Severity};
+use crate::report::review::{Edit, Facet};
 use crate::text::count;
 
 /// More low findings than this start folded, so that the destroys stay in view.

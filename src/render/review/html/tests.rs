@@ -1,8 +1,10 @@
 //! The page, on reports made for the purpose.
 
 use super::html;
-use crate::findings::{Finding, Location, Severity};
-use crate::review::{Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, Totals};
+use crate::analysis::findings::{Finding, Location, Severity};
+use crate::report::review::{
+    Edit, EditKind, Facet, Item, Order, PlanReport, Report, Subject, Totals,
+};
 
 fn item(facet: Facet, addresses: &[&str], path: &str) -> Item {
     let subject = |address: &&str| Subject {

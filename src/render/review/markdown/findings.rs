@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::super::findings::{Group, groups};
 use super::code;
 use super::outline::Part;
-use crate::findings::Severity;
-use crate::review::Report;
+use crate::analysis::findings::Severity;
+use crate::report::review::Report;
 use crate::text::visible;
 
 pub const HEADING: &str = "\n#### Findings\n\n";

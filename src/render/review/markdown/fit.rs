@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::outline::{Detail, Entry, GAP, Outline, Part, Section, is_dangerous};
 use super::{findings, summary};
-use crate::findings::Severity;
-use crate::review::Facet;
+use crate::analysis::findings::Severity;
+use crate::report::review::Facet;
 
 /// The bytes that one item may spend on one sort of detail before the others have had theirs.
 const SHARE: usize = 2048;

@@ -12,7 +12,7 @@ mod summary;
 use outline::{Cuts, Outline};
 
 use crate::error::{Error, Result};
-use crate::review::Report;
+use crate::report::review::Report;
 
 /// In a report that doesn't fit, a longer line loses its middle.
 const LONG_LINE: usize = 1000;

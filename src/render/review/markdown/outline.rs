@@ -6,7 +6,7 @@ use std::collections::{HashSet, VecDeque};
 use super::super::lines::{ERRORED, Tone};
 use super::findings::{self, FindingLine};
 use super::{code, summary};
-use crate::review::{EditKind, Facet, Item, PlanReport, Report, Subject};
+use crate::report::review::{EditKind, Facet, Item, PlanReport, Report, Subject};
 use crate::text::visible;
 
 /// About what a comment shows without scrolling.

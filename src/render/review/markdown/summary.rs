@@ -2,7 +2,7 @@
 
 use super::super::lines::{ERRORED, omissions};
 use super::outline::{Outline, Part};
-use crate::review::{Facet, Report, Totals};
+use crate::report::review::{Facet, Report, Totals};
 use crate::text::count;
 
 /// What is always printed. It holds no text of the user's, so it is short.

@@ -1,0 +1,101 @@
+//! The tables against the bundle's schemas, and the rules against the documentation.
+
+use super::attributes::ROWS;
+use super::types::{HOLDERS, PROTECTIONS};
+
+#[test]
+fn every_rule_in_the_tables_is_documented() {
+    let page = include_str!("../../../docs/findings.md");
+    let rules = ROWS
+        .iter()
+        .map(|row| row.rule)
+        .chain(PROTECTIONS.iter().map(|row| row.1));
+    for rule in rules {
+        assert!(page.contains(&format!("| `{}` |", rule.name())), "{rule:?}");
+    }
+}
+
+#[test]
+fn no_type_is_listed_twice() {
+    let mut seen = std::collections::HashSet::new();
+    assert_eq!(types().find(|name| !seen.insert(*name)), None);
+}
+
+fn types() -> impl Iterator<Item = &'static str> {
+    let lists = HOLDERS
+        .iter()
+        .map(|row| row.2)
+        .chain(PROTECTIONS.iter().map(|row| row.3));
+    lists.flat_map(str::split_whitespace)
+}
+
+#[cfg(feature = "bundle")]
+mod bundle {
+    use std::collections::HashSet;
+
+    use super::super::{grants, ingress, loss, openings, policy};
+    use super::{ROWS, types};
+    use crate::schema::bundle::History;
+    use crate::schema::{Block, Kind};
+
+    /// Beside the types that the tables name, enough types to have every attribute.
+    const WITNESSES: &str = include_str!("../../../tests/fixtures/findings/types.txt");
+
+    fn collect(owner: &str, block: &Block, places: &mut HashSet<String>) {
+        for member in block.members() {
+            places.extend([member.name().into(), format!("{owner}.{}", member.name())]);
+            if let Some((_, body)) = member.body() {
+                collect(member.name(), body, places);
+            }
+        }
+    }
+
+    #[test]
+    fn every_name_in_the_tables_is_in_a_schema() {
+        let mut places = HashSet::new();
+        let all: Vec<_> = types()
+            .chain(policy::FILTERS)
+            .chain(WITNESSES.lines())
+            .collect();
+        let providers: HashSet<_> = all
+            .iter()
+            .map(|name| name.split('_').next().unwrap())
+            .collect();
+        for provider in providers {
+            let own = all
+                .iter()
+                .filter(|name| name.starts_with(&format!("{provider}_")));
+            let own: Vec<_> = own.map(|name| (Kind::Managed, *name)).collect();
+            let releases = History::like(provider).unwrap().releases(&own);
+            for (position, (_, name)) in own.iter().enumerate() {
+                let newest = releases
+                    .iter()
+                    .rev()
+                    .find_map(|release| release.schemas[position].as_ref());
+                if let Some(schema) = newest {
+                    places.insert(name.to_string());
+                    collect(name, &schema.block, &mut places);
+                }
+            }
+        }
+        let lists: [&[&str]; 10] = [
+            &grants::ROLES,
+            &grants::HOLDERS,
+            &grants::GRANT_LISTS,
+            &loss::COPIES,
+            &ingress::RULE_BLOCKS,
+            &openings::SOURCES,
+            &openings::PORT_LISTS,
+            openings::PORT_BOUNDS.as_flattened(),
+            &openings::DIRECTIONS,
+            &openings::EFFECTS,
+        ];
+        let names = ROWS
+            .iter()
+            .flat_map(|row| row.places.split_whitespace())
+            .chain(lists.concat())
+            .chain(all);
+        let missing: Vec<_> = names.filter(|name| !places.contains(*name)).collect();
+        assert_eq!(missing, [""; 0]);
+    }
+}

@@ -1,0 +1,87 @@
+//! What each change's unknown values refer to, and an order in which that is paired first.
+
+use super::links::{Links, UNTRACED};
+use crate::model::Change;
+use crate::schema::Schemas;
+use crate::schema::value_schema::ValueSchema;
+use crate::value::Value;
+
+/// An attribute with an unknown part that the configuration gives it, and one link of that.
+pub type Reference<'a> = (&'a str, usize);
+
+fn is_computed(value_schema: ValueSchema, name: &str) -> bool {
+    matches!(value_schema, ValueSchema::Blocks(_, block) if block.attribute(name).is_some_and(|it| it.computed))
+}
+
+/// Whether it has an unknown part that the provider can't have left so.
+fn is_given(value: &Value, value_schema: ValueSchema) -> bool {
+    let mut elements = value.elements().iter().enumerate();
+    value.is_unknown()
+        || elements.any(|(index, element)| is_given(element, value_schema.element(index)))
+        || value.members().iter().any(|(name, member)| {
+            !is_computed(value_schema, name) && is_given(member, value_schema.member(name).0)
+        })
+}
+
+pub fn references<'a>(
+    links: &mut Links<'a>,
+    schemas: &Schemas,
+    (at, change): (usize, &'a Change<'a>),
+) -> Vec<Reference<'a>> {
+    let schema = schemas.block(change.type_of());
+    let (value_schema, mut all) = (ValueSchema::of(schema), Vec::new());
+    for (name, value) in change.after().members() {
+        let is_set = || match links.index.declarations[at] {
+            Some(declaration) => declaration.sets(name),
+            None => schema.is_some_and(|it| it.attribute(name).is_some_and(|it| !it.computed)),
+        };
+        if value.is_wholly_known() || !is_set() {
+            continue;
+        }
+        let mut found = links.of(at, name);
+        found.retain(|&link| link != UNTRACED);
+        if found.is_empty() && is_given(value, value_schema.member(name).0) {
+            found.push(UNTRACED);
+        }
+        all.extend(found.into_iter().map(|link| (&**name, link)));
+    }
+    all
+}
+
+/// The changes in rounds. Each refers only to those of earlier rounds, and a cycle is in none.
+pub fn rounds(links: &Links, references: &[Vec<Reference>]) -> Vec<Vec<usize>> {
+    let mut users = vec![Vec::new(); links.all.len()];
+    let mut feeds = vec![Vec::new(); references.len()];
+    for (change, references) in references.iter().enumerate() {
+        (references.iter()).for_each(|&(_, link)| users[link].push(change));
+    }
+    for (number, link) in links.all.iter().enumerate() {
+        (link.sources.iter()).for_each(|&(change, _)| feeds[change].push(number));
+    }
+    let mut open_links: Vec<_> = references.iter().map(Vec::len).collect();
+    let mut open_sources: Vec<_> = links.all.iter().map(|link| link.sources.len()).collect();
+    let mut round: Vec<_> = (0..references.len()).collect();
+    round.retain(|&change| open_links[change] == 0);
+    let mut rounds = Vec::new();
+    loop {
+        let mut ready = Vec::new();
+        for &link in round.iter().flat_map(|&change| &feeds[change]) {
+            open_sources[link] -= 1;
+            if open_sources[link] == 0 {
+                ready.append(&mut users[link]);
+            }
+        }
+        // A value of unknown origin may come from anything, so it waits for all else.
+        if round.is_empty() {
+            ready.append(&mut users[UNTRACED]);
+            if ready.is_empty() {
+                return rounds;
+            }
+        }
+        ready.retain(|&change| {
+            open_links[change] -= 1;
+            open_links[change] == 0
+        });
+        rounds.push(std::mem::replace(&mut round, ready));
+    }
+}

@@ -1,0 +1,324 @@
+//! Compares what two plans do to resources and outputs.
+
+use std::collections::BTreeMap;
+
+use super::effect::Effect;
+use super::values::{self, either, path};
+use super::veil::Veil;
+use super::{ComparedItem, ComparedKind, Difference, Side};
+use crate::analysis::findings;
+use crate::error::{Error, Result};
+use crate::model::{Change, Delta, Items, Plan};
+use crate::parallel;
+use crate::redact::Redactor;
+use crate::value::Value;
+
+/// One resource or output that differs. Its values are read again when it is described.
+pub struct Pair {
+    kind: ComparedKind,
+    /// Its index in each plan's list of that kind.
+    indexes: [Option<usize>; 2],
+    /// For an output, its name.
+    output: String,
+}
+
+pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
+    let [a, b] = sides;
+    let mut pairs = listed(
+        ComparedKind::Resource,
+        sides,
+        [Some(&a.plan.changes), Some(&b.plan.changes)],
+    )?;
+    // Only a refresh-only plan applies its drift.
+    let drift = [
+        a.is_refresh_only(b).then_some(&a.plan.drift),
+        b.is_refresh_only(a).then_some(&b.plan.drift),
+    ];
+    pairs.extend(listed(ComparedKind::Drift, sides, drift)?);
+
+    // Several deferred changes can have one address.
+    let mut deferred = BTreeMap::<_, [Vec<usize>; 2]>::new();
+    let mut outputs = BTreeMap::<_, [Option<usize>; 2]>::new();
+    for (position, side) in sides.iter().enumerate() {
+        for (index, each) in side.plan.deferred.iter().enumerate() {
+            deferred
+                .entry((
+                    Veil::address(side.veil, &each.change.address),
+                    &each.change.deposed,
+                ))
+                .or_default()[position]
+                .push(index);
+        }
+        for (index, name) in side.plan.outputs.keys().enumerate() {
+            outputs.entry(name).or_default()[position] = Some(index);
+        }
+    }
+    for [a, b] in deferred.into_values() {
+        let indexes =
+            (0..a.len().max(b.len())).map(|nth| [a.get(nth).copied(), b.get(nth).copied()]);
+        pairs.extend(indexes.map(|indexes| Pair {
+            kind: ComparedKind::Deferred,
+            indexes,
+            output: String::new(),
+        }));
+    }
+    pairs.extend(outputs.into_iter().map(|(name, indexes)| Pair {
+        kind: ComparedKind::Output,
+        indexes,
+        output: name.clone(),
+    }));
+
+    let differ = parallel::map(pairs.len(), |index| pairs[index].differs(sides))?;
+    Ok(pairs
+        .into_iter()
+        .zip(differ)
+        .filter_map(|(pair, differs)| differs.then_some(pair))
+        .collect())
+}
+
+/// The objects of two lists, less those that are stored alike.
+fn listed<'a>(
+    kind: ComparedKind,
+    sides: [Side; 2],
+    lists: [Option<&Items<'a, Change<'a>>>; 2],
+) -> Result<Vec<Pair>> {
+    let mut objects = BTreeMap::<_, [Option<usize>; 2]>::new();
+    for (position, list) in lists.into_iter().enumerate() {
+        for (index, heading) in list
+            .into_iter()
+            .flat_map(|list| list.headings.iter())
+            .enumerate()
+        {
+            if objects
+                .entry((
+                    Veil::address(sides[position].veil, &heading.address),
+                    &heading.deposed,
+                ))
+                .or_default()[position]
+                .replace(index)
+                .is_some()
+            {
+                return Err(Error::invalid("the plan has two changes for one object")
+                    .in_file(sides[position].name));
+            }
+        }
+    }
+    let objects: Vec<_> = objects.into_values().collect();
+    let pairs = parallel::map(objects.len(), |at| {
+        let is_alike = match (lists, objects[at]) {
+            ([Some(a), Some(b)], [Some(i), Some(j)]) if a.is_stored_as(i, b, j) => {
+                // Two copies of a damaged value must not pass for the same plan.
+                a.get(i).map_err(|error| error.in_file(sides[0].name))?;
+                true
+            }
+            _ => false,
+        };
+        Ok((!is_alike).then_some(Pair {
+            kind,
+            indexes: objects[at],
+            output: String::new(),
+        }))
+    })?;
+    Ok(pairs.into_iter().flatten().collect())
+}
+
+impl Pair {
+    /// An output is given the form of a change, with its name for an address.
+    fn change<'a>(&self, plan: &Plan<'a>, index: usize) -> Result<Change<'a>> {
+        Ok(match self.kind {
+            ComparedKind::Drift => plan.drift.get(index)?,
+            ComparedKind::Deferred => Change {
+                reason: plan.deferred[index].reason.clone(),
+                ..plan.deferred[index].change.clone()
+            },
+            ComparedKind::Output => Change {
+                address: self.output.clone().into(),
+                delta: plan.outputs[&self.output].clone(),
+                ..Change::default()
+            },
+            _ => plan.changes.get(index)?,
+        })
+    }
+
+    /// Each plan's change, without its values, and the effects.
+    fn read<'a>(
+        &self,
+        sides: [Side<'_, 'a>; 2],
+    ) -> Result<([Option<Change<'a>>; 2], [Effect<'a>; 2])> {
+        let [a, b] = [0, 1].map(|at| {
+            let change = self.indexes[at].map(|index| self.change(sides[at].plan, index));
+            change
+                .transpose()
+                .map_err(|error| error.in_file(sides[at].name))
+        });
+        let mut changes = [a?, b?];
+        let redacted = [0, 1].map(|at| {
+            let (veil, mut change) = (sides[at].veil?, changes[at].clone()?);
+            self.redact(&mut change, &veil.redactor);
+            Some(Effect::of(self.kind, &mut change))
+        });
+        let [mut a, mut b] = changes.each_mut().map(|change| {
+            change
+                .as_mut()
+                .map(|change| Effect::of(self.kind, change))
+                .unwrap_or_default()
+        });
+        // Only newer releases print identities.
+        for name in ["before_identity", "after_identity"] {
+            if !a.unmasked.contains_key(name) || !b.unmasked.contains_key(name) {
+                a.unmasked.remove(name);
+                b.unmasked.remove(name);
+            }
+        }
+        if let ([Some(first), Some(second)], false) = (&changes, self.kind == ComparedKind::Output)
+        {
+            if sides[0].is_saved() && !first.fits_schema {
+                a.adopt_undescribed(&b, first, sides[0]);
+            }
+            if sides[1].is_saved() && !second.fits_schema {
+                b.adopt_undescribed(&a, second, sides[1]);
+            }
+        }
+        if let Some(redacted) = &redacted[0] {
+            a.cover(redacted, &b);
+        }
+        if let Some(redacted) = &redacted[1] {
+            b.cover(redacted, &a);
+        }
+        Ok((changes, [a, b]))
+    }
+
+    fn differs(&self, sides: [Side; 2]) -> Result<bool> {
+        Ok(match self.read(sides)? {
+            ([Some(only), None] | [None, Some(only)], _) => {
+                self.kind == ComparedKind::Deferred || !only.is_routine()
+            }
+            (_, [a, b]) => a != b,
+        })
+    }
+
+    fn redact(&self, change: &mut Change, redactor: &Redactor) {
+        match self.kind {
+            ComparedKind::Output => redactor.output(&change.address, &mut change.delta),
+            _ => redactor.change(change),
+        }
+    }
+
+    /// The attributes that force a replacement, or have a finding, in either plan.
+    pub fn vital_attributes(&self, sides: [Side; 2], redactor: &Redactor) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for (side, index) in sides.iter().zip(self.indexes) {
+            let Some(index) = index.filter(|_| self.kind != ComparedKind::Output) else {
+                continue;
+            };
+            let mut change = self.change(side.plan, index)?;
+            redactor.change(&mut change);
+            let forcing = change
+                .delta
+                .replace_paths
+                .iter()
+                .filter_map(|path| path.first()?.as_str());
+            names.extend(forcing.map(String::from));
+            names.extend(
+                findings::judge(&change)
+                    .into_iter()
+                    .filter_map(|finding| finding.attribute),
+            );
+        }
+        Ok(names)
+    }
+
+    pub fn describe(&self, sides: [Side; 2], redactor: &Redactor) -> Result<ComparedItem> {
+        let (changes, clear) = self.read(sides)?;
+        let mut found = Vec::new();
+        if clear[0].steps != clear[1].steps {
+            let shown = changes.clone().map(|change| {
+                let redacted = change.map(|mut change| {
+                    self.redact(&mut change, redactor);
+                    Effect::of(self.kind, &mut change).steps
+                });
+                redacted.unwrap_or_default()
+            });
+            for name in differing([&clear[0].steps, &clear[1].steps]) {
+                let [a, b] = shown.each_ref().map(|steps| steps.get(name));
+                found.push(if a == b {
+                    Difference::new(path(name), None, None)
+                } else {
+                    Difference::new(path(name), a, b)
+                });
+            }
+        }
+        if let [Some(a), Some(b)] = &changes {
+            let settings = [&clear[0].settings, &clear[1].settings];
+            found.extend(differing(settings).map(|name| {
+                Difference::new(path(name), settings[0].get(name), settings[1].get(name))
+            }));
+            found.extend(
+                differing([&clear[0].unmasked, &clear[1].unmasked])
+                    .map(|name| Difference::new(path(name), None, None)),
+            );
+            found.sort_by(|a, b| a.path.cmp(&b.path));
+            for (name, values) in [
+                ("before", [&clear[0].before, &clear[1].before]),
+                ("after", [&clear[0].after, &clear[1].after]),
+            ] {
+                if values[0] != values[1] {
+                    self.describe_values(name, values, [a, b], redactor, &mut found);
+                }
+            }
+        }
+        let change = changes.iter().flatten().next().expect("one plan has it");
+        Ok(ComparedItem {
+            deposed: change.deposed.to_string(),
+            ..ComparedItem::new(self.kind, &redactor.address(&change.address), found)
+        })
+    }
+
+    /// The two values are redacted as one change, so that their labels agree.
+    fn describe_values<'a>(
+        &self,
+        name: &str,
+        clear: [&Value<'a>; 2],
+        changes: [&Change<'a>; 2],
+        redactor: &Redactor,
+        found: &mut Vec<Difference>,
+    ) {
+        // As in the engines' diff, a place that is sensitive before or after is hidden in both.
+        let masks = changes.iter().flat_map(|change| {
+            [
+                &change.delta.before_sensitive,
+                &change.delta.after_sensitive,
+            ]
+        });
+        let mask = masks.fold(Value::Null, |all, mask| either(&all, mask));
+        let mut both = Change {
+            mode: changes[0].mode,
+            type_name: changes[0].type_name.clone(),
+            provider: changes[0].provider.clone(),
+            address: changes[0].address.clone(),
+            fits_schema: changes.iter().all(|change| change.fits_schema),
+            delta: Delta {
+                before: clear[0].clone(),
+                after: clear[1].clone(),
+                before_sensitive: mask.clone(),
+                after_sensitive: mask,
+                ..Delta::default()
+            },
+            ..Change::default()
+        };
+        self.redact(&mut both, redactor);
+        let redacted = [both.before(), both.after()];
+        match self.kind {
+            ComparedKind::Output => values::report(path(name), redacted.map(Some), found),
+            _ => values::report_attributes(path(name), clear, redacted, found),
+        }
+    }
+}
+
+fn differing<K: Ord, V: PartialEq>([a, b]: [&BTreeMap<K, V>; 2]) -> impl Iterator<Item = &K> {
+    let changed = a
+        .iter()
+        .filter(move |(key, value)| b.get(key) != Some(value))
+        .map(|(key, _)| key);
+    changed.chain(b.keys().filter(move |key| !a.contains_key(key)))
+}

@@ -1,0 +1,125 @@
+//! Whether two plans would do the same thing, and how two states differ.
+//!
+//! The clear values decide. What is printed comes from redacted copies of them, so a difference
+//! that redaction hides is still reported, by name alone.
+
+mod changes;
+mod effect;
+mod ignoring;
+mod objects;
+mod report;
+mod settings;
+pub mod states;
+mod text;
+mod values;
+mod veil;
+
+use std::sync::Arc;
+
+pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
+pub use states::StateSide;
+pub use veil::Veil;
+
+use crate::analysis::edits::Globs;
+use crate::dialect::Product;
+use crate::error::Result;
+use crate::model::{Plan, PlanMode};
+use crate::redact::Redactor;
+use crate::value::Value;
+
+/// One of the two plans, in clear.
+#[derive(Clone, Copy)]
+pub struct Side<'s, 'a> {
+    /// Stands for the file in messages.
+    pub name: &'s str,
+    pub plan: &'s Plan<'a>,
+    pub veil: Option<&'s Veil>,
+}
+
+impl Side<'_, '_> {
+    fn is_saved(self) -> bool {
+        self.plan.origin.plan_writer.is_some()
+    }
+
+    /// A refresh-only plan lists no changes, and can be applied if it has drift.
+    fn looks_refresh_only(self) -> bool {
+        self.plan.has_only_drift()
+            && (self.plan.printed_applyable != Some(false)
+                || self.plan.printed_errored == Some(true))
+    }
+
+    /// JSON has no mode. Where it looks just like the other side, a saved plan, it takes that one's.
+    fn is_refresh_only(self, other: Self) -> bool {
+        match (self.plan.mode, other.plan.mode) {
+            (Some(mode), _) => mode == PlanMode::RefreshOnly,
+            (None, Some(mode)) if other.looks_refresh_only() && self.looks_refresh_only() => {
+                mode == PlanMode::RefreshOnly
+            }
+            (None, _) => self.looks_refresh_only(),
+        }
+    }
+
+    fn mode(self) -> Option<Value<'static>> {
+        Some(Value::String(self.plan.mode?.name().into()))
+    }
+
+    fn errored(self) -> Option<Value<'static>> {
+        self.is_saved()
+            .then_some(self.plan.is_errored)
+            .or(self.plan.printed_errored)
+            .map(Value::Bool)
+    }
+}
+
+/// `redactor` is called only if there is something to print.
+pub fn compare(
+    sides: [Side; 2],
+    ignored: &Globs,
+    redactor: impl FnOnce() -> Result<Arc<Redactor>>,
+) -> Result<Comparison> {
+    let (mut items, mut ignored_count) = (Vec::new(), 0);
+    for (name, values) in [
+        ("mode", sides.map(Side::mode)),
+        ("errored", sides.map(Side::errored)),
+    ] {
+        if let [Some(a), Some(b)] = values
+            && a != b
+        {
+            items.push(ComparedItem::new(
+                ComparedKind::Plan,
+                "",
+                vec![Difference::new(values::path(name), Some(&a), Some(&b))],
+            ));
+        }
+    }
+    let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides));
+    if !changes.is_empty() || !settings.is_empty() {
+        let redactor = redactor()?;
+        let described = crate::parallel::map(changes.len(), |index| {
+            let mut item = changes[index].describe(sides, &redactor)?;
+            let count = item.differences.len();
+            if !ignored.is_empty() {
+                ignoring::apply(
+                    &mut item,
+                    ignored,
+                    &changes[index].vital_attributes(sides, &redactor)?,
+                );
+            }
+            Ok((count - item.differences.len(), item))
+        })?;
+        for (count, item) in described {
+            ignored_count += count;
+            items.extend((count == 0 || !item.differences.is_empty()).then_some(item));
+        }
+        items.extend(settings::describe(&settings, sides, &redactor));
+    }
+    Ok(Comparison::new(items, ignored_count))
+}
+
+/// A provider's address without either product's own registry. Any other host is another provider.
+fn without_registry(source: &str) -> &str {
+    let mut products = [Product::Terraform, Product::Tofu].into_iter();
+    products
+        .find_map(|product| source.strip_prefix(product.registry())?.strip_prefix('/'))
+        .unwrap_or(source)
+}

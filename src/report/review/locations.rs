@@ -1,0 +1,108 @@
+//! Where each change is written, from the sources that a saved plan holds.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::Facet;
+use super::draft::Draft;
+use crate::address::reference::without_keys;
+use crate::analysis::findings::{Finding, Location};
+use crate::host::file::cleaned;
+use crate::model::{self, Extension, SourceResource};
+
+pub struct Locator<'l> {
+    extension: &'l Extension<'l>,
+    /// The root module's directory, from the root of the repository.
+    root: &'l Path,
+    /// By the address of a block; `None` if the configuration has no such block.
+    blocks: HashMap<String, Option<(Option<&'l SourceResource<'l>>, Location)>>,
+}
+
+impl<'l> Locator<'l> {
+    /// `None` for a plan's JSON, which has no sources.
+    pub fn new(extension: Option<&'l Extension<'l>>, root: &'l Path) -> Option<Self> {
+        Some(Self {
+            extension: extension.filter(|extension| extension.modules.is_some())?,
+            root,
+            blocks: HashMap::default(),
+        })
+    }
+
+    pub fn locate_drafts(&mut self, drafts: &mut [Draft]) {
+        let resources = drafts.iter_mut().filter(|draft| {
+            !matches!(
+                draft.facet,
+                Facet::Error | Facet::Output | Facet::FailedCheck
+            )
+        });
+        for draft in resources {
+            let subject = &mut draft.subjects[0];
+            subject.location = self.find(&subject.address, None);
+            subject.is_block_removed =
+                subject.location.is_none() && matches!(draft.facet, Facet::Destroy | Facet::Forget);
+        }
+    }
+
+    pub fn locate_findings(&mut self, findings: &mut [Finding]) {
+        for finding in findings {
+            finding.location = self.find(&finding.address, finding.attribute.as_deref());
+        }
+    }
+
+    fn find(&mut self, address: &str, attribute: Option<&str>) -> Option<Location> {
+        let (extension, root) = (self.extension, self.root);
+        let block = self
+            .blocks
+            .entry(without_keys(address))
+            .or_insert_with_key(|block| {
+                let (resource, location) = written(extension, block)?;
+                Some((resource, from_repository(root, location)))
+            });
+        let (resource, location) = block.as_ref()?;
+        let of_attribute = resource.zip(attribute).and_then(|(resource, name)| {
+            let is_nested = |path: &str| {
+                path.strip_prefix(name)
+                    .is_some_and(|rest| rest.is_empty() || rest == "[0]")
+            };
+            resource.attributes.iter().find(|(path, _)| is_nested(path))
+        });
+        Some(of_attribute.map_or_else(
+            || location.clone(),
+            |(_, found)| from_repository(root, found),
+        ))
+    }
+}
+
+/// A block and its place. A downloaded module is not in the repository, so the call that brings it in stands for it.
+fn written<'l>(
+    extension: &'l Extension<'l>,
+    block: &str,
+) -> Option<(Option<&'l SourceResource<'l>>, &'l model::Location<'l>)> {
+    let (mut end, mut calls) = (0, Vec::new());
+    let module = |end: usize| extension.module(&block[..end.saturating_sub(1)]);
+    while let Some((name, _)) = block[end..]
+        .strip_prefix("module.")
+        .and_then(|rest| rest.split_once('.'))
+    {
+        calls.push(&module(end)?.calls.get(name)?.location);
+        end += "module.".len() + name.len() + 1;
+    }
+    let resource = module(end)?.resources.get(&block[end..])?;
+    let is_ours =
+        |location: &model::Location| !location.file.split('/').any(|name| name == ".terraform");
+    match calls.into_iter().rfind(|call| is_ours(call)) {
+        Some(call) if !is_ours(&resource.location) => Some((None, call)),
+        _ => Some((Some(resource), &resource.location)),
+    }
+}
+
+fn from_repository(root: &Path, location: &model::Location) -> Location {
+    let file = cleaned(&root.join(&location.file));
+    Location {
+        file: file
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/"),
+        line: location.line,
+    }
+}

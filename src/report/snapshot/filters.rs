@@ -1,0 +1,109 @@
+//! What the user leaves out of a snapshot, and the directory that it must not name.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use super::format::{Block, Section};
+use super::tree::quoted;
+use crate::analysis::edits::Globs;
+use crate::host::file;
+
+/// A snapshot's paths have these where they enter a string. A glob may have them or not.
+const ENCODINGS: [&str; 5] = [
+    "(json)",
+    "(yaml)",
+    "(yaml stream)",
+    "(base64)",
+    "(base64gzip)",
+];
+
+pub struct Filters {
+    pub ignored: Globs,
+    /// A value was written as withheld, which the user must be told.
+    pub has_met_withheld: AtomicBool,
+    /// What providers made up in a stream of test runs.
+    pub generated: Option<aho_corasick::AhoCorasick>,
+    addresses: Globs,
+    /// The spellings of the working directory, the longest first.
+    directories: Vec<String>,
+}
+
+impl Filters {
+    pub fn new(ignore: &[String], addresses: &[String], directory: &Path) -> Self {
+        let plain = |glob: &String| {
+            (ENCODINGS.iter()).fold(glob.clone(), |glob, word| glob.replace(word, ""))
+        };
+        let absolute = std::path::absolute(directory).map(|path| file::cleaned(&path));
+        // A directory as short as `/app` is more likely to be meant as a path on some server.
+        let mut directories: Vec<_> = [absolute, file::real_path(directory)]
+            .into_iter()
+            .flatten()
+            .filter(|path| path.components().count() > 2)
+            .map(|path| path.display().to_string())
+            .flat_map(|text| [text.replace('\\', "/"), text])
+            .collect();
+        directories.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        directories.dedup();
+        Self {
+            ignored: Globs::new(&ignore.iter().map(plain).collect::<Vec<_>>()),
+            addresses: Globs::new(addresses),
+            has_met_withheld: false.into(),
+            generated: None,
+            directories,
+        }
+    }
+
+    pub fn keeps(&self, address: &str) -> bool {
+        self.addresses.is_empty() || self.addresses.cover(address)
+    }
+
+    /// The text with a label in place of the working directory, and of each generated value.
+    pub fn portable<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let is_in_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        let mut text = Cow::Borrowed(text);
+        if let Some(generated) = self
+            .generated
+            .as_ref()
+            .filter(|generated| generated.is_match(&*text))
+        {
+            let mut out = String::new();
+            generated.replace_all_with(&text, &mut out, |_, _, out| {
+                out.push_str("(generated)");
+                true
+            });
+            text = out.into();
+        }
+        for directory in &self.directories {
+            let (mut out, mut done) = (String::new(), 0);
+            for (at, _) in text.match_indices(directory.as_str()) {
+                let end = at + directory.len();
+                if !text[..at].ends_with(is_in_name) && !text[end..].starts_with(is_in_name) {
+                    out.extend([&text[done..at], "(working directory)"]);
+                    done = end;
+                }
+            }
+            if done > 0 {
+                text = (out + &text[done..]).into();
+            }
+        }
+        text
+    }
+}
+
+/// The section that tells a reader what the file leaves out.
+pub fn section(ignore: &[String], addresses: &[String]) -> Option<Section> {
+    let mut blocks = Vec::new();
+    for (action, globs) in [("only", addresses), ("ignore", ignore)] {
+        blocks.extend(BTreeSet::from_iter(globs).into_iter().map(|glob| Block {
+            address: quoted(glob),
+            action: action.into(),
+            lines: Vec::new(),
+        }));
+    }
+    (!blocks.is_empty()).then(|| Section {
+        title: "filters".into(),
+        blocks,
+    })
+}

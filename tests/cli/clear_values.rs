@@ -1,0 +1,1 @@
+//! Analysis sees true values, and a report never does.

@@ -1,0 +1,1 @@
+//! Generated JSON and YAML documents, through every output.
