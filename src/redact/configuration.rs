@@ -5,7 +5,7 @@ use std::mem::take;
 use super::labels::Labels;
 use super::names::Named;
 use super::trace::{Scope, Symbol};
-use super::walk::{Position, Secrecy, Walk};
+use super::walk::{Position, Scrubber, Secrecy};
 use crate::address::child_module;
 use crate::model::{
     Argument, ByName, ConfigModule, ConfigResource, Configuration, DynamicBlock, Expression,
@@ -39,7 +39,7 @@ struct Modules<'m, 'a> {
     sources: &'m mut ByName<SourceModule<'a>>,
 }
 
-impl Walk<'_> {
+impl Scrubber<'_> {
     pub fn variables(&mut self, variables: &mut ByName<Variable>) {
         for (name, variable) in variables {
             self.defined(&ROOT.symbol("var", name), &mut variable.value);
@@ -159,7 +159,7 @@ impl Walk<'_> {
     }
 
     fn declare(&mut self, symbol: &Symbol, is_secret: bool) {
-        if let Some(found) = self.found.as_mut().filter(|_| is_secret) {
+        if let Some(found) = self.gathered.as_mut().filter(|_| is_secret) {
             found.trace.demand(symbol.clone(), Secrecy::Secret);
         }
     }
@@ -392,7 +392,7 @@ impl Walk<'_> {
         at: Position,
         sources: Secrecy,
     ) {
-        if let Some(found) = self.found.as_mut().filter(|_| sources > Secrecy::Open) {
+        if let Some(found) = self.gathered.as_mut().filter(|_| sources > Secrecy::Open) {
             found.trace.sink(scope, expression, sources);
         }
         expression
@@ -418,7 +418,7 @@ impl Walk<'_> {
             .iter_mut()
             .for_each(|constant| self.defined(&symbol, constant));
         self.around_constant(expression);
-        if let Some(found) = &mut self.found {
+        if let Some(found) = &mut self.gathered {
             found.trace.define(symbol, scope, expression);
         }
     }

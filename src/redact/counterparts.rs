@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::alignment::{self, is_break};
 use super::copies::{Copies, merged};
 use super::names::is_stand_in;
-use super::walk::Walk;
+use super::walk::Scrubber;
 use super::{Redactor, revisions, runs, shapes};
 use crate::embedded::packed::Unpacked;
 use crate::embedded::{self, Layer};
@@ -43,7 +43,7 @@ impl<'t> Side<'t> {
                 _ => None,
             })
             .collect();
-        let copies = &redactor.copies;
+        let copies = &redactor.hunted.copies;
         let mut hits = copies.find_encoded(text);
         hits.retain(|(hit, _)| {
             let next = packed.partition_point(|(run, ..)| run.end <= hit.start);
@@ -54,6 +54,7 @@ impl<'t> Side<'t> {
         hits.extend(copies.find_in(text, layer));
         hits.extend(
             redactor
+                .hunted
                 .counterparts
                 .get(text)
                 .into_iter()
@@ -206,9 +207,9 @@ fn in_text(redactor: &Redactor, sides: &[Side; 2], found: &mut Counterparts) {
             let secrets = sides[known].secrets_in(&places[known]);
             let mut unpaired = packed[known].iter().skip(packed[other].len());
             let holds_secret = |(_, text, layer): &(_, String, Layer)| {
-                let mut walk = Walk {
+                let mut walk = Scrubber {
                     layer: *layer,
-                    ..Walk::new(redactor)
+                    ..Scrubber::new(redactor)
                 };
                 walk.scrub(text).is_some()
             };

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::walk::{Position, Walk};
+use super::walk::{Position, Scrubber};
 use crate::model::{Check, Extension, Extra, Model, Module, Plan, State};
 use crate::value::{Text, Value};
 
@@ -16,7 +16,7 @@ const STRUCTURE: &[&str] = &[
     "timestamp", "to_display", "triggering_resource_address", "type",
 ];
 
-impl Walk<'_> {
+impl Scrubber<'_> {
     pub fn outside_lists(&mut self, model: &mut Model) {
         match model {
             Model::Plan(plan) => self.plan(plan),

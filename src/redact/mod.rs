@@ -11,6 +11,7 @@ mod copies;
 mod counterparts;
 mod document;
 mod escapes;
+mod hunted;
 pub mod known_plain;
 mod labels;
 mod manifests;
@@ -26,25 +27,22 @@ mod trace;
 mod walk;
 mod words;
 
-use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
 use clean::CleanTexts;
-use copies::Copies;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use hunted::Hunted;
 use labels::Labels;
 pub use names::Names;
 use trace::Symbol;
-use walk::{Found, Secrecy, Walk};
+use walk::{Gathered, Scrubber, Secrecy};
 
-use crate::embedded::Layer;
 use crate::error::Result;
 use crate::model::{Change, Delta, Detail, Items, Model, Module};
 use crate::parallel;
 use crate::redact::known_plain::KnownPlain;
 use crate::schema::Schemas;
-use crate::value::{Text, Value};
+use crate::value::Value;
 use crate::warnings::SchemaWarning;
 
 #[derive(Default)]
@@ -60,15 +58,10 @@ pub struct Redactor {
     pub warning: Option<Arc<SchemaWarning>>,
     schemas: Schemas,
     symbols: HashMap<Symbol, Secrecy>,
-    copies: Copies,
+    hunted: Hunted,
     /// It starts anew whenever more is known.
     clean: CleanTexts,
-    /// By text, the places that a secret has on the other side of an edit.
-    counterparts: HashMap<String, Vec<Range<usize>>>,
-    withheld: HashSet<String>,
-    /// The secrets that are too short or too ordinary for their copies to be looked for everywhere.
-    unsought: Vec<String>,
-    /// As in [`Found::changes`].
+    /// As in [`Gathered::changes`].
     changes: HashMap<String, (Labels, Value<'static>)>,
 }
 
@@ -95,17 +88,18 @@ impl Redactor {
             let earlier = models[..position].first();
             found.push(self.gather_outside_lists(model));
             let known = earlier.map_or(Vec::new(), |earlier| earlier.change_lists());
-            found.extend(
-                self.gather(&model.change_lists(), &known, true, |walk, change| {
-                    walk.change(change)
-                })?,
-            );
+            found.extend(self.gather(
+                &model.change_lists(),
+                &known,
+                true,
+                |scrubber, change| scrubber.change(change),
+            )?);
             let known = earlier.map_or(Vec::new(), |earlier| earlier.resource_lists());
             found.extend(self.gather(
                 &model.resource_lists(),
                 &known,
                 false,
-                |walk, resource| walk.resource(resource),
+                |scrubber, resource| scrubber.resource(resource),
             )?);
         }
         self.changes = found
@@ -113,75 +107,21 @@ impl Redactor {
             .flat_map(|found| found.changes.drain(..))
             .collect();
         if let [Model::Plan(a), Model::Plan(b)] = models {
-            found.push(Found {
+            found.push(Gathered {
                 revisions: revisions::between(a, b)?,
-                ..Found::default()
+                ..Gathered::default()
             });
         }
         self.clean = CleanTexts::default();
-        self.learn_copies(&mut found)?;
-        // Most withheld values are no secret, so only a whole copy of a long one is withheld too.
-        self.withheld = found
-            .into_iter()
-            .flat_map(|found| found.withheld)
-            .filter(|text| text.len() >= 8)
-            .collect();
+        self.start_hunting(found)?;
         self.clean = CleanTexts::new(resources);
         Ok(())
     }
 
-    /// Each round may reveal an older secret: in the change, then in the drift, then in another plan.
-    fn learn_copies(&mut self, found: &mut [Found]) -> Result<()> {
-        let mut all = Found::default();
-        for found in found {
-            all.secrets.append(&mut found.secrets);
-            all.words.append(&mut found.words);
-            all.revisions.append(&mut found.revisions);
-        }
-        self.copies = Copies::new(&all.secrets, &all.words)?;
-        // Both sides of most edits to a secret are known already.
-        let known: HashSet<_> = all.secrets.iter().collect();
-        all.revisions
-            .retain(|sides| !sides.iter().all(|side| known.contains(side)));
-        drop(known);
-        for _ in 0..if self.copies.is_empty() { 0 } else { 3 } {
-            let batches = parallel::batches(all.revisions.len(), |range| {
-                let mut found = Vec::new();
-                for [old, new] in &all.revisions[range] {
-                    counterparts::find(
-                        self,
-                        [(old, Layer::default()), (new, Layer::default())],
-                        &mut found,
-                    );
-                }
-                Ok(found)
-            })?;
-            let found: Vec<_> = batches.into_iter().flatten().collect();
-            if found.is_empty() {
-                break;
-            }
-            // A short one may be no secret at all, and is hidden only in its place.
-            let telling =
-                counterparts::texts_of(&found).filter(|text| text.len() >= copies::SHORTEST);
-            telling.for_each(|text| all.add_part(text));
-            for (text, places) in found {
-                self.counterparts.entry(text).or_default().extend(places);
-            }
-            for places in self.counterparts.values_mut() {
-                places.sort_by_key(|place| (place.start, place.end));
-                places.dedup();
-            }
-            self.copies = Copies::new(&all.secrets, &all.words)?;
-        }
-        all.secrets.retain(|secret| !copies::is_telling(secret));
-        self.unsought = [all.secrets, all.words].concat();
-        Ok(())
-    }
-
-    fn gather_outside_lists(&self, model: &Model) -> Found {
-        let mut walk = Walk::gathering(self);
-        walk.outside_lists(&mut model.clone());
-        walk.found.unwrap_or_default()
+    fn gather_outside_lists(&self, model: &Model) -> Gathered {
+        let mut scrubber = Scrubber::gathering(self);
+        scrubber.outside_lists(&mut model.clone());
+        scrubber.gathered.unwrap_or_default()
     }
 
     /// An item that is stored just as a `known` one teaches nothing new.
@@ -190,8 +130,8 @@ impl Redactor {
         lists: &[&Items<'a, T>],
         known: &[&Items<'a, T>],
         takes_routine: bool,
-        visit: impl Fn(&mut Walk, &mut T) + Sync,
-    ) -> Result<Vec<Found>> {
+        visit: impl Fn(&mut Scrubber, &mut T) + Sync,
+    ) -> Result<Vec<Gathered>> {
         let each = |lists: &[&'_ Items<'a, T>]| {
             let places = lists
                 .iter()
@@ -206,30 +146,30 @@ impl Redactor {
             .map(|(list, index)| (&known[list].headings[index].address, (known[list], index)));
         let (by_address, places): (HashMap<_, _>, _) = (by_address.collect(), each(lists));
         parallel::batches(places.len(), |range| {
-            let mut walk = Walk::gathering(self);
+            let mut scrubber = Scrubber::gathering(self);
             for &(list, index) in &places[range] {
                 let twin = by_address.get(&lists[list].headings[index].address);
                 if !twin.is_some_and(|&(other, other_index)| {
                     lists[list].is_stored_as(index, other, other_index)
                 }) {
                     visit(
-                        &mut walk,
+                        &mut scrubber,
                         &mut lists[list].get_with(index, Detail::Skimmed)?,
                     );
                 }
             }
-            Ok(walk.found.unwrap_or_default())
+            Ok(scrubber.gathered.unwrap_or_default())
         })
     }
 
     /// Redacts a model whose secrets it has learnt. Each resource is redacted when it is decoded.
     pub fn redact(self: &Arc<Self>, model: &mut Model) {
-        Walk::new(self).outside_lists(model);
+        Scrubber::new(self).outside_lists(model);
         let mut resources = |module: &mut Module| {
             let redactor = self.clone();
             module
                 .resources
-                .edit(move |resource| Walk::new(&redactor).resource(resource));
+                .edit(move |resource| Scrubber::new(&redactor).resource(resource));
         };
         match model {
             Model::Plan(plan) => {
@@ -239,7 +179,7 @@ impl Redactor {
                     let redactor = self.clone();
                     module
                         .resources
-                        .edit(move |resource| Walk::new(&redactor).planned_resource(resource));
+                        .edit(move |resource| Scrubber::new(&redactor).planned_resource(resource));
                 });
                 plan.prior_state
                     .iter_mut()
@@ -253,80 +193,21 @@ impl Redactor {
     fn redact_changes<'a>(self: &Arc<Self>, changes: &mut Items<'a, Change<'a>>) {
         let redactor = self.clone();
         changes.edit_with_original(move |change, original| {
-            let mut walk = Walk::new(&redactor);
-            walk.change(change);
+            let mut scrubber = Scrubber::new(&redactor);
+            scrubber.change(change);
             // Most changes have no secret, and then their planned values have none either.
-            if change.planned.is_some() && (walk.has_renamed || !change.hidden.is_empty()) {
-                change.planned = walk.planned_side(original()?);
+            if change.planned.is_some() && (scrubber.has_renamed || !change.hidden.is_empty()) {
+                change.planned = scrubber.planned_side(original()?);
             }
             Ok(())
         });
     }
 
     pub fn change(&self, change: &mut Change) {
-        Walk::new(self).change(change);
+        Scrubber::new(self).change(change);
     }
 
     pub fn output(&self, name: &str, delta: &mut Delta) {
-        Walk::new(self).output(name, delta);
+        Scrubber::new(self).output(name, delta);
     }
-
-    /// Redacts what a program has said after reading the clear values. It may have quoted any of
-    /// them, so even a short secret is looked for, and so is a withheld value.
-    pub fn for_messages(&self) -> Result<impl Fn(&str) -> String> {
-        let others = self
-            .unsought
-            .iter()
-            .chain(&self.withheld)
-            .map(|text| text.trim());
-        let others: HashSet<_> = others.filter(|text| !names::is_stand_in(text)).collect();
-        let others = Copies::exactly(&others.into_iter().map(String::from).collect::<Vec<_>>())?;
-        Ok(move |text: &str| {
-            let hits = [
-                self.copies.find(text),
-                self.copies.find_encoded(text),
-                others.find(text),
-            ]
-            .concat();
-            let places = copies::merged(hits).into_iter().map(|(place, _)| place);
-            strings::splice(text, places, |_| Some("(sensitive value)".into()))
-                .unwrap_or_else(|| text.into())
-        })
-    }
-
-    /// Only the instance keys of an address can be secrets.
-    pub fn address<'t>(&self, address: &'t str) -> Cow<'t, str> {
-        let Some(start) = address.find("[\"") else {
-            return address.into();
-        };
-        let mut hits = self.copies.find(&address[start..]);
-        let keys = &address.as_bytes()[start..];
-        // Between two keys, a module's name may be anything.
-        hits.retain(|(range, _)| {
-            memchr::memmem::rfind(&keys[..range.start], b"[\"")
-                >= memchr::memmem::rfind(&keys[..range.start], b"\"]")
-        });
-        numbered(&address[start..], hits).map_or(address.into(), |keys| {
-            format!("{}{keys}", &address[..start]).into()
-        })
-    }
-
-    fn edit_address(&self, address: &mut Text) {
-        if let Cow::Owned(edited) = self.address(address) {
-            *address = edited.into();
-        }
-    }
-
-    /// A map's or an instance's key without the secrets in it, if it has any.
-    fn key(&self, key: &str) -> Option<String> {
-        numbered(key, self.copies.find(key))
-    }
-}
-
-/// A key must read the same all through the document, so its label has the secret's own number.
-fn numbered(text: &str, hits: Vec<copies::Hit>) -> Option<String> {
-    let mut numbers = hits.iter().map(|(_, number)| number + 1);
-    strings::splice(text, hits.iter().map(|(range, _)| range.clone()), |_| {
-        Some(format!("(sensitive key {})", numbers.next()?))
-    })
 }

@@ -2,14 +2,14 @@
 
 use super::labels::Labels;
 use super::revisions;
-use super::walk::{Position, Walk, depends_on_sibling};
+use super::walk::{Position, Scrubber, depends_on_sibling};
 use crate::model::mask::any_true;
 use crate::model::{Change, Delta, Invocation, Output, Planned, PlannedOutput, Resource};
 use crate::schema::TypeOf;
 use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
 
-impl<'r> Walk<'r> {
+impl<'r> Scrubber<'r> {
     /// The position of a resource's attributes.
     fn top<'p>(&self, of: TypeOf, cleared: &'p [String]) -> Position<'p>
     where
@@ -29,7 +29,7 @@ impl<'r> Walk<'r> {
     /// The attributes that the schema lacks, and that are no secret on any side. A side is a value and its mask.
     fn cleared(&self, of: TypeOf, fits_schema: bool, sides: &[(&Value, &Value)]) -> Vec<String> {
         let redactor = self.redactor;
-        if fits_schema || !redactor.withholds_values && redactor.withheld.is_empty() {
+        if fits_schema || !redactor.withholds_values && !redactor.hunted.has_withheld() {
             return Vec::new();
         }
         let is_cleared = |name: &str| {
@@ -58,7 +58,7 @@ impl<'r> Walk<'r> {
         let at = self.top(change.type_of(), &cleared);
         self.labels = Labels::default();
         self.delta(&mut change.delta, at);
-        match &mut self.found {
+        match &mut self.gathered {
             None => change.hidden = self.labels.digests(),
             Some(found) if !self.labels.is_empty() && change.deposed.is_empty() => {
                 let mask = change.delta.after_sensitive.clone().into_owned();
@@ -249,7 +249,7 @@ impl<'r> Walk<'r> {
                 pairs.map(|(name, old, new)| old == Some(new) && !depends_on_sibling(name)),
             );
         }
-        if let Some(found) = &mut self.found {
+        if let Some(found) = &mut self.gathered {
             revisions::collect(&delta.before, &delta.after, &mut found.revisions);
         }
         self.masked(
@@ -260,9 +260,9 @@ impl<'r> Walk<'r> {
             at,
         );
         // An attribute that doesn't change has nothing new to teach, and needs no redaction if its old value needed none.
-        if self.found.is_none() && self.reshaped {
+        if self.gathered.is_none() && self.reshaped {
             repeats.clear();
-        } else if self.found.is_none() && !self.labels.is_empty() {
+        } else if self.gathered.is_none() && !self.labels.is_empty() {
             for (is_repeat, (name, _)) in repeats.iter_mut().zip(delta.after.members()) {
                 *is_repeat &= !self.labels.has_any_in(name);
             }
@@ -325,7 +325,7 @@ impl<'r> Walk<'r> {
                 ..at
             },
         );
-        if self.found.is_none() && self.reshaped {
+        if self.gathered.is_none() && self.reshaped {
             let marks = mask.clone();
             for mirror in unknown.into_iter().chain([mask]) {
                 self.value(

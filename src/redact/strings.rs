@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::clean::Slot;
 use super::copies::{Copies, Hit};
-use super::walk::{Found, Position, Walk};
+use super::walk::{Gathered, Position, Scrubber};
 use super::{assignments, copies, manifests, runs, shapes};
 use crate::embedded::packed::Unpacked;
 use crate::embedded::{self, Layer};
 use crate::value::{Hidden, Reason};
 
-impl Walk<'_> {
+impl Scrubber<'_> {
     /// The text without the secrets in it, if it has any.
     pub fn scrub(&mut self, text: &str) -> Option<String> {
         if text.len() < copies::SHORTEST && !self.layer.is_packed() {
@@ -24,7 +24,7 @@ impl Walk<'_> {
         if slot.as_ref().is_some_and(Slot::is_clean) {
             return None;
         }
-        let gathered = |walk: &Self| walk.found.as_ref().map(Found::count);
+        let gathered = |walk: &Self| walk.gathered.as_ref().map(Gathered::count);
         let earlier = gathered(self);
         let scrubbed = self.search(text);
         if let Some(slot) = slot.filter(|_| scrubbed.is_none() && gathered(self) == earlier) {
@@ -34,7 +34,7 @@ impl Walk<'_> {
     }
 
     fn search(&mut self, text: &str) -> Option<String> {
-        let copies = &self.redactor.copies;
+        let copies = &self.redactor.hunted.copies;
         let mut hits = copies.find_in(text, self.layer);
         let places = self.evident_in(text);
         if !places.is_empty() {
@@ -55,13 +55,14 @@ impl Walk<'_> {
     fn evident_in(&mut self, text: &str) -> Vec<Range<usize>> {
         let mut places = shapes::find(text);
         places.extend(manifests::find(text));
-        if let Some(found) = &mut self.found {
+        if let Some(found) = &mut self.gathered {
             places
                 .drain(..)
                 .for_each(|place| found.add_part(&text[place]));
-        } else if !self.redactor.counterparts.is_empty() {
+        } else if !self.redactor.hunted.counterparts.is_empty() {
             places.extend(
                 self.redactor
+                    .hunted
                     .counterparts
                     .get(text)
                     .into_iter()
@@ -103,7 +104,7 @@ impl Walk<'_> {
     /// copies are not looked for, being short, or spelt in a way that only a parser can undo.
     fn scrub_named(&mut self, text: &str) -> Option<String> {
         let named = self.named_in(text)?;
-        if let Some(found) = &mut self.found {
+        if let Some(found) = &mut self.gathered {
             found.secrets.extend(named.secrets);
             found.words.extend(named.words);
             return None;
@@ -130,7 +131,7 @@ impl Walk<'_> {
             .or_else(|| Some(self.label(text)))
     }
 
-    fn named_in(&self, text: &str) -> Option<Found> {
+    fn named_in(&self, text: &str) -> Option<Gathered> {
         let names = &self.redactor.names;
         if !self.layer.has_room()
             || memchr::memchr2(b':', b'=', text.as_bytes()).is_none()
@@ -138,7 +139,7 @@ impl Walk<'_> {
         {
             return None;
         }
-        let (mut named, mut document) = (Found::default(), embedded::json(text));
+        let (mut named, mut document) = (Gathered::default(), embedded::json(text));
         if document.is_none() {
             named
                 .secrets
@@ -146,12 +147,12 @@ impl Walk<'_> {
             document = text.contains(": ").then(|| embedded::yaml(text)).flatten();
         }
         if let Some(mut document) = document {
-            let mut inner = Walk {
+            let mut inner = Scrubber {
                 layer: self.layer.inside(),
-                ..Walk::gathering(self.redactor)
+                ..Scrubber::gathering(self.redactor)
             };
             inner.value(&mut document, Position::UNTYPED);
-            let found = inner.found.unwrap_or_default();
+            let found = inner.gathered.unwrap_or_default();
             named.secrets.extend(found.secrets);
             named.words = found.words;
         }

@@ -66,7 +66,7 @@ impl Position<'_> {
 
 /// What a first walk learns for the second.
 #[derive(Default)]
-pub struct Found {
+pub struct Gathered {
     pub secrets: Vec<String>,
     /// Ordinary words in secret collections, which are hidden there and not everywhere.
     pub words: Vec<String>,
@@ -77,7 +77,7 @@ pub struct Found {
     pub changes: Vec<(String, (Labels, Value<'static>))>,
 }
 
-impl Found {
+impl Gathered {
     /// Of the secrets and words.
     pub fn count(&self) -> usize {
         self.secrets.len() + self.words.len()
@@ -93,11 +93,11 @@ impl Found {
     }
 }
 
-pub struct Walk<'r> {
+pub struct Scrubber<'r> {
     pub redactor: &'r Redactor,
     pub labels: Labels,
     /// Present while gathering.
-    pub found: Option<Found>,
+    pub gathered: Option<Gathered>,
     /// Whether a key was changed, so that masks and types no longer match.
     pub reshaped: bool,
     /// Whether that has happened anywhere so far.
@@ -121,12 +121,12 @@ pub fn depends_on_sibling(name: &str) -> bool {
     PAIR_VALUES.contains(&name) || manifests::is_data(name) || name == "secret"
 }
 
-impl<'r> Walk<'r> {
+impl<'r> Scrubber<'r> {
     pub fn new(redactor: &'r Redactor) -> Self {
         Self {
             redactor,
             labels: Labels::default(),
-            found: None,
+            gathered: None,
             reshaped: false,
             has_renamed: false,
             layer: Layer::default(),
@@ -135,7 +135,7 @@ impl<'r> Walk<'r> {
 
     pub fn gathering(redactor: &'r Redactor) -> Self {
         Self {
-            found: Some(Found::default()),
+            gathered: Some(Gathered::default()),
             ..Self::new(redactor)
         }
     }
@@ -313,7 +313,7 @@ impl<'r> Walk<'r> {
         } else {
             Value::Object(vec![(key, Value::unknown(Shape::Scalar))])
         };
-        if let (Value::Object(members), Some(_)) = (&mut *object, &self.found) {
+        if let (Value::Object(members), Some(_)) = (&mut *object, &self.gathered) {
             let labels = take(&mut self.labels);
             self.members(members, at);
             self.labels = labels;
@@ -352,7 +352,7 @@ impl<'r> Walk<'r> {
             {
                 Secrecy::InsideSecret
             }
-            Secrecy::Open if !at.is_cleared && self.redactor.withheld.contains(text) => {
+            Secrecy::Open if !at.is_cleared && self.redactor.hunted.is_withheld(text) => {
                 Secrecy::Withheld
             }
             secrecy => secrecy,
@@ -365,7 +365,7 @@ impl<'r> Walk<'r> {
     }
 
     fn hide(&mut self, text: &str, secrecy: Secrecy) -> Hidden {
-        if let Some(found) = &mut self.found {
+        if let Some(found) = &mut self.gathered {
             match secrecy {
                 Secrecy::InsideSecret => found.add_part(text),
                 Secrecy::Secret => found.secrets.push(text.into()),
@@ -383,7 +383,7 @@ impl<'r> Walk<'r> {
         if secrecy != Secrecy::Withheld {
             return Reason::Sensitive;
         }
-        if let (Some(warning), None) = (&self.redactor.warning, &self.found) {
+        if let (Some(warning), None) = (&self.redactor.warning, &self.gathered) {
             warning.has_effect(Effect::Withheld);
         }
         Reason::Withheld
