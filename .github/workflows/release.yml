@@ -29,7 +29,7 @@ jobs:
     env:
       RUSTUP_TOOLCHAIN: "1.95"
       TARGET: ${{ matrix.target }}
-      BINARY: target/${{ matrix.target }}/release/tfjson${{ contains(matrix.target, 'windows') && '.exe' || '' }}
+      BINARY: target/${{ matrix.target }}/dist/tfjson${{ contains(matrix.target, 'windows') && '.exe' || '' }}
     steps:
       # Text files are compiled into the binary, and must not gain carriage returns on Windows.
       - run: git config --global core.autocrlf false
@@ -43,7 +43,7 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
-      - run: cargo build --locked --release --target "$TARGET"
+      - run: cargo build --locked --profile dist --target "$TARGET"
       - name: Check that the binary is static
         if: runner.os == 'Linux'
         run: file "$BINARY" | grep -E 'static(ally|-pie) linked'

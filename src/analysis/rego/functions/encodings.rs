@@ -1,13 +1,16 @@
 //! Functions that encode, decode and hash.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::alphabet::{self, Alphabet};
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regorus::Value;
 use sha2::Digest;
 
 use super::printing::{Layout, json};
-use super::{Failure, Function, Invalid, Outcome, text};
+use super::{Failure, Function, Invalid, Outcome, array, elements, text};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -21,8 +24,10 @@ pub const FUNCTIONS: &[Function] = &[
     ("json.marshal", 1, |a| Ok(json(&a[0], None)?.into())),
     ("json.marshal_with_options", 2, marshal_with_options),
     ("parse_config", 2, parse_config),
-    ("urlquery.decode", 1, decode_query),
-    ("urlquery.encode", 1, encode_query),
+    ("urlquery.decode", 1, |a| Ok(decode_query(text(&a[0])?)?.into())),
+    ("urlquery.decode_object", 1, decode_query_object),
+    ("urlquery.encode", 1, |a| Ok(encode_query(text(&a[0])?).into())),
+    ("urlquery.encode_object", 1, encode_query_object),
 ];
 
 fn hash<D: Digest>(arguments: &[Value]) -> Outcome {
@@ -73,33 +78,63 @@ fn marshal_with_options(arguments: &[Value]) -> Outcome {
     Ok(json(&arguments[0], pretty.then_some(layout))?.into())
 }
 
-fn decode_query(arguments: &[Value]) -> Outcome {
-    let mut bytes = text(&arguments[0])?.bytes();
-    let digit = |byte: Option<u8>| {
-        byte.and_then(|byte| char::from(byte).to_digit(16))
-            .ok_or(Invalid)
-    };
-    let mut out = Vec::new();
-    while let Some(byte) = bytes.next() {
-        out.push(match byte {
-            b'+' => b' ',
-            b'%' => (digit(bytes.next())? * 16 + digit(bytes.next())?) as u8,
-            _ => byte,
-        });
+/// Go refuses a `%` that two hex digits don't follow.
+fn decode_query(text: &str) -> Outcome<String> {
+    let is_escape = |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
+    if !text.split('%').skip(1).all(is_escape) {
+        return Err(Invalid);
     }
-    Ok(String::from_utf8_lossy(&out).as_ref().into())
+    let text = text.replace('+', " ");
+    Ok(percent_decode_str(&text).decode_utf8_lossy().into())
 }
 
-fn encode_query(arguments: &[Value]) -> Outcome {
-    let mut out = String::new();
-    for byte in text(&arguments[0])?.bytes() {
-        match byte {
-            b' ' => out.push('+'),
-            _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => out.push(byte.into()),
-            _ => out.push_str(&format!("%{byte:02X}")),
+fn decode_query_object(arguments: &[Value]) -> Outcome {
+    let query = text(&arguments[0])?;
+    // Go refuses the old separator.
+    if query.contains(';') {
+        return Err(Invalid);
+    }
+    let mut lists = BTreeMap::<_, Vec<_>>::new();
+    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let list = lists.entry(decode_query(name)?).or_default();
+        list.push(decode_query(value)?);
+    }
+    let members = lists
+        .into_iter()
+        .map(|(name, list)| (name.into(), array(list)));
+    Ok(members.collect::<BTreeMap<Value, _>>().into())
+}
+
+fn encode_query(text: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~')
+        .remove(b' ');
+    utf8_percent_encode(text, ESCAPED)
+        .to_string()
+        .replace(' ', "+")
+}
+
+fn encode_query_object(arguments: &[Value]) -> Outcome {
+    let mut lists = BTreeMap::new();
+    for (name, value) in arguments[0].as_object().map_err(|_| Invalid)?.iter() {
+        let name = text(name).map_or_else(|_| json(name, None), |name| Ok(name.into()))?;
+        lists.insert(name, elements(value).unwrap_or_else(|_| vec![value]));
+    }
+    let mut pairs = Vec::new();
+    for (name, values) in lists {
+        for value in values {
+            pairs.push(format!(
+                "{}={}",
+                encode_query(&name),
+                encode_query(text(value)?)
+            ));
         }
     }
-    Ok(out.into())
+    Ok(pairs.join("&").into())
 }
 
 /// Conftest's function. It has parsers for more formats, and for several YAML documents at once.
