@@ -5,4 +5,6 @@ pub mod reference;
 mod resource;
 
 pub use provider::{ProviderAddress, split_provider_config};
-pub use resource::{Key, Mode, ModulePath, ResourceAddress, child_module, is_name, join};
+pub use resource::{
+    Key, Mode, ModulePath, ResourceAddress, child_module, in_module, is_name, join,
+};

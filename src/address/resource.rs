@@ -62,6 +62,19 @@ pub struct ResourceAddress<'a> {
 }
 
 impl<'a> Key<'a> {
+    /// Reads a step such as `[0]`, `["a"]` or `[*]`.
+    pub fn parse(step: &'a str) -> Option<Self> {
+        let inner = step.strip_prefix('[')?;
+        if let Some(quoted) = inner.strip_prefix('"') {
+            let (key, rest) = quote::unquote(quoted)?;
+            return (rest == "]").then_some(Self::String(key));
+        }
+        match inner.strip_suffix(']')? {
+            "*" => Some(Self::Unknown),
+            index => index.parse().ok().map(Self::Int),
+        }
+    }
+
     /// The `index` member of the JSON.
     pub fn to_value(&self) -> Option<Value<'a>> {
         match self {
@@ -219,6 +232,12 @@ fn malformed() -> Error {
 pub fn child_module(parent: &str, call: &str) -> String {
     let dot = if parent.is_empty() { "" } else { "." };
     format!("{parent}{dot}module.{call}")
+}
+
+/// An address within a module, as seen from the root.
+pub fn in_module(module: &str, address: &str) -> String {
+    let dot = if module.is_empty() { "" } else { "." };
+    format!("{module}{dot}{address}")
 }
 
 pub fn is_name(name: &str) -> bool {

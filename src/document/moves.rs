@@ -1,23 +1,27 @@
 //! The `moved` blocks that a plan lacks.
 
 use super::Document;
+use super::content::Wanted;
 use super::models::into_plan;
 use super::redaction::Shown;
-use crate::analysis::moves::{self, blocks::Advice};
+use crate::analysis::moves;
 use crate::error::Result;
+use crate::report::moves::{MoveAdvice, advice};
 
 impl Document {
-    pub(crate) fn moves(&self) -> Result<Advice> {
+    /// Finds the destroys and creates that are one object under a new address, as `tfjson moves` does.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::plan`] does.
+    pub fn moves(&self) -> Result<MoveAdvice> {
         self.require_plan()?;
-        let advice = || {
-            let plan = into_plan(self.redacted(Shown::Report)?);
-            let mut advice = moves::find(&plan)?.advice(&plan);
-            advice.warnings.extend(
-                plan.is_errored
-                    .then(|| "planning failed, so the plan may lack some of the moves".into()),
-            );
-            Ok(advice)
+        let advise = || {
+            let model = self.read_for_people(Wanted::SECRETS)?;
+            let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
+            let plan = into_plan(model);
+            Ok(advice(&plan, &moves::find(&plan)?, &redactor))
         };
-        self.named(advice())
+        self.named(advise())
     }
 }

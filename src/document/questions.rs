@@ -7,8 +7,10 @@ use super::state_file::StoredState;
 use crate::error::Result;
 use crate::model::Model;
 use crate::report::answers::lookup::Question;
-use crate::report::answers::secrets::{self, Kind, Secret};
-use crate::report::answers::{Inventory, Redacted, Selection, Views, listing};
+use crate::report::answers::{
+    GetOptions, Inventory, ListOptions, ListedObject, Redacted, Secret, SecretKind, Selection,
+    Side, Views, listing, secrets,
+};
 use crate::value::Value;
 
 const ADDRESSES: Wanted = Wanted {
@@ -16,21 +18,45 @@ const ADDRESSES: Wanted = Wanted {
     ..Wanted::ACTIONS
 };
 
+fn options_of(it: &Selection, show_sensitive: bool) -> ListOptions {
+    ListOptions {
+        addresses: it.addresses.clone(),
+        only: it.only.clone(),
+        depends_on: it.depends_on.clone(),
+        show_sensitive,
+    }
+}
+
 impl Document {
-    pub(crate) fn addresses(
-        &self,
-        selection: &Selection,
-        shows_sensitive: bool,
-    ) -> Result<Vec<String>> {
+    pub(crate) fn addresses(&self, it: &Selection, show: bool) -> Result<Vec<String>> {
+        self.list(&options_of(it, show))
+    }
+
+    pub(crate) fn records(&self, it: &Selection, show: bool) -> Result<Vec<ListedObject<'_>>> {
+        self.list_objects(&options_of(it, show))
+    }
+
+    pub(crate) fn secrets(&self, it: &Selection) -> Result<Vec<Secret>> {
+        self.list_secrets(&options_of(it, false))
+    }
+
+    /// The addresses that `tfjson list` prints, in the order of the engines' `state list`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file is damaged, if [`ListOptions::only`] is set for a state, or if
+    /// [`ListOptions::depends_on`] names nothing.
+    pub fn list(&self, options: &ListOptions) -> Result<Vec<String>> {
         let list = || {
             // Only a string key can hold a secret, and only then are schemas and values needed.
             let may_hide = |model: &Model| {
                 let entries = Inventory::new(model).entries();
-                !shows_sensitive && entries.iter().any(|entry| entry.address.contains("[\""))
+                !options.show_sensitive
+                    && entries.iter().any(|entry| entry.address().contains("[\""))
             };
-            let is_whole = selection.depends_on.is_some()
-                || !selection.only.is_empty() && self.is_plan()
-                || !shows_sensitive && self.seems_to_have_string_keys();
+            let is_whole = options.depends_on.is_some()
+                || !options.only.is_empty() && self.is_plan()
+                || !options.show_sensitive && self.seems_to_have_string_keys();
             let mut model = match is_whole {
                 true => self.whole()?,
                 false => self.read(ADDRESSES)?,
@@ -41,43 +67,84 @@ impl Document {
             }
             let redacted = hides.then(|| self.redacted_copy(&model)).transpose()?;
             let views = self.views(&model, redacted.as_ref());
-            listing::addresses(&views, selection, &self.setting.warnings)
+            listing::addresses(&views, options, &self.setting.warnings)
         };
         self.named(list())
     }
 
-    pub(crate) fn records(
-        &self,
-        selection: &Selection,
-        shows_sensitive: bool,
-    ) -> Result<Vec<Value<'_>>> {
+    /// The same objects with their values, deposed ones included.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::list`] does.
+    pub fn list_objects(&self, options: &ListOptions) -> Result<Vec<ListedObject<'_>>> {
         let list = || {
             let model = self.whole()?;
-            let redacted = (!shows_sensitive)
+            let redacted = (!options.show_sensitive)
                 .then(|| self.redacted_copy(&model))
                 .transpose()?;
             let views = self.views(&model, redacted.as_ref());
-            let records = listing::records(&views, selection, &self.setting.warnings)?;
-            if records.iter().any(Value::has_withheld) {
+            let objects = listing::objects(&views, options, &self.setting.warnings)?;
+            let mut changes = objects.iter().map(ListedObject::change);
+            if changes.any(|it| it.before().has_withheld() || it.after().has_withheld()) {
                 self.warn_of_withheld_values();
             }
-            Ok(records)
+            Ok(objects)
         };
         self.named(list())
     }
 
-    pub(crate) fn secrets(&self, selection: &Selection) -> Result<Vec<Secret>> {
+    /// Where the secrets are in those objects, and in outputs and variables.
+    /// [`ListOptions::show_sensitive`] has no effect here.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::list`] does.
+    pub fn list_secrets(&self, options: &ListOptions) -> Result<Vec<Secret>> {
         let list = || {
             let model = self.whole()?;
             let redacted = self.redacted_copy(&model)?;
             let views = self.views(&model, Some(&redacted));
-            let secrets = secrets::list(&views, selection, &self.setting.warnings)?;
-            if secrets.iter().any(|secret| secret.kind == Kind::Withheld) {
+            let secrets = secrets::list(&views, options, &self.setting.warnings)?;
+            if secrets
+                .iter()
+                .any(|secret| secret.kind == SecretKind::Withheld)
+            {
                 self.warn_of_withheld_values();
             }
             Ok(secrets)
         };
         self.named(list())
+    }
+
+    /// The value at `ADDRESS` or `ADDRESS.PATH`, as `tfjson get` prints it. An address may also be
+    /// `output.NAME` or `var.NAME`.
+    ///
+    /// ```
+    /// use tfjson::{Document, GetOptions, Options};
+    ///
+    /// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
+    /// let options = GetOptions::default();
+    /// assert_eq!(document.get("aws_db_instance.reporting.engine", &options)?.as_str(), Some("mysql"));
+    /// assert!(document.get("aws_db_instance.reporting.password", &options).is_err());
+    /// # Ok::<(), tfjson::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is no such value, if a part of it is not known until apply, or if it holds a
+    /// secret and [`GetOptions::show_sensitive`] is not set. No message holds a secret.
+    pub fn get(&self, path: &str, options: &GetOptions) -> Result<Value<'static>> {
+        self.answer(&Question {
+            text: path,
+            side: if options.before {
+                Side::Before
+            } else {
+                Side::After
+            },
+            deposed: options.deposed.as_deref().unwrap_or_default(),
+            shows_sensitive: options.show_sensitive,
+        })
     }
 
     pub(crate) fn answer(&self, question: &Question) -> Result<Value<'static>> {

@@ -13,6 +13,7 @@ mod invocation;
 mod items;
 pub mod json;
 pub mod mask;
+mod objects;
 mod plan;
 mod record;
 mod state;
@@ -30,6 +31,7 @@ pub use extension::{
 };
 pub use invocation::{DeferredInvocation, Invocation, InvokeTrigger, LifecycleTrigger};
 pub use items::{Detail, Heading, Items};
+pub use objects::{Listed, Object, unchanged};
 pub use plan::{Origin, Plan, PlanMode, PlannedOutput, RelevantAttribute, Variable};
 pub use record::Extra;
 use record::record;

@@ -32,7 +32,29 @@ pub struct Scope<'s> {
     pub owner: &'s str,
 }
 
+impl Symbol {
+    pub fn is_each(&self) -> bool {
+        self.kind == "each"
+    }
+}
+
 impl Scope<'_> {
+    pub fn variable(self, name: &str) -> Symbol {
+        self.symbol("var", name)
+    }
+
+    pub fn local(self, name: &str) -> Symbol {
+        self.symbol("local", name)
+    }
+
+    pub fn output(self, name: &str) -> Symbol {
+        self.symbol("output", name)
+    }
+
+    pub fn each(self) -> Symbol {
+        self.symbol("each", self.owner)
+    }
+
     pub fn symbol(self, kind: &'static str, name: &str) -> Symbol {
         Symbol {
             module: self.module.into(),

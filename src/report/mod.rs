@@ -1,7 +1,7 @@
 //! Facts to reports: plain data, with no secret in it.
 
-#[cfg(feature = "cli")]
 pub mod answers;
 pub mod comparison;
+pub mod moves;
 pub mod review;
 pub mod snapshot;

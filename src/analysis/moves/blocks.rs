@@ -1,53 +1,42 @@
 //! The fewest `moved` blocks that make exactly the moves that were found.
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
 
 use super::Moves;
-use crate::address::{Key, Mode, ResourceAddress};
+use crate::address::{self, Key, Mode, ResourceAddress};
 use crate::model::{Action, Change, ConfigModule, Plan};
 use crate::value::quote;
 
-/// What redaction puts in an instance key.
-const HIDDEN_KEY: &str = "(sensitive key ";
-
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Move {
+/// A move of a module, a resource or an instance. Addresses are spelt as in the plan.
+pub struct Block {
     pub from: String,
     pub to: String,
+    /// Why it can't be written as a `moved` block.
+    pub obstacle: Option<Obstacle>,
 }
 
-/// What `tfjson moves` has to say.
-#[derive(Default)]
-pub struct Advice {
-    /// One for each instance, as the plan spells them.
-    pub moves: Vec<Move>,
-    /// For the root module, in HCL.
-    pub blocks: Vec<Move>,
-    pub warnings: Vec<String>,
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    Unprintable,
+    CrossesPackages,
 }
 
-/// An address as names and keys in turn: `module.a`, `[0]`, `.type.name`, and an empty key.
-struct Steps(Vec<String>);
+/// An address as names and keys in turn: `module.a`, `[0]`, `type.name`, and an empty key.
+struct Steps<'s>(Vec<&'s str>);
 
 /// The start of an address. One of odd length is a whole call or resource, and any other an instance.
-type Prefix<'s> = &'s [String];
+type Prefix<'s> = &'s [&'s str];
 
-impl Steps {
-    fn of(address: &str) -> Option<Self> {
-        let address = ResourceAddress::parse(address).ok()?;
-        let key = |key: &Key| match key {
-            Key::None => String::new(),
-            Key::Int(index) => format!("[{index}]"),
-            Key::String(text) => format!("[{}]", quote::to_string(quote::hcl, text)),
-            Key::Unknown => "[*]".into(),
-        };
-        let calls = address.module.calls.iter();
-        let mut steps: Vec<_> = calls
-            .flat_map(|call| [format!(".module.{}", call.name), key(&call.key)])
-            .collect();
-        let name = format!(".{}.{}", address.type_name, address.name);
-        steps.extend([name, key(&address.key)]);
+impl<'s> Steps<'s> {
+    fn of(text: &'s str) -> Option<Self> {
+        let calls = ResourceAddress::parse(text).ok()?.module.calls;
+        let (mut steps, mut start) = (Vec::new(), 0);
+        for end in calls.iter().map(|it| it.path.len()).chain([text.len()]) {
+            let part = &text[start..end];
+            let (name, key) = part.split_at(part.find('[').unwrap_or(part.len()));
+            steps.extend([name, key]);
+            start = end + 1;
+        }
         Some(Self(steps))
     }
 
@@ -56,9 +45,27 @@ impl Steps {
     }
 }
 
-fn block(from: Prefix, to: Prefix) -> Move {
-    let [from, to] = [from, to].map(|steps| steps.concat()[1..].to_string());
-    Move { from, to }
+fn block(from: Prefix, to: Prefix) -> Block {
+    let [from, to] = [from, to].map(|steps| {
+        let parts: Vec<_> = steps.chunks(2).map(<[&str]>::concat).collect();
+        parts.join(".")
+    });
+    Block {
+        from,
+        to,
+        obstacle: None,
+    }
+}
+
+/// An address with its keys quoted for HCL. Older releases quote them as Go does.
+pub fn in_hcl(address: &str) -> String {
+    let steps = address::reference::steps(address);
+    let spelt = steps.iter().map(|&step| match Key::parse(step) {
+        Some(Key::String(key)) => format!("[{}]", quote::to_string(quote::hcl, &key)),
+        Some(_) => step.into(),
+        None => format!(".{step}"),
+    });
+    spelt.collect::<String>().split_off(1)
 }
 
 /// The pairs of prefixes whose move would take one instance to another, widest first.
@@ -72,29 +79,29 @@ fn options<'s>(from: &'s Steps, to: &'s Steps) -> impl Iterator<Item = (Prefix<'
 
 /// Without a key on either side, the engines read a block as being about every instance.
 fn lacks_keys(from: Prefix, to: Prefix) -> bool {
-    [from, to].map(|steps| steps.last().is_some_and(String::is_empty)) == [true; 2]
+    [from, to].map(|steps| steps.last().is_some_and(|key| key.is_empty())) == [true; 2]
 }
 
 /// What the configuration has along an address.
-struct Lookup<'c> {
+struct Declarations<'c> {
     modules: HashMap<String, &'c ConfigModule<'c>>,
     resources: HashSet<String>,
 }
 
-impl<'c> Lookup<'c> {
+impl<'c> Declarations<'c> {
     fn new(plan: &'c Plan) -> Self {
         let (mut modules, mut resources) = (HashMap::default(), HashSet::default());
         for (address, module) in plan.configuration.modules() {
-            let dot = if address.is_empty() { "" } else { "." };
             let each = module.resources.iter();
-            resources.extend(each.map(|it| format!("{dot}{address}.{}", it.address)));
-            modules.insert(format!("{dot}{address}"), module);
+            resources.extend(each.map(|it| address::in_module(&address, &it.address)));
+            modules.insert(address, module);
         }
         Self { modules, resources }
     }
 
     fn path(prefix: Prefix) -> String {
-        prefix.iter().step_by(2).map(String::as_str).collect()
+        let names: Vec<_> = prefix.iter().step_by(2).copied().collect();
+        names.join(".")
     }
 
     fn declares(&self, prefix: Prefix) -> bool {
@@ -106,7 +113,7 @@ impl<'c> Lookup<'c> {
     fn call(&self, prefix: Prefix) -> Option<(&'c str, &'static str)> {
         let (name, outer) = prefix[..(prefix.len() - 1) | 1].split_last()?;
         let module = self.modules.get(&Self::path(outer))?;
-        let call = module.calls.get(name.strip_prefix(".module.")?)?;
+        let call = module.calls.get(name.strip_prefix("module.")?)?;
         let key = match (&call.count, &call.for_each) {
             (Some(_), _) => "[",
             (_, Some(_)) => "[\"",
@@ -151,40 +158,26 @@ fn implied_origin<'c>(change: &'c Change) -> Option<&'c str> {
 }
 
 impl Moves<'_> {
-    pub fn advice(&self, plan: &Plan) -> Advice {
-        let mut advice = Advice::default();
-        let mut pairs = Vec::new();
-        for pair in &self.pairs {
+    /// For each pair, the address that the state has and the new one.
+    pub fn instances(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.pairs.iter().map(|pair| {
             let (old, new) = (&self.changes[pair.from], &self.changes[pair.to]);
-            let from = implied_origin(old).unwrap_or(&old.address);
-            pairs.extend(
-                Steps::of(from)
-                    .zip(Steps::of(&new.address))
-                    .map(|it| (it, old)),
-            );
-            advice.moves.push(Move {
-                from: from.into(),
-                to: new.address.to_string(),
-            });
-        }
-        if !pairs.is_empty() {
-            self.write_blocks(plan, &pairs, &mut advice);
-        }
-        if !self.ambiguous.is_empty() {
-            let lines = self.ambiguous.iter().map(|&at| &self.changes[at]);
-            let lines = lines.map(|change| match change.action() {
-                Action::Delete => format!("\n  destroy {}", change.address),
-                _ => format!("\n  create  {}", change.address),
-            });
-            advice.warnings.push(format!(
-                "these may have moved, but the pairing is ambiguous, so they have no block:{}",
-                lines.collect::<String>()
-            ));
-        }
-        advice
+            (implied_origin(old).unwrap_or(&old.address), new.address())
+        })
     }
 
-    fn write_blocks(&self, plan: &Plan, pairs: &[((Steps, Steps), &Change)], advice: &mut Advice) {
+    /// The blocks for the root module. Those that name an address that can't be printed are obstructed.
+    pub fn blocks(&self, plan: &Plan, can_print: impl Fn(&str) -> bool) -> Vec<Block> {
+        let pairs: Vec<_> = (self.instances().zip(&self.pairs))
+            .filter_map(|((from, to), pair)| {
+                Some(((Steps::of(from)?, Steps::of(to)?), &self.changes[pair.from]))
+            })
+            .collect();
+        let mut blocks = Vec::new();
+        if pairs.is_empty() {
+            return blocks;
+        }
+        let is_printable = |block: &Block| can_print(&block.from) && can_print(&block.to);
         let headings = plan.changes.headings.iter();
         let objects: Vec<_> = (headings.filter(|it| it.mode == Mode::Managed))
             .filter_map(|it| Some((Steps::of(&it.address)?, it.action)))
@@ -200,51 +193,46 @@ impl Moves<'_> {
         }
         let mut support: HashMap<_, usize> = HashMap::default();
         let mut arrivals: HashMap<_, usize> = HashMap::default();
-        for ((from, to), _) in pairs {
+        for ((from, to), _) in &pairs {
             options(from, to).for_each(|option| *support.entry(option).or_default() += 1);
             (to.prefixes()).for_each(|prefix| *arrivals.entry(prefix).or_default() += 1);
         }
 
-        let (lookup, mut seen) = (Lookup::new(plan), HashSet::default());
+        let (declarations, mut seen) = (Declarations::new(plan), HashSet::default());
         let mut named = HashSet::default();
-        for ((old, new), destroy) in pairs {
+        for ((old, new), destroy) in &pairs {
             let is_exact = |&(from, to): &(Prefix, Prefix)| {
                 let count = support[&(from, to)];
                 !lacks_keys(from, to)
                     && census.get(from).is_some_and(|[all, _]| *all == count)
                     && census.get(to).is_some_and(|[_, existing]| *existing == 0)
                     && arrivals[to] == count
-                    && lookup.is_vacated(from, destroy)
+                    && declarations.is_vacated(from, destroy)
             };
             let widest = options(old, new).find(is_exact);
             let (from, to) = widest.unwrap_or((&old.0, &new.0));
-            let whole = block(from, to);
-            if !seen.insert(whole.clone()) {
+            if !seen.insert((from, to)) {
                 continue;
             }
-            let obstacle = if whole.from.contains(HIDDEN_KEY) || whole.to.contains(HIDDEN_KEY) {
-                Some("a key holds a secret")
+            let mut whole = block(from, to);
+            if !is_printable(&whole) {
+                whole.obstacle = Some(Obstacle::Unprintable);
             } else if !plan.dialect().moves_cross_packages()
-                && (lookup.crosses_package(from) || lookup.crosses_package(to))
+                && (declarations.crosses_package(from) || declarations.crosses_package(to))
             {
-                Some("this release refuses a move across module packages")
-            } else {
-                None
-            };
-            if let Some(obstacle) = obstacle {
-                advice.warnings.push(format!(
-                    "{} has probably moved to {}, but has no block because {obstacle}; use `state mv`",
-                    whole.from, whole.to
-                ));
+                whole.obstacle = Some(Obstacle::CrossesPackages);
+            }
+            if whole.obstacle.is_some() {
+                blocks.push(whole);
                 continue;
             }
             named.extend([from, to].map(|steps| &steps[..(steps.len() - 1) | 1]));
             if lacks_keys(from, to) {
                 // Only one instance is meant, and it takes a key on one side of a block to say so.
-                let stop = [&to[..to.len() - 1], &["[\"moving\"]".to_string()]].concat();
-                advice.blocks.extend([block(from, &stop), block(&stop, to)]);
+                let stop = [&to[..to.len() - 1], &["[\"moving\"]"]].concat();
+                blocks.extend([block(from, &stop), block(&stop, to)]);
             } else {
-                advice.blocks.push(whole);
+                blocks.push(whole);
             }
         }
 
@@ -256,8 +244,11 @@ impl Moves<'_> {
                 && !paired.contains(&at)
                 && named.contains(&to.0[..to.0.len() - 1])
             {
-                advice.blocks.push(block(&from.0, &to.0));
+                let mut implied = block(&from.0, &to.0);
+                implied.obstacle = (!is_printable(&implied)).then_some(Obstacle::Unprintable);
+                blocks.push(implied);
             }
         }
+        blocks
     }
 }

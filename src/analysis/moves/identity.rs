@@ -5,13 +5,13 @@ use crate::value::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It must agree, and two objects that share it are one.
+    /// Identifies an object, as a bucket's `bucket` does. A pair must have the same value.
     Name,
-    /// It must agree, but many objects may share it.
+    /// Can't change in place, as `region` can't. A pair must have the same value, but that proves little.
     Fixed,
-    /// It may differ between two objects with one name.
+    /// Changes in place, as `instance_type` does. It may differ in a pair that has a `Name` attribute.
     Setting,
-    /// It may always differ.
+    /// Describes an object, as `tags` do. It may differ in any pair.
     Remark,
 }
 

@@ -1,6 +1,5 @@
 //! Destroys and creates that are one object under a new address.
 
-#[cfg(feature = "cli")]
 pub mod blocks;
 mod identity;
 mod links;
@@ -36,7 +35,7 @@ fn is_candidate(heading: &Heading, action: Action) -> bool {
     heading.action == action && heading.mode == Mode::Managed && heading.deposed.is_empty()
 }
 
-/// The plan has been redacted.
+/// Pairs the destroys and creates of a plan whose values are in clear.
 pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
     let headings = &plan.changes.headings;
     let with = |action| headings.iter().filter(move |it| is_candidate(it, action));

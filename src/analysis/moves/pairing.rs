@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::identity::{self, Role};
 use super::links::{Link, UNTRACED};
 use super::order::Reference;
-use super::pool::{self, Clause, Pool, Trace, hash};
+use super::pool::{self, Clause, Pool, hash};
 use super::twins::Hint;
 use crate::model::{Action, Change};
 
@@ -26,7 +26,7 @@ pub struct Pair {
 
 /// What one create asks of an old object.
 #[derive(Default)]
-struct Wants<'a> {
+struct Requirements<'a> {
     /// By attribute.
     everything: Vec<(&'a str, Clause)>,
     /// What identifies it.
@@ -84,10 +84,12 @@ impl<'a> Matcher<'a> {
 
     /// Pairs what agrees in everything, and then what agrees in its identity.
     pub fn round(&mut self, round: &[usize]) {
-        let mut wants = HashMap::default();
+        let mut required = HashMap::default();
         for &at in round {
             match (self.changes[at].action(), self.pool_of[at]) {
-                (Action::Create, Some(pool)) => _ = wants.insert(at, self.wants(at, pool)),
+                (Action::Create, Some(pool)) => {
+                    _ = required.insert(at, self.requirements(at, pool))
+                }
                 (Action::Create | Action::Delete, _) => {}
                 _ => self.past[at] = self.is_spared(at).then_some(at),
             }
@@ -95,15 +97,15 @@ impl<'a> Matcher<'a> {
         for is_exact in [true, false] {
             let open = round.iter().filter_map(|&at| {
                 let is_open = self.past[at].is_none() && !self.is_ambiguous[at];
-                let wants = wants.get(&at).filter(|_| is_open)?;
+                let required = required.get(&at).filter(|_| is_open)?;
                 Some(match is_exact {
-                    true => (at, wants.everything.iter().map(|(_, it)| it).collect()),
-                    false => (at, wants.essentials.iter().collect()),
+                    true => (at, required.everything.iter().map(|(_, it)| it).collect()),
+                    false => (at, required.essentials.iter().collect()),
                 })
             });
             let claims = self.claims(open.collect());
             for (from, to) in self.settle(&claims) {
-                let failed = (wants[&to].everything.iter()).filter(|(_, it)| !it.admits(from));
+                let failed = (required[&to].everything.iter()).filter(|(_, it)| !it.admits(from));
                 let mut differing: Vec<_> = failed.map(|(name, _)| name.to_string()).collect();
                 let mut assumed: Vec<_> = self.references[to]
                     .iter()
@@ -145,8 +147,9 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn wants(&mut self, at: usize, pool: usize) -> Wants<'a> {
-        let (mut wants, mut settings, mut is_named) = (Wants::default(), Vec::new(), false);
+    fn requirements(&mut self, at: usize, pool: usize) -> Requirements<'a> {
+        let (mut required, mut settings, mut is_named) =
+            (Requirements::default(), Vec::new(), false);
         for (name, _) in self.changes[at].after().members() {
             let mut clauses = self.pools[pool].clauses(at, name, None);
             for &(_, link) in self.references[at].iter().filter(|it| it.0 == name) {
@@ -156,7 +159,7 @@ impl<'a> Matcher<'a> {
             let role = self.pools[pool].role(name);
             is_named |= role == Role::Name && has_value(&clauses);
             match role {
-                Role::Name | Role::Fixed => wants.essentials.extend(clauses.iter().cloned()),
+                Role::Name | Role::Fixed => required.essentials.extend(clauses.iter().cloned()),
                 Role::Setting => settings.extend(clauses.iter().cloned()),
                 Role::Remark => {}
             }
@@ -166,16 +169,16 @@ impl<'a> Matcher<'a> {
                     settings.extend(inner);
                 } else {
                     is_named |= *member == "name" && has_value(&inner);
-                    wants.essentials.extend(inner);
+                    required.essentials.extend(inner);
                 }
             }
-            (wants.everything).extend(clauses.into_iter().map(|clause| (&**name, clause)));
+            (required.everything).extend(clauses.into_iter().map(|clause| (&**name, clause)));
         }
         // An object without a name is known only by all of its settings.
         if !is_named {
-            wants.essentials.append(&mut settings);
+            required.essentials.append(&mut settings);
         }
-        wants
+        required
     }
 
     /// The old objects whose attribute has what a link will lead to once the moves are made.
@@ -189,12 +192,14 @@ impl<'a> Matcher<'a> {
             _ => Vec::new(),
         };
         let sources = sources.into_iter();
-        let traces: Vec<_> = sources.map(|(at, name)| self.traces(at, name)).collect();
+        let values: Vec<_> = sources
+            .map(|(at, name)| self.old_values(at, name))
+            .collect();
         // Many links may lead to one value, and then share its list of objects.
-        let key = hash((pool, attribute, &traces));
+        let key = hash((pool, attribute, &values));
         let clause = self.mentions.entry(key).or_insert_with(|| Clause {
             key,
-            objects: Rc::new(self.pools[pool].mentioning(attribute, &traces)),
+            objects: Rc::new(self.pools[pool].mentioning(attribute, &values)),
             is_negated: false,
         });
         self.linked.insert((pool, attribute, link), clause.clone());
@@ -202,7 +207,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The old values of an attribute of a change. With no attribute, those that are its own.
-    fn traces(&mut self, source: usize, attribute: Option<&'a str>) -> Vec<Trace> {
+    fn old_values(&mut self, source: usize, attribute: Option<&'a str>) -> Vec<String> {
         let (Some(past), mut all) = (self.past[source], Vec::new()) else {
             return Vec::new();
         };
@@ -211,8 +216,7 @@ impl<'a> Matcher<'a> {
         let input = new.at("input");
         let has_new_output = old.type_name == "terraform_data"
             && input.is_wholly_known()
-            && (input != old.before().at("input")
-                || pool::digest(old, "input") != pool::digest(&self.changes[source], "input"));
+            && input != old.before().at("input");
         for (name, value) in old.before().members() {
             let is_wanted = match attribute {
                 Some(attribute) => attribute == name,
@@ -222,11 +226,11 @@ impl<'a> Matcher<'a> {
                 continue;
             }
             let mut found = Vec::new();
-            pool::traces(value, pool::digest(old, name), &mut found);
+            pool::scalars(value, &mut found);
             if attribute.is_none() {
-                found.retain(|trace| {
-                    !matches!(trace, Trace::Text(text) if matches!(&**text, "true" | "false"))
-                        && (pool.as_mut()).is_none_or(|it| it.holding(name, trace).len() == 1)
+                found.retain(|text| {
+                    !matches!(&**text, "true" | "false")
+                        && (pool.as_mut()).is_none_or(|it| it.holding(name, text).len() == 1)
                 });
             }
             all.append(&mut found);

@@ -7,12 +7,11 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::identity::{self, Role};
-use crate::embedded::{self, Layer};
+use crate::embedded;
 use crate::model::Change;
-use crate::report::review::resource::has_hidden;
 use crate::schema::Schema;
 use crate::schema::value_schema::ValueSchema;
-use crate::value::{Type, Value};
+use crate::value::{Hidden, Type, Value};
 
 pub fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
@@ -41,22 +40,19 @@ impl Clause {
     }
 }
 
-/// A value of one object, as it would show in another that refers to it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Trace {
-    Text(String),
-    Secret(u64),
+/// Whether the file was redacted before we read it, and lacks this value or a part of it.
+fn is_missing(value: &Value) -> bool {
+    matches!(value, Value::Hidden(_)) || value.as_str().is_some_and(Hidden::is_in)
 }
 
-/// The traces of each scalar in a part of an attribute.
-pub fn traces(value: &Value, digest: Option<u64>, out: &mut Vec<Trace>) {
+/// The text of each scalar in a value, as it would show in another object that refers to it.
+pub fn scalars(value: &Value, out: &mut Vec<String>) {
     match value {
-        Value::Array(all) => all.iter().for_each(|each| traces(each, digest, out)),
-        Value::Object(all) => all.iter().for_each(|(_, each)| traces(each, digest, out)),
-        _ if value.is_blank() => {}
-        _ if has_hidden(value, Layer::default()) => out.extend(digest.map(Trace::Secret)),
-        Value::String(text) => out.push(Trace::Text(text.to_string())),
-        _ => out.push(Trace::Text(value.to_string())),
+        Value::Array(all) => all.iter().for_each(|each| scalars(each, out)),
+        Value::Object(all) => all.iter().for_each(|(_, each)| scalars(each, out)),
+        _ if value.is_blank() || is_missing(value) => {}
+        Value::String(text) => out.push(text.to_string()),
+        _ => out.push(value.to_string()),
     }
 }
 
@@ -66,7 +62,7 @@ enum Fact<'f> {
     Equals(u64, u64),
     /// The length of an array, or the keys of a map.
     Outline(u64, u64),
-    Holds(&'f Trace),
+    Holds(&'f str),
     Word(&'f str),
 }
 
@@ -80,7 +76,6 @@ struct Place<'s> {
     is_in_set: bool,
     /// JSON may be laid out in another way.
     is_lenient: bool,
-    digest: Option<u64>,
     /// The number of the change.
     owner: usize,
 }
@@ -131,10 +126,8 @@ impl Place<'_> {
                 });
                 hash(set.collect::<Vec<_>>())
             }
-            // A file that was redacted before has no digests, and its secrets equal nothing.
-            _ if has_hidden(value, Layer::default()) => {
-                hash((value, self.digest.ok_or(self.owner)))
-            }
+            // What is missing can't be said to equal anything.
+            _ if is_missing(value) => hash((value, self.owner)),
             Value::String(text) if self.is_lenient => {
                 embedded::lossless_json(text).map_or_else(|| hash(value), hash)
             }
@@ -227,15 +220,14 @@ impl<'p> Pool<'p> {
             is_declared: true,
             is_in_set: false,
             is_lenient: self.role(attribute) == Role::Setting,
-            digest: digest(&self.changes[owner], attribute),
             owner,
         }
     }
 
-    fn old_traces(&self, object: usize, attribute: &str) -> Vec<Trace> {
+    fn old_scalars(&self, object: usize, attribute: &str) -> Vec<String> {
         let (change, mut all) = (&self.changes[object], Vec::new());
         let value = change.before().at(attribute);
-        traces(value, digest(change, attribute), &mut all);
+        scalars(value, &mut all);
         all
     }
 
@@ -245,11 +237,9 @@ impl<'p> Pool<'p> {
             for &object in self.destroys.clone().iter() {
                 let place = self.place(object, attribute);
                 place.facts(self.changes[object].before().at(attribute), &mut facts);
-                for trace in self.old_traces(object, attribute) {
-                    facts.push(hash(Fact::Holds(&trace)));
-                    if let Trace::Text(text) = &trace {
-                        facts.extend(words(text).map(|word| hash(Fact::Word(word))));
-                    }
+                for text in self.old_scalars(object, attribute) {
+                    facts.push(hash(Fact::Holds(&text)));
+                    facts.extend(words(&text).map(|word| hash(Fact::Word(word))));
                 }
                 for fact in facts.drain(..) {
                     let objects = Rc::make_mut(column.entry(fact).or_default());
@@ -288,20 +278,20 @@ impl<'p> Pool<'p> {
     }
 
     /// The objects that have this as a whole value somewhere in an attribute.
-    pub fn holding(&mut self, attribute: &'p str, trace: &Trace) -> Rc<Vec<usize>> {
-        self.having(attribute, hash(Fact::Holds(trace)))
+    pub fn holding(&mut self, attribute: &'p str, text: &str) -> Rc<Vec<usize>> {
+        self.having(attribute, hash(Fact::Holds(text)))
     }
 
     /// The objects whose attribute has a value of one of some sources: whole, or else quoted.
-    pub fn mentioning(&mut self, attribute: &'p str, sources: &[Vec<Trace>]) -> Vec<usize> {
+    pub fn mentioning(&mut self, attribute: &'p str, sources: &[Vec<String>]) -> Vec<usize> {
         let (mut objects, mut seen) = (Vec::new(), HashSet::default());
-        for traces in sources.iter().filter(|traces| seen.insert(*traces)) {
+        for texts in sources.iter().filter(|texts| seen.insert(*texts)) {
             let count = objects.len();
-            for trace in traces {
-                objects.extend(self.holding(attribute, trace).iter());
+            for text in texts {
+                objects.extend(self.holding(attribute, text).iter());
             }
             if objects.len() == count {
-                objects.extend(traces.iter().flat_map(|it| self.quoting(attribute, it)));
+                objects.extend(texts.iter().flat_map(|it| self.quoting(attribute, it)));
             }
         }
         objects.sort_unstable();
@@ -310,18 +300,15 @@ impl<'p> Pool<'p> {
     }
 
     /// The objects that have this inside a longer string, such as a policy.
-    fn quoting(&mut self, attribute: &'p str, trace: &Trace) -> Vec<usize> {
+    fn quoting(&mut self, attribute: &'p str, text: &str) -> Vec<usize> {
         /// A text whose every word is this common tells no objects apart.
         const COMMON: usize = 256;
-        let Trace::Text(text) = trace else {
-            return Vec::new();
-        };
         let lists = words(text).map(|word| self.having(attribute, hash(Fact::Word(word))));
         let rarest = lists.min_by_key(|list| list.len());
         let rarest = rarest.filter(|list| list.len() <= COMMON);
-        let quotes = |old: &Trace| matches!(old, Trace::Text(old) if old.contains(text));
+        let quotes = |old: &String| old.contains(text);
         (rarest.iter().flat_map(|list| list.iter().copied()))
-            .filter(|&object| self.old_traces(object, attribute).iter().any(quotes))
+            .filter(|&object| self.old_scalars(object, attribute).iter().any(quotes))
             .collect()
     }
 }

@@ -69,7 +69,7 @@ pub fn of(
     };
     let blocks: HashSet<_> = entries
         .iter()
-        .map(|entry| without_keys(entry.address))
+        .map(|entry| without_keys(entry.address()))
         .collect();
     let mut pending: Vec<_> = graph.0.keys().collect();
     pending.retain(|node| match node {

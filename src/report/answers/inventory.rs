@@ -1,55 +1,26 @@
 //! The objects, outputs and variables of a plan or a state, seen alike for both.
 
+use std::ops::Deref;
+
 use foldhash::HashSet;
 
-use crate::address::ResourceAddress;
 use crate::error::Result;
-use crate::model::{Change, Items, Model, Module, Resource};
+use crate::model::{Change, Model, Object};
 use crate::parallel;
 use crate::value::Value;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    /// What a plan starts from.
-    Before,
-    /// What a plan leads to, or what a state holds.
-    After,
-}
-
-/// One object, not yet decoded. It is found at the same place in the redacted model.
+/// An object of the clear model, and its number, which is the same in the redacted model.
 #[derive(Clone, Copy)]
-pub struct Entry<'m> {
-    /// In clear.
-    pub address: &'m str,
-    pub deposed: &'m str,
-    pub place: Place,
+pub struct Entry<'m, 'a> {
+    object: Object<'m, 'a>,
+    number: usize,
 }
 
-#[derive(Clone, Copy)]
-pub enum Place {
-    Change(usize),
-    Deferred(usize),
-    /// In a plan, an object of the prior state that has no change.
-    Stored {
-        module: usize,
-        index: usize,
-    },
-    /// An object that is gone, and that the plan doesn't make again.
-    Drift(usize),
-}
+impl<'m, 'a> Deref for Entry<'m, 'a> {
+    type Target = Object<'m, 'a>;
 
-pub enum Object<'a> {
-    Changing(Box<Change<'a>>),
-    Stored(Box<Resource<'a>>),
-}
-
-impl<'a> Object<'a> {
-    pub fn values(&self, side: Side) -> &Value<'a> {
-        match (self, side) {
-            (Self::Changing(change), Side::Before) => change.before(),
-            (Self::Changing(change), Side::After) => change.after(),
-            (Self::Stored(resource), _) => resource.values(),
-        }
+    fn deref(&self) -> &Self::Target {
+        &self.object
     }
 }
 
@@ -64,64 +35,41 @@ pub struct Named<'m, 'a> {
 
 pub struct Inventory<'m, 'a> {
     pub model: &'m Model<'a>,
-    modules: Vec<&'m Module<'a>>,
+    mentions: Vec<Object<'m, 'a>>,
 }
 
 impl<'m, 'a> Inventory<'m, 'a> {
     pub fn new(model: &'m Model<'a>) -> Self {
-        let modules = model.state().map_or(Vec::new(), |state| state.modules());
-        Self { model, modules }
+        let mentions = match model {
+            Model::Plan(plan) => plan.mentions().collect(),
+            Model::State(state) => state.objects().collect(),
+            Model::Configuration(_) => Vec::new(),
+        };
+        Self { model, mentions }
     }
 
     /// Every object once, in no particular order.
-    pub fn entries(&self) -> Vec<Entry<'m>> {
-        let modules = self.modules.iter().enumerate();
-        let stored = modules.flat_map(|(module, inside)| {
-            entries_of(&inside.resources, move |index| Place::Stored {
-                module,
-                index,
-            })
-        });
-        let Some(plan) = self.model.as_plan() else {
-            return stored.collect();
-        };
-        let deferred = plan.deferred.iter().enumerate().map(|(index, each)| Entry {
-            address: &each.change.address,
-            deposed: &each.change.deposed,
-            place: Place::Deferred(index),
-        });
-        let mut seen = HashSet::default();
-        entries_of(&plan.changes, Place::Change)
-            .chain(deferred)
-            .chain(stored)
-            .chain(entries_of(&plan.drift, Place::Drift))
-            .filter(|entry| seen.insert((entry.address, entry.deposed)))
+    pub fn entries(&self) -> Vec<Entry<'m, 'a>> {
+        let (is_plan, mut seen) = (self.model.as_plan().is_some(), HashSet::default());
+        (self.mentions.iter().enumerate())
+            .map(|(number, &object)| Entry { object, number })
+            .filter(|entry| !is_plan || seen.insert((entry.address(), entry.deposed())))
             .collect()
     }
 
-    /// In the order of `state list`, each current object before its deposed ones.
-    pub fn sorted_entries(&self) -> Vec<Entry<'m>> {
+    /// In the order of `state list`.
+    pub fn sorted_entries(&self) -> Vec<Entry<'m, 'a>> {
         let mut entries = self.entries();
-        parallel::sort_by_key(&mut entries, |entry| {
-            let parts = ResourceAddress::parse(entry.address).ok();
-            (parts, entry.address, entry.deposed)
-        });
+        parallel::sort_by_key(&mut entries, |entry| entry.order());
         entries
     }
 
-    pub fn object(&self, entry: &Entry) -> Result<Object<'a>> {
-        let plan = || self.model.as_plan().expect("only a plan has changes");
-        let change = match entry.place {
-            Place::Change(index) => plan().changes.get(index)?,
-            Place::Deferred(index) => plan().deferred[index].change.clone(),
-            Place::Drift(index) => plan().drift.get(index)?,
-            Place::Stored { module, index } => {
-                return Ok(Object::Stored(
-                    self.modules[module].resources.get(index)?.into(),
-                ));
-            }
-        };
-        Ok(Object::Changing(change.into()))
+    pub fn object(&self, entry: &Entry) -> Object<'m, 'a> {
+        self.mentions[entry.number]
+    }
+
+    pub fn change(&self, entry: &Entry) -> Result<Change<'a>> {
+        self.object(entry).change()
     }
 
     /// The root module's outputs, then its variables.
@@ -146,16 +94,4 @@ impl<'m, 'a> Inventory<'m, 'a> {
         all.extend(variables.map(|(name, value)| named("var", name, None, value)));
         all
     }
-}
-
-fn entries_of<'m, T>(
-    items: &'m Items<T>,
-    place: impl Fn(usize) -> Place,
-) -> impl Iterator<Item = Entry<'m>> {
-    let headings = items.headings.iter().enumerate();
-    headings.map(move |(index, heading)| Entry {
-        address: &heading.address,
-        deposed: &heading.deposed,
-        place: place(index),
-    })
 }

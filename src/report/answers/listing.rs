@@ -1,107 +1,126 @@
 //! The addresses of a file's instances, or their values too.
 
-use super::inventory::{Entry, Object, Place};
-use super::{Selection, Views};
-use crate::address::{Mode, ModulePath};
+use std::fmt::{self, Display, Formatter};
+
+use super::{ListOptions, Views};
+use crate::address::ModulePath;
 use crate::error::Result;
+use crate::model::{self, Action, Change, Listed, Object};
 use crate::parallel;
-use crate::value::{Path, Step, Text, Value};
+use crate::value::{Path, Step, Value};
 use crate::warnings::Warnings;
 
-/// As in `state list`, an instance is there once however many deposed objects it has.
-pub fn addresses(views: &Views, selection: &Selection, warnings: &Warnings) -> Result<Vec<String>> {
-    let mut entries = selection.entries(views, &[], warnings)?;
-    entries.dedup_by_key(|entry| entry.address);
-    let shown = entries
-        .iter()
-        .map(|entry| views.address(entry.address).into());
-    Ok(shown.collect())
+/// One object of [`Document::list_objects`](crate::Document::list_objects). `Display` gives the
+/// JSON that `list --format json` prints for it.
+#[derive(Clone, Debug)]
+pub struct ListedObject<'a> {
+    change: Change<'a>,
+    is_in_plan: bool,
+    is_tainted: bool,
+    is_deferred: bool,
 }
 
-/// A record for each object, deposed ones included.
-pub fn records<'a>(
+/// As in `state list`, an instance is there once however many deposed objects it has.
+pub fn addresses(views: &Views, options: &ListOptions, warnings: &Warnings) -> Result<Vec<String>> {
+    let mut entries = options.entries(views, &[], warnings)?;
+    entries.dedup_by_key(|entry| entry.address());
+    let shown = entries.iter().map(|entry| views.address(entry.address()));
+    Ok(shown.map(String::from).collect())
+}
+
+/// Deposed objects are included.
+pub fn objects<'a>(
     views: &Views<'_, 'a>,
-    selection: &Selection,
+    options: &ListOptions,
     warnings: &Warnings,
-) -> Result<Vec<Value<'a>>> {
-    let entries = selection.entries(views, &[], warnings)?;
-    let is_plan = views.clear.model.as_plan().is_some();
+) -> Result<Vec<ListedObject<'a>>> {
+    let entries = options.entries(views, &[], warnings)?;
+    let is_in_plan = views.clear.model.as_plan().is_some();
     parallel::map(entries.len(), |index| {
-        let entry = &entries[index];
-        Ok(record(entry, views.shown.object(entry)?, is_plan))
+        ListedObject::new(views.shown.object(&entries[index]), is_in_plan)
     })
 }
 
-fn text<'a>(text: &str) -> Value<'a> {
-    Value::String(text.to_owned().into())
+impl<'a> ListedObject<'a> {
+    fn new(object: Object<'_, 'a>, is_in_plan: bool) -> Result<Self> {
+        let (is_tainted, mut change) = match object.0 {
+            Listed::State(list, at) => list
+                .get(at)
+                .map(|it| (it.is_tainted, model::unchanged(it)))?,
+            _ => (false, object.change()?),
+        };
+        if let Listed::Drift(..) = object.0 {
+            // It is gone already, and the plan doesn't make it again.
+            change.delta.action = Action::NoOp;
+            change.delta.extra = Default::default();
+        }
+        Ok(Self {
+            change,
+            is_in_plan,
+            is_tainted,
+            is_deferred: object.is_deferred(),
+        })
+    }
+
+    /// Its address, action and values. In a state it is a no-op, with the stored values on both sides.
+    pub fn change(&self) -> &Change<'a> {
+        &self.change
+    }
+
+    /// Whether it is tainted, and has no planned change that deals with that.
+    pub fn is_tainted(&self) -> bool {
+        self.is_tainted
+    }
+
+    /// Whether its change is put off to a later plan.
+    pub fn is_deferred(&self) -> bool {
+        self.is_deferred
+    }
+
+    /// The parts of its new value that are not known until apply.
+    pub fn unknown_paths(&self) -> Vec<Path> {
+        unknown_paths(self.change.after())
+    }
 }
 
-fn record<'a>(entry: &Entry, object: Object<'a>, is_plan: bool) -> Value<'a> {
-    let actions = |steps: &[&str]| Value::Array(steps.iter().copied().map(text).collect());
-    let mut members = Vec::new();
-    let mut identify =
-        |address: &str, mode: Mode, [ty, name, provider]: [&str; 3], index: Option<&Value<'a>>| {
-            let module = ModulePath::split(address).map_or("", |(module, _)| module.text());
-            members.extend([
-                ("address", text(address)),
-                ("module", text(module)),
-                ("mode", text(mode.name())),
-                ("type", text(ty)),
-                ("name", text(name)),
-                ("provider", text(provider)),
-            ]);
-            members.extend(index.map(|index| ("index", index.clone())));
-        };
-    match object {
-        Object::Stored(stored) => {
-            let names = [stored.type_name(), stored.name(), stored.provider()];
-            identify(stored.address(), stored.mode, names, stored.index());
-            members.extend(stored.is_tainted.then_some(("tainted", Value::Bool(true))));
-            if is_plan {
-                members.extend([
-                    ("actions", actions(&["no-op"])),
-                    ("before", stored.values.clone()),
-                    ("unknown", Value::Array(Vec::new())),
-                ]);
+impl Display for ListedObject<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (change, text) = (&self.change, |text: &str| {
+            Value::String(text.to_owned().into())
+        });
+        let module = ModulePath::split(change.address()).map_or("", |(module, _)| module.text());
+        let actions = Value::Array(change.delta.steps().into_iter().map(text).collect());
+        let unknown = self.unknown_paths().into_iter();
+        let unknown = Value::Array(unknown.map(|path| text(&path.to_string())).collect());
+        let flag = |is_set: bool| is_set.then_some(&Value::Bool(true));
+        let [deposed, moved_from] = [change.deposed(), change.moved_from()].map(|it| it.map(text));
+        let members = [
+            ("actions", self.is_in_plan.then_some(&actions)),
+            ("address", Some(&text(change.address()))),
+            ("before", self.is_in_plan.then_some(change.before())),
+            ("deferred", flag(self.is_deferred)),
+            ("deposed", deposed.as_ref()),
+            ("imported", flag(change.is_imported())),
+            ("index", change.index()),
+            ("mode", Some(&text(change.mode.name()))),
+            ("module", Some(&text(module))),
+            ("moved_from", moved_from.as_ref()),
+            ("name", Some(&text(change.name()))),
+            ("provider", Some(&text(change.provider()))),
+            ("tainted", flag(self.is_tainted)),
+            ("type", Some(&text(change.type_name()))),
+            ("unknown", self.is_in_plan.then_some(&unknown)),
+            ("values", Some(change.after())),
+        ];
+        let mut separator = '{';
+        for (name, value) in members {
+            if let Some(value) = value {
+                write!(out, "{separator}\"{name}\":{value}")?;
+                separator = ',';
             }
-            members.push(("values", stored.values));
         }
-        Object::Changing(change) => {
-            let names = [change.type_name(), change.name(), change.provider()];
-            identify(change.address(), change.mode, names, change.index());
-            let steps = match entry.place {
-                Place::Drift(_) => vec!["no-op"],
-                _ => change.delta.steps(),
-            };
-            let unknown = unknown_paths(change.after());
-            let unknown = unknown.iter().map(|path| text(&path.to_string()));
-            members.extend([
-                ("actions", actions(&steps)),
-                ("unknown", Value::Array(unknown.collect())),
-            ]);
-            members.extend(
-                change
-                    .moved_from()
-                    .map(|address| ("moved_from", text(address))),
-            );
-            members.extend(
-                change
-                    .is_imported()
-                    .then_some(("imported", Value::Bool(true))),
-            );
-            let is_deferred = matches!(entry.place, Place::Deferred(_));
-            members.extend(is_deferred.then_some(("deferred", Value::Bool(true))));
-            members.extend([
-                ("before", change.delta.before),
-                ("values", change.delta.after),
-            ]);
-        }
+        out.write_str("}")
     }
-    members.extend((!entry.deposed.is_empty()).then(|| ("deposed", text(entry.deposed))));
-    let members = members
-        .into_iter()
-        .map(|(name, value)| (Text::from(name), value));
-    Value::object(members.collect())
 }
 
 /// The parts that are not known until apply.

@@ -2,12 +2,30 @@
 
 use super::inventory::Entry;
 use super::listing::{spell, unknown_paths};
-use super::secrets::{self, Kind};
-use super::{Side, Views, nearest};
+use super::secrets::{self, SecretKind};
+use super::{Views, nearest};
 use crate::address::reference::{split_key, steps, without_keys};
 use crate::error::{Error, Result};
 use crate::text::count;
 use crate::value::{Path, Step, Value};
+
+/// Which value [`Document::get`](crate::Document::get) gives.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GetOptions {
+    /// A plan's old value in place of its new one, as `--before`.
+    pub before: bool,
+    /// The key of a deposed object to ask about, as `--deposed`.
+    pub deposed: Option<String>,
+    /// Gives the value even if it is a secret or contains one, as `--show-sensitive`.
+    pub show_sensitive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Before,
+    After,
+}
 
 pub struct Question<'q> {
     /// `ADDRESS` or `ADDRESS.PATH`.
@@ -26,11 +44,11 @@ impl Question<'_> {
         let entries = views.clear.entries();
         let mut found: Vec<_> = entries
             .iter()
-            .filter_map(|entry| Some((entry, self.path_after(entry.address)?)))
+            .filter_map(|entry| Some((entry, self.path_after(entry.address())?)))
             .collect();
         if found.is_empty() {
             // `list` prints a secret key as a label.
-            let labelled = |entry: &Entry| self.path_after(&views.address(entry.address));
+            let labelled = |entry: &Entry| self.path_after(&views.address(entry.address()));
             found.extend(
                 entries
                     .iter()
@@ -65,13 +83,15 @@ impl Question<'_> {
     }
 
     fn of_instance(&self, views: &Views, objects: &[(&Entry, &str)]) -> Result<Value<'static>> {
-        let address = views.address(objects[0].0.address);
+        let address = views.address(objects[0].0.address());
         let Some((entry, path)) = objects
             .iter()
-            .find(|(entry, _)| entry.deposed == self.deposed)
+            .find(|(entry, _)| entry.deposed().unwrap_or_default() == self.deposed)
         else {
-            let mut keys: Vec<_> = objects.iter().map(|(entry, _)| entry.deposed).collect();
-            keys.retain(|key| !key.is_empty());
+            let keys: Vec<_> = objects
+                .iter()
+                .filter_map(|(entry, _)| entry.deposed())
+                .collect();
             return Err(Error::invalid(match keys[..] {
                 [] => format!("{address} has no deposed object"),
                 _ => format!(
@@ -80,9 +100,12 @@ impl Question<'_> {
                 ),
             }));
         };
-        let (clear, shown) = (views.clear.object(entry)?, views.shown.object(entry)?);
-        let values = (clear.values(self.side), shown.values(self.side));
-        if values.0.is_null() && clear.values(Side::Before) != clear.values(Side::After) {
+        let (clear, shown) = (views.clear.change(entry)?, views.shown.change(entry)?);
+        let values = match self.side {
+            Side::Before => (clear.before(), shown.before()),
+            Side::After => (clear.after(), shown.after()),
+        };
+        if values.0.is_null() && clear.before() != clear.after() {
             return Err(Error::invalid(match self.side {
                 Side::Before => format!("{address} is new, so it has no old value"),
                 Side::After => format!(
@@ -132,15 +155,17 @@ impl Question<'_> {
         let secrets = secrets::places(clear, shown);
         match secrets
             .iter()
-            .min_by_key(|(_, kind)| *kind == Kind::Withheld)
+            .min_by_key(|(_, kind)| *kind == SecretKind::Withheld)
         {
             Some((steps, kind)) if !self.shows_sensitive => {
                 let part = spell(&place, steps);
                 let what = match kind {
-                    Kind::Secret => "is a secret",
-                    Kind::InString => "contains a secret",
-                    Kind::InKey => "has a secret in a key",
-                    Kind::Withheld => "is withheld, since no schema says that it isn't a secret",
+                    SecretKind::Secret => "is a secret",
+                    SecretKind::InString => "contains a secret",
+                    SecretKind::InKey => "has a secret in a key",
+                    SecretKind::Withheld => {
+                        "is withheld, since no schema says that it isn't a secret"
+                    }
                 };
                 Err(Error::invalid(format!(
                     "{part} {what}; -show-sensitive prints it"
@@ -153,10 +178,10 @@ impl Question<'_> {
     fn wrong_address(&self, views: &Views) -> Error {
         let asked = views.address(address_of(self.text));
         let mut entries = views.clear.sorted_entries();
-        entries.dedup_by_key(|entry| entry.address);
+        entries.dedup_by_key(|entry| entry.address());
         let addresses: Vec<_> = entries
             .iter()
-            .map(|entry| views.address(entry.address))
+            .map(|entry| views.address(entry.address()))
             .collect();
         let (addresses, block) = (
             addresses.iter().map(|address| &**address),

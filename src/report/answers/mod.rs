@@ -11,8 +11,11 @@ mod selection;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use inventory::{Inventory, Side};
-pub use selection::Selection;
+pub use inventory::Inventory;
+pub use listing::ListedObject;
+pub use lookup::{GetOptions, Side};
+pub use secrets::{Secret, SecretKind};
+pub use selection::{ListOptions, Selection};
 
 use crate::model::Model;
 use crate::redact::Redactor;

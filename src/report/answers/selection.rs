@@ -1,8 +1,10 @@
 //! What `--address`, `--only` and `--depends-on` keep.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
-use super::inventory::{Entry, Place};
+use super::inventory::Entry;
 use super::{Views, dependents};
 use crate::address::reference::without_keys;
 use crate::analysis::edits::Globs;
@@ -12,27 +14,63 @@ use crate::parallel;
 use crate::report::review::Facet;
 use crate::warnings::Warnings;
 
-/// An object must pass each filter that is set.
+/// What [`Document::list`](crate::Document::list) and its siblings keep. An object must pass each
+/// filter that is set.
+///
+/// ```
+/// use tfjson::{Document, Facet, ListOptions, Options};
+///
+/// let document = Document::open("golden/terraform-1.15.5/aws-rds-secrets/plan.bin", &Options::default())?;
+/// let mut options = ListOptions::default();
+/// options.addresses.push("aws_db_instance.*".into());
+/// options.only.push(Facet::Create);
+/// assert_eq!(document.list(&options)?, ["aws_db_instance.reporting"]);
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ListOptions {
+    /// Globs, of which an address must match one, as `--address`.
+    pub addresses: Vec<String>,
+    /// Actions of a plan, of which an object must have one, as `--only`.
+    pub only: Vec<Facet>,
+    /// A resource or a module that an object must depend on, directly or not, as `--depends-on`.
+    pub depends_on: Option<String>,
+    /// Gives secrets in clear, as `--show-sensitive`.
+    pub show_sensitive: bool,
+}
+
 pub struct Selection {
     pub addresses: Vec<String>,
     pub only: Vec<Facet>,
     pub depends_on: Option<String>,
 }
 
-impl Selection {
+impl ListOptions {
     /// In the order of `state list`. `others` are further addresses that a glob may be meant for.
-    pub(super) fn entries<'m>(
+    pub(super) fn entries<'m, 'a>(
         &self,
-        views: &Views<'m, '_>,
+        views: &Views<'m, 'a>,
         others: &[&str],
         warnings: &Warnings,
-    ) -> Result<Vec<Entry<'m>>> {
+    ) -> Result<Vec<Entry<'m, 'a>>> {
+        use Facet::{FailedCheck, Invoke, Output};
+        let is_no_instance =
+            |it: &Facet| matches!(it, Facet::Error | Invoke | Output | FailedCheck);
+        if self.only.iter().any(is_no_instance) {
+            return Err(Error::invalid(
+                "list prints resource instances, so --only can't take error, invoke, output or failed-check",
+            ));
+        }
         let mut entries = views.clear.sorted_entries();
         let dependents = (self.depends_on.as_ref())
             .map(|target| dependents::of(target, views, &entries, warnings))
             .transpose()?;
-        // Globs see what is printed, so that they can't spell out a secret key.
-        let covers = |globs: &Globs, entry: &Entry| globs.cover(&views.address(entry.address));
+        // An address may also be given as `list` prints it, with a label for a secret key.
+        let covers = |globs: &Globs, entry: &Entry| {
+            globs.cover(entry.address())
+                || matches!(views.address(entry.address()), Cow::Owned(shown) if globs.cover(&shown))
+        };
         for text in &self.addresses {
             let glob = Globs::new([text]);
             if !entries.iter().any(|entry| covers(&glob, entry))
@@ -44,7 +82,7 @@ impl Selection {
         let globs = Globs::new(&self.addresses);
         entries.retain(|entry| globs.is_empty() || covers(&globs, entry));
         if let Some(blocks) = dependents {
-            entries.retain(|entry| blocks.contains(&without_keys(entry.address)));
+            entries.retain(|entry| blocks.contains(&without_keys(entry.address())));
         }
         match views.clear.model.as_plan() {
             _ if self.only.is_empty() => Ok(entries),
@@ -62,21 +100,25 @@ impl Selection {
             && (self.addresses.is_empty() || Globs::new(&self.addresses).cover(address))
     }
 
-    fn with_actions<'m>(&self, plan: &Plan, entries: &[Entry<'m>]) -> Result<Vec<Entry<'m>>> {
+    fn with_actions<'m, 'a>(
+        &self,
+        plan: &Plan,
+        entries: &[Entry<'m, 'a>],
+    ) -> Result<Vec<Entry<'m, 'a>>> {
         let drift = plan.drift.headings.iter();
         let drifted: HashSet<_> = drift
             .filter(|drift| !drift.action.is_idle())
             .map(|drift| (&*drift.address, &*drift.deposed))
             .collect();
         let has = |entry: &Entry, facet: Facet| {
-            Ok(match (facet, entry.place) {
-                (Facet::Drift, _) => drifted.contains(&(entry.address, entry.deposed)),
-                (Facet::Defer, Place::Deferred(_)) => true,
-                (_, Place::Change(at)) if plan.changes.headings[at].is_routine => false,
-                (Facet::Import, Place::Change(at)) => plan.changes.get(at)?.is_imported(),
-                (Facet::Move, Place::Change(at)) => plan.changes.get(at)?.moved_from().is_some(),
-                (_, Place::Change(at)) => does(plan.changes.headings[at].action, facet),
-                _ => false,
+            let is_acted_on = entry.planned().is_some_and(|it| !it.is_routine);
+            let deposed = entry.deposed().unwrap_or_default();
+            Ok(match facet {
+                Facet::Drift => drifted.contains(&(entry.address(), deposed)),
+                Facet::Defer => entry.is_deferred(),
+                Facet::Import => is_acted_on && entry.change()?.is_imported(),
+                Facet::Move => is_acted_on && entry.change()?.moved_from().is_some(),
+                _ => is_acted_on && does(entry.action(), facet),
             })
         };
         let kept = parallel::map(entries.len(), |index| {
