@@ -41,6 +41,24 @@ pub fn lossless_json(text: &str) -> Option<Value<'_>> {
     (colons == members(&document)).then_some(document)
 }
 
+/// What a string at `layer` holds: a JSON or YAML document, or the text in base64. `None` if
+/// opening it would lose more than its layout, such as a comment or a repeated key.
+pub fn open(text: &str, layer: Layer) -> Option<(Value<'_>, Encoding)> {
+    layer.has_room().then_some(())?;
+    let packed = || {
+        let (inner, encoding) = packed_text(text, layer)?;
+        Some((Value::String(inner.into()), encoding))
+    };
+    let yaml = || {
+        let found = WrittenYaml::read(text).filter(WrittenYaml::is_all_in_value)?;
+        Some((found.value, found.encoding))
+    };
+    let json = lossless_json(text).map(|value| (value, Encoding::Json));
+    json.or_else(packed)
+        .or_else(yaml)
+        .filter(|(value, _)| layer.admits(value))
+}
+
 /// The text in base64, unless the string is so short that it may be base64 by chance.
 pub fn packed_text(text: &str, layer: Layer) -> Option<(String, Encoding)> {
     match (text.len() >= 16).then(|| packed::unpack(text, layer))? {
@@ -64,6 +82,14 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    pub const ALL: [Self; 5] = [
+        Self::Json,
+        Self::Yaml,
+        Self::YamlStream,
+        Self::Base64,
+        Self::Base64Gzip,
+    ];
+
     /// The layer of what the string holds, given the string's.
     pub fn inside(self, mut layer: Layer) -> Layer {
         layer.gzips += usize::from(self == Self::Base64Gzip);

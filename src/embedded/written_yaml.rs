@@ -7,8 +7,7 @@ use super::yaml::{self, Spelling};
 use crate::value::Value;
 
 pub struct WrittenYaml<'a> {
-    /// An unquoted scalar whose type depends on the reader, such as `no` or `0644`, is a
-    /// [`Value::Decimal`] of its text. So it differs from the quoted string, and prints as written.
+    /// It may hold [bare words](Value::is_bare_word).
     pub value: Value<'a>,
     pub encoding: Encoding,
     spelling: Spelling,

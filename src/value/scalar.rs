@@ -2,7 +2,7 @@
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Number, Text, Value};
+use super::{Number, Text, Value, json};
 use crate::error::{Error, Result};
 
 /// The engines bring every string to Unicode's composed form.
@@ -33,6 +33,30 @@ fn prints_as_written(text: &str) -> bool {
         && digits(fraction)
         && (whole == "0" || !whole.starts_with('0'))
         && !fraction.ends_with('0')
+}
+
+impl Value<'_> {
+    /// Whether this is an unquoted YAML scalar whose type depends on the reader, such as `yes`,
+    /// `0644` or a date. It is held as a `Decimal`, so that it differs from the quoted string and
+    /// is printed as it was written. JSON has it as a string.
+    pub(crate) fn is_bare_word(&self) -> bool {
+        matches!(self, Self::Decimal(text) if json::parse(text).is_err())
+    }
+
+    /// Makes a string of each [bare word](Self::is_bare_word), which users of the library would
+    /// take for a number.
+    pub(crate) fn quote_bare_words(&mut self) {
+        match (self.is_bare_word(), self) {
+            (true, word) => {
+                if let Self::Decimal(text) = std::mem::take(word) {
+                    *word = Self::String(text);
+                }
+            }
+            (false, other) => other
+                .children_mut()
+                .for_each(|(_, child)| child.quote_bare_words()),
+        }
+    }
 }
 
 #[cfg(test)]

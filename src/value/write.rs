@@ -15,9 +15,9 @@ fn value(out: &mut impl Write, value: &Value) -> io::Result<()> {
         Value::Bool(true) => out.write_all(b"true"),
         Value::Bool(false) => out.write_all(b"false"),
         Value::Int(int) => out.write_all(itoa::Buffer::new().format(*int).as_bytes()),
-        Value::Decimal(digits) => out.write_all(digits.as_bytes()),
+        Value::Decimal(digits) if !value.is_bare_word() => out.write_all(digits.as_bytes()),
         Value::Hidden(hidden) => self::value(out, &hidden.to_labels()),
-        Value::String(text) => {
+        Value::String(text) | Value::Decimal(text) => {
             out.write_all(b"\"")?;
             escaped(out, text)?;
             out.write_all(b"\"")
@@ -116,11 +116,11 @@ impl Serialize for Value<'_> {
             Self::Bool(flag) => serializer.serialize_bool(*flag),
             Self::Int(number) => serializer.serialize_i64(*number),
             // Only as raw JSON do all the digits get through serde.
-            Self::Decimal(digits) => {
+            Self::Decimal(digits) if !self.is_bare_word() => {
                 let raw: &RawValue = serde_json::from_str(digits).map_err(S::Error::custom)?;
                 raw.serialize(serializer)
             }
-            Self::String(text) => serializer.serialize_str(text),
+            Self::String(text) | Self::Decimal(text) => serializer.serialize_str(text),
             Self::Array(elements) => serializer.collect_seq(
                 elements
                     .iter()

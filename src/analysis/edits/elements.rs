@@ -1,13 +1,13 @@
 //! The edits between two lists or sets.
 
+use super::comparer::{Comparer, nest};
 use super::labels::Labeller;
 use super::pairing::Pairs;
-use super::walk::{Walk, nest};
 use super::{Edit, Element, Kind, Label, Note, Segment};
 use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
 
-impl Walk<'_> {
+impl Comparer<'_> {
     pub fn elements(&self, before: &[Value], after: &[Value], out: &mut Vec<Edit>) {
         if matches!(self.value_schema, ValueSchema::Blocks(..))
             && before.len() <= 1

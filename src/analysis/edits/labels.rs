@@ -6,7 +6,29 @@ use super::Label;
 use crate::value::Value;
 
 /// Members that say which object this is. Two objects that differ in one are seldom the same.
-const NAMES: [&str; 6] = ["name", "Name", "Sid", "key", "Key", "id"];
+const IDENTIFIERS: [&str; 9] = [
+    "name",
+    "Name",
+    "Sid",
+    "key",
+    "Key",
+    "id",
+    "rule_name",
+    "device_name",
+    "category",
+];
+
+/// The first member that says which object this is, and its text. `type` is the last resort: many
+/// objects in one list may have the same.
+pub fn identifier<'v>(element: &'v Value) -> Option<(&'static str, &'v str)> {
+    let mut names = IDENTIFIERS.into_iter().chain(["type"]);
+    names.find_map(|name| {
+        Some((
+            name,
+            element.at(name).as_str().filter(|text| !text.is_empty())?,
+        ))
+    })
+}
 
 /// Endings of members that are worth calling an object by, the best first.
 const LABELS: [&str; 10] = [
@@ -26,7 +48,7 @@ const LABELS: [&str; 10] = [
 pub struct Labeller {
     /// The members that make up an element's label; none if only its position does.
     paths: Vec<Vec<String>>,
-    /// Elements with two labels are seldom one element.
+    /// The label is an identifier such as `name`, so a new label most likely means a new element.
     pub is_identity: bool,
 }
 
@@ -51,7 +73,7 @@ impl Labeller {
         });
         let candidates = [labeller(&[&["kind"], &["metadata", "name"]], true)]
             .into_iter()
-            .chain(NAMES.iter().map(|name| labeller(&[&[name]], true)))
+            .chain(IDENTIFIERS.iter().map(|name| labeller(&[&[name]], true)))
             .chain(labels.map(|(name, _)| labeller(&[&[name]], false)));
         let tells_apart = |labeller: &Self, side: &[Value]| {
             let mut seen = HashSet::default();

@@ -10,31 +10,35 @@
 //! edit    Change at policy, decode JSON, rules, element 0 labelled web, port: 80 to 443
 //! ```
 
+#![allow(dead_code, unused_imports)] // Until review and findings use the shared functions.
+
+mod comparer;
 mod edit;
 mod elements;
 mod forcing;
-mod ignoring;
+mod globs;
 mod labels;
 mod pairing;
 mod path;
 mod policy;
 pub mod same;
+pub mod spelling;
 mod strings;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 pub use edit::{Edit, Kind, Note};
-pub use ignoring::Globs;
-pub use labels::Labeller;
+pub use globs::{Globs, PROVIDER_COPIES};
+pub use labels::{Labeller, identifier};
+pub use pairing::pair_elements;
 pub use path::{EditPath, Element, Label, Segment};
 pub use same::Same;
 
 use crate::embedded::Layer;
 use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
+use comparer::Comparer;
 use forcing::Forcing;
-use walk::Walk;
 
 /// Which edits are listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +47,7 @@ pub enum Mode {
     #[default]
     Changes,
     /// Every difference: two values that are not equal have at least one edit, and a policy is
-    /// compared as it is written.
+    /// compared as it is written. No value in an edit is a [bare word](Value::is_bare_word).
     Exact,
     /// What changes, and a [`Kind::Unchanged`] for each part that doesn't.
     WithUnchanged,
@@ -78,7 +82,7 @@ impl Default for Differ<'_> {
 impl Differ<'_> {
     /// The edits that lead from `before` to `after`, in the order of the attributes.
     pub fn edits(&self, before: &Value, after: &Value) -> Vec<Edit> {
-        let walk = Walk {
+        let comparer = Comparer {
             mode: self.mode,
             value_schema: self.value_schema,
             forcing: Forcing::new(self.replace_paths.iter().map(Vec::as_slice)),
@@ -92,11 +96,11 @@ impl Differ<'_> {
         match (before, after) {
             // Equal objects may still have an attribute that forces replacement.
             (Value::Object(_), Value::Object(_))
-                if self.value_schema.declares_names() && !walk.forcing.is_whole =>
+                if self.value_schema.declares_names() && !comparer.forcing.is_whole =>
             {
-                walk.members(before, after, &mut edits);
+                comparer.members(before, after, &mut edits);
             }
-            _ => walk.compare(before, after, &mut edits),
+            _ => comparer.compare(before, after, &mut edits),
         }
         edits.iter_mut().for_each(|edit| edit.path.0.reverse());
         edits

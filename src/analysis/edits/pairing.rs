@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::labels::Labeller;
+use super::labels::{Labeller, identifier};
 use crate::value::Value;
 
 /// Up to this many elements, two lists are aligned by an algorithm that may take quadratic time.
@@ -15,6 +15,20 @@ const MOST_ALIGNED: usize = 500;
 
 /// A leaf that more elements than this have says nothing about which is which.
 const COMMON: usize = 24;
+
+/// Each element of two sets of objects once, with its counterpart if it has one. Those that only
+/// `before` has come first.
+pub fn pair_elements<'v, 'a>(
+    before: &'v [Value<'a>],
+    after: &'v [Value<'a>],
+) -> Vec<(Option<&'v Value<'a>>, Option<&'v Value<'a>>)> {
+    let pairs = Pairs::of_collections(before, after, &Labeller::choose(before, after), false);
+    let removed = pairs.removed().map(|old| (Some(&before[old]), None));
+    let others = pairs.old_of.iter().zip(after);
+    removed
+        .chain(others.map(|(old, new)| (old.map(|old| &before[old]), Some(new))))
+        .collect()
+}
 
 /// For each new element, its old one.
 pub struct Pairs {
@@ -37,14 +51,15 @@ impl Pairs {
         pairs
     }
 
-    /// Pairs equal elements, then those of one name, then those that are alike.
+    /// Pairs equal elements, then those with one label, then those that are alike, then those with
+    /// one [`identifier`].
     pub fn of_collections(
         before: &[Value],
         after: &[Value],
         labeller: &Labeller,
         is_ordered: bool,
     ) -> Self {
-        // Lone elements are one whatever they hold, so lists inside lists aren't read at each level.
+        // Two lone elements are paired unread, or nested lists would be hashed again at each level.
         if before.len() == 1 && after.len() == 1 && !labeller.is_identity {
             return Self {
                 old_of: vec![Some(0)],
@@ -58,7 +73,12 @@ impl Pairs {
                 |new| labeller.of(&after[new]),
             );
         }
-        pairs.by_likeness(before, after, if labeller.is_identity { 0.75 } else { 0.5 });
+        pairs.by_similarity(before, after, if labeller.is_identity { 0.75 } else { 0.5 });
+        // The labeller uses an identifier only if every element has its own.
+        pairs.by_key(
+            |old| identifier(&before[old]),
+            |new| identifier(&after[new]),
+        );
         pairs
     }
 
@@ -193,7 +213,7 @@ impl Pairs {
     }
 
     /// The most alike first. Only elements that share an uncommon leaf are compared, which keeps this linear.
-    fn by_likeness(&mut self, before: &[Value], after: &[Value], threshold: f64) {
+    fn by_similarity(&mut self, before: &[Value], after: &[Value], threshold: f64) {
         let old_leaves: HashMap<_, _> = self
             .removed()
             .map(|old| (old, leaves(&before[old])))
@@ -212,9 +232,9 @@ impl Pairs {
                 .filter_map(|leaf| holders.get(leaf))
                 .filter(|holders| holders.len() <= COMMON);
             for old in rivals.flatten().copied().collect::<HashSet<_>>() {
-                let likeness = 2.0 * own.intersection(&old_leaves[&old]).count() as f64
+                let similarity = 2.0 * own.intersection(&old_leaves[&old]).count() as f64
                     / (own.len() + old_leaves[&old].len()) as f64;
-                candidates.extend((likeness >= threshold).then_some((likeness, old, new)));
+                candidates.extend((similarity >= threshold).then_some((similarity, old, new)));
             }
         }
         let rank = |&(_, old, new): &(f64, usize, usize)| (old.abs_diff(new), old, new);

@@ -2,8 +2,8 @@
 
 use wildmatch::WildMatch;
 
+use super::comparer::{Comparer, nest};
 use super::forcing::Forcing;
-use super::walk::{Walk, nest};
 use super::{Edit, Mode, Note, Same, Segment, policy};
 use crate::embedded::{self, Encoding, LineEnding, WrittenYaml};
 use crate::schema::value_schema::ValueSchema;
@@ -16,7 +16,7 @@ fn changed(before: &str, after: &str) -> Edit {
     Edit::changed(&Value::String(before.into()), &Value::String(after.into()))
 }
 
-impl Walk<'_> {
+impl Comparer<'_> {
     pub fn strings(&self, before: &str, after: &str, out: &mut Vec<Edit>) {
         let has_room = self.layer.has_room();
         if has_room
@@ -116,12 +116,23 @@ impl Walk<'_> {
         if !old.is_written_like(&new) || needs_all && !is_all_in_values {
             return None;
         }
-        let encoding = new.encoding;
+        let (encoding, start) = (new.encoding, out.len());
         if !self
             .inside(encoding)
             .contents(encoding, [old.value, new.value], out)
         {
             out.push(changed(before, after).noted(Note::Same(Same::YamlLayout)));
+        }
+        if self.mode == Mode::Exact {
+            for edit in &mut out[start..] {
+                let sides = edit.before.iter_mut().chain(&mut edit.after);
+                sides.for_each(Value::quote_bare_words);
+            }
+            // Only the texts can show that `'yes'` has become `yes`.
+            if out[start..].iter().any(|edit| edit.before == edit.after) {
+                out.truncate(start);
+                return None;
+            }
         }
         Some(())
     }

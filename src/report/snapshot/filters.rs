@@ -10,15 +10,6 @@ use super::tree::quoted;
 use crate::analysis::edits::Globs;
 use crate::host::file;
 
-/// A snapshot's paths have these where they enter a string. A glob may have them or not.
-const ENCODINGS: [&str; 5] = [
-    "(json)",
-    "(yaml)",
-    "(yaml stream)",
-    "(base64)",
-    "(base64gzip)",
-];
-
 pub struct Filters {
     pub ignored: Globs,
     /// A value was written as withheld, which the user must be told.
@@ -32,9 +23,6 @@ pub struct Filters {
 
 impl Filters {
     pub fn new(ignore: &[String], addresses: &[String], directory: &Path) -> Self {
-        let plain = |glob: &String| {
-            (ENCODINGS.iter()).fold(glob.clone(), |glob, word| glob.replace(word, ""))
-        };
         let absolute = std::path::absolute(directory).map(|path| file::cleaned(&path));
         // A directory as short as `/app` is more likely to be meant as a path on some server.
         let mut directories: Vec<_> = [absolute, file::real_path(directory)]
@@ -47,7 +35,7 @@ impl Filters {
         directories.sort_by_key(|text| std::cmp::Reverse(text.len()));
         directories.dedup();
         Self {
-            ignored: Globs::new(&ignore.iter().map(plain).collect::<Vec<_>>()),
+            ignored: Globs::new(ignore),
             addresses: Globs::new(addresses),
             has_met_withheld: false.into(),
             generated: None,

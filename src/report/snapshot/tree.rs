@@ -1,13 +1,11 @@
 //! A redacted value in one spelling: documents opened, sets sorted, and nothing unset or ignored.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
 use super::Filters;
-use crate::analysis::edits::{Labeller, same};
-use crate::embedded::{self, Encoding, Layer, WrittenYaml};
-use crate::report::review::paths;
+use crate::analysis::edits::{Labeller, same, spelling};
+use crate::embedded::{self, Layer};
 use crate::schema::value_schema::ValueSchema;
 use crate::text::visible;
 use crate::value::{Path, Step, Value, quote};
@@ -166,7 +164,7 @@ impl Builder<'_> {
                 elements.len() == 1 && matches!(place.value_schema, ValueSchema::Blocks(..));
             let spelt = match labeller.as_ref().and_then(|labeller| labeller.of(element)) {
                 _ if is_only_block && !place.value_schema.is_set() => String::new(),
-                Some(label) => format!("[{}]", paths::label(&label)),
+                Some(label) => format!("[{}]", spelling::label(&label)),
                 None if is_only_block => String::new(),
                 None => format!("[{index}]"),
             };
@@ -190,14 +188,14 @@ impl Builder<'_> {
     }
 
     fn string(&self, text: &str, place: Place, trail: &mut Trail) -> Node {
-        if let Some((mut inner, encoding)) = document(text, place.layer) {
+        if let Some((mut inner, encoding)) = embedded::open(text, place.layer) {
             inner.read_labels();
             let inside = Place {
                 value_schema: ValueSchema::Untyped,
                 layer: encoding.inside(place.layer),
                 is_in_document: true,
             };
-            let key = format!("({})", paths::encoding(encoding));
+            let key = format!("({})", spelling::encoding(encoding));
             return Node::Members([(key, self.node(&inner, inside, trail))].into());
         }
         let text = self.filters.portable(text);
@@ -207,23 +205,6 @@ impl Builder<'_> {
         }
         Node::Leaf(quoted(&text))
     }
-}
-
-/// What a string holds, unless opening it would lose more than its layout.
-fn document(text: &str, layer: Layer) -> Option<(Value<'_>, Encoding)> {
-    let packed = || {
-        let (inner, encoding) = embedded::packed_text(text, layer)?;
-        Some((Value::String(Cow::Owned(inner)), encoding))
-    };
-    let yaml = || {
-        let found = WrittenYaml::read(text).filter(WrittenYaml::is_all_in_value)?;
-        Some((found.value, found.encoding))
-    };
-    layer.has_room().then_some(())?;
-    let json = embedded::lossless_json(text).map(|value| (value, Encoding::Json));
-    json.or_else(packed)
-        .or_else(yaml)
-        .filter(|(value, _)| layer.admits(value))
 }
 
 /// Whether the provider may be the one that left this member unknown.

@@ -6,10 +6,10 @@ use crate::embedded::Layer;
 use crate::schema::value_schema::ValueSchema;
 use crate::value::{Type, Value};
 
-/// What holds at one point of the walk. Its methods add edits to `out`. Their paths are built on
-/// the way back up, so they run from the inside out until the walk ends.
+/// Compares two values at one place, with what the schema and the plan say of that place. Its methods
+/// add edits to `out`. Paths are built on the way back up, so they are reversed until the end.
 #[derive(Clone)]
-pub struct Walk<'w> {
+pub struct Comparer<'w> {
     pub mode: Mode,
     pub value_schema: ValueSchema<'w>,
     pub forcing: Forcing<'w>,
@@ -30,7 +30,7 @@ pub fn nest(edits: &mut [Edit], segment: impl Fn() -> Segment) {
         .for_each(|edit| edit.path.0.push(segment()));
 }
 
-impl Walk<'_> {
+impl Comparer<'_> {
     pub fn lists_unchanged(&self) -> bool {
         self.mode == Mode::WithUnchanged
     }
