@@ -12,7 +12,7 @@ use super::policy::PolicyFlags;
 use super::reading::Reading;
 use super::settings::{Settings, SettingsFile};
 use crate::render::check::Verdict;
-use crate::{Error, Facet, Result, Review, ReviewOptions, Severity};
+use crate::{Error, Facet, Result, Review, Severity};
 
 #[derive(Args)]
 pub struct Check {
@@ -57,14 +57,10 @@ pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
         check.policies.rules(&settings)?,
         settings.added_to(check.reading.options()),
     );
-    let options = ReviewOptions {
-        summary: true,
-        may_be_html: false,
-        ..ReviewOptions::default()
-    };
+
     let mut plans = Vec::new();
     each_plan(&check.paths, &reading, &mut |document| {
-        let plan = document.plan_report(&options, &rules)?;
+        let plan = document.findings_report(&rules)?;
         for (facet, cause) in [
             (
                 Facet::Error,
@@ -102,13 +98,19 @@ pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
 }
 
 fn warn_of_waivers(settings: &Settings, review: &Review, terminal: &Terminal) {
+    let mut indexes = 0..;
     for written in &settings.waivers {
-        let waiver = written.compiled();
         if let Some(last) = written.until.filter(|_| written.is_expired()) {
             terminal.warn(&format!(
                 "{written} expired after {last}, and waives nothing"
             ));
-        } else if !review.findings().any(|finding| waiver.covers(finding)) {
+        } else if let Some(index) = indexes.next()
+            && !review
+                .0
+                .plans
+                .iter()
+                .any(|plan| plan.used_waivers.binary_search(&index).is_ok())
+        {
             terminal.warn(&format!("{written} is unused: it matches no finding"));
         }
     }

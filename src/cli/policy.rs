@@ -6,7 +6,6 @@ use clap::Args;
 
 use super::review::facet_named;
 use super::settings::Settings;
-use crate::analysis::edits::Globs;
 use crate::report::review::{Denial, Rules};
 use crate::{Facet, Result};
 
@@ -76,7 +75,6 @@ impl PolicyFlags {
         let denial = |(actions, glob): &(Vec<_>, String)| Denial {
             actions: actions.clone(),
             glob: glob.clone(),
-            addresses: Globs::new([glob]),
         };
         Ok(Rules {
             omits_builtin: self.no_builtin,

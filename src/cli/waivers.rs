@@ -7,7 +7,6 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
-use crate::analysis::edits::Globs;
 use crate::analysis::findings::Waiver;
 
 #[derive(Deserialize)]
@@ -50,7 +49,7 @@ impl WrittenWaiver {
     pub fn compiled(&self) -> Waiver {
         Waiver {
             rule: WildMatch::new(&self.rule),
-            address: Globs::new([&self.address]),
+            glob: self.address.clone(),
             message: self.message.as_deref().map(WildMatch::new),
             reason: self.reason.trim().into(),
         }

@@ -1,11 +1,11 @@
-//! Runs a team's policies on a plan in clear, and redacts what they say.
+//! Runs a team's policies on a plan in clear.
 
 use super::{Document, JsonOptions};
-use crate::analysis::findings::Finding;
+use crate::analysis::findings::{Judgement, Origin, Sentence};
 use crate::analysis::rego::Verdict;
 use crate::analysis::rego::naming::Addresses;
 use crate::error::{Error, Result};
-use crate::model::Model;
+use crate::model::Plan;
 use crate::redact::Redactor;
 use crate::report::review::Rules;
 
@@ -13,10 +13,10 @@ impl Document {
     pub(super) fn policy_findings(
         &self,
         rules: &Rules,
-        model: &Model,
+        plan: &Plan,
         redactor: &Redactor,
-    ) -> Result<Vec<Finding>> {
-        let (Some(policies), Some(plan)) = (&rules.policies, model.as_plan()) else {
+    ) -> Result<Vec<(String, Judgement)>> {
+        let Some(policies) = &rules.policies else {
             return Ok(Vec::new());
         };
         // Policies are written against the engine's JSON, so here that text is the interface.
@@ -28,10 +28,14 @@ impl Document {
             },
         );
         self.write_json(&mut input, &variant)?;
-        let redact = redactor.for_messages()?;
+
         let verdicts = policies.run(&String::from_utf8_lossy(&input));
-        let verdicts =
-            verdicts.map_err(|error| Error::new(error.kind(), redact(&error.to_string())))?;
+        let verdicts = verdicts.or_else(|error| {
+            Err(Error::new(
+                error.kind(),
+                redactor.for_messages()?(&error.to_string()),
+            ))
+        })?;
 
         let addresses = Addresses::of(plan);
         let finding = |verdict: Verdict| {
@@ -39,15 +43,13 @@ impl Document {
             let (address, attribute) = texts
                 .find_map(|text| addresses.first_in(text))
                 .unwrap_or_default();
-            Finding {
-                attribute: attribute.map(&redact),
-                ..Finding::new(
-                    verdict.rule.clone(),
-                    verdict.severity,
-                    redactor.address(address).into(),
-                    redact(&verdict.message),
-                )
-            }
+            let judgement = Judgement {
+                attribute: attribute.map(String::from),
+                rule: verdict.rule.clone().into(),
+                severity: verdict.severity,
+                sentence: Sentence::from_outside(Origin::Policy, &verdict.message),
+            };
+            (address.into(), judgement)
         };
         Ok(verdicts.into_iter().map(finding).collect())
     }

@@ -18,8 +18,15 @@ pub(super) enum Shown {
 impl Document {
     /// Knows the secrets of all of the documents.
     pub(super) fn redactor(documents: &[(&Self, &Model)], shown: Shown) -> Result<Arc<Redactor>> {
+        let (documents, models): (Vec<_>, Vec<_>) = documents.iter().copied().unzip();
+        let mut redactor = Self::untaught_redactor(&documents, shown);
+        redactor.learn(&models)?;
+        Ok(redactor.into())
+    }
+
+    pub(super) fn untaught_redactor(documents: &[&Self], shown: Shown) -> Redactor {
         let mut redactor = Redactor::default();
-        for (Self { setting, .. }, _) in documents {
+        for Self { setting, .. } in documents {
             redactor.names =
                 Names::new(&setting.options.secret_names, &setting.options.plain_names);
             redactor.withholds_constants |= !setting.options.trust_marks;
@@ -27,13 +34,7 @@ impl Document {
             redactor.known_plain.push(setting.known_plain.clone());
             redactor.warning = (shown == Shown::All).then(|| setting.warnings.schemas.clone());
         }
-        redactor.learn(
-            &documents
-                .iter()
-                .map(|(_, model)| *model)
-                .collect::<Vec<_>>(),
-        )?;
-        Ok(redactor.into())
+        redactor
     }
 
     pub(super) fn redact(&self, model: &mut Model, shown: Shown) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::analysis::edits::Globs;
 use crate::error::{Error, Result};
 use crate::host::repository;
 use crate::report::review::{
-    self, PlanReport, Review, ReviewOptions, Rules, Surroundings, TERRAGRUNT_CACHE,
+    self, Entry, Examined, Keep, PlanReport, Review, ReviewOptions, Rules, TERRAGRUNT_CACHE,
 };
 
 impl Document {
@@ -26,37 +26,58 @@ impl Document {
     }
 
     pub(crate) fn plan_report(&self, options: &ReviewOptions, rules: &Rules) -> Result<PlanReport> {
-        let report = || {
-            if !self.is_plan() {
-                return Err(Error::unsupported(
-                    "this is a state, and only a plan can be reviewed",
-                ));
-            }
-            let mut model = self.read_for_people(Wanted::SECRETS)?;
-            let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
-            #[cfg(feature = "rego")]
-            let findings = self.policy_findings(rules, &model, &redactor)?;
-            #[cfg(not(feature = "rego"))]
-            let findings = Vec::new();
-            redactor.redact(&mut model);
-            let plan = self.with_settled_mode(into_plan(model));
-            let surroundings = Surroundings {
-                name: &self.name,
-                root: &self.root_module_directory()?,
-                ignored: &Globs::new(&self.setting.options.ignore),
-                findings,
-                rules,
-            };
-            let report = review::plan(&plan, options, surroundings)?;
-            if report.has_withheld {
-                self.warn_of_withheld_values();
-            }
-            Ok(PlanReport {
-                warnings: self.warnings(),
-                ..report
-            })
+        self.named(self.report(Some(options), rules))
+    }
+
+    /// A report without items, which is all that a gate needs.
+    pub(crate) fn findings_report(&self, rules: &Rules) -> Result<PlanReport> {
+        self.named(self.report(None, rules))
+    }
+
+    fn report(&self, options: Option<&ReviewOptions>, rules: &Rules) -> Result<PlanReport> {
+        if !self.is_plan() {
+            return Err(Error::unsupported(
+                "this is a state, and only a plan can be reviewed",
+            ));
+        }
+        let model = self.read_for_people(Wanted::SECRETS)?;
+        let keep = match options {
+            Some(ReviewOptions { context: None, .. }) => Keep::All,
+            Some(_) => Keep::Changed,
+            None => Keep::Nothing,
         };
-        self.named(report())
+        let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
+        let entries = redactor.learn_and_examine(&[&model], |change, is_drift| match is_drift {
+            true => Entry::of_drift(change, keep).map(|entry| (entry, true)),
+            false => Entry::of_change(change, keep, !rules.omits_builtin).map(|it| (it, false)),
+        })?;
+        let (mut changes, mut drift) = (Vec::new(), Vec::new());
+        for (entry, is_drift) in entries {
+            if is_drift { &mut drift } else { &mut changes }.push(entry);
+        }
+        let plan = self.with_settled_mode(into_plan(model));
+        let root = self.root_module_directory()?;
+        let examined = Examined {
+            name: &self.name,
+            root: &root,
+            plan: &plan,
+            changes,
+            drift,
+            #[cfg(feature = "rego")]
+            of_policies: self.policy_findings(rules, &plan, &redactor)?,
+            #[cfg(not(feature = "rego"))]
+            of_policies: Vec::new(),
+            redactor: &redactor,
+        };
+        let ignored = Globs::new(&self.setting.options.ignore);
+        let report = review::plan(examined, rules, options, &ignored)?;
+        if report.has_withheld {
+            self.warn_of_withheld_values();
+        }
+        Ok(PlanReport {
+            warnings: self.warnings(),
+            ..report
+        })
     }
 
     /// From the root of the repository; empty if the sources are not on this machine.

@@ -9,8 +9,8 @@ use crate::value::{Hidden, Reason};
 
 #[derive(Clone, Default)]
 pub struct Labels {
-    /// By attribute, the number of each secret seen in it.
-    numbers: HashMap<String, HashMap<String, usize>>,
+    /// By attribute, the label of each secret seen in it.
+    numbers: HashMap<String, HashMap<String, Hidden>>,
     attribute: String,
 }
 
@@ -30,20 +30,29 @@ impl Labels {
 
     pub fn get(&mut self, reason: Reason, secret: &str) -> Hidden {
         let numbers = self.numbers.entry(self.attribute.clone()).or_default();
-        let next = numbers.len() + 1;
+        let next = Hidden {
+            number: numbers.len() + 1,
+            ..Hidden::new(reason)
+        };
         Hidden {
             reason,
-            number: *numbers.entry(secret.into()).or_insert(next),
-            is_map: false,
+            ..*numbers.entry(secret.into()).or_insert(next)
         }
+    }
+
+    /// Each secret, with its attribute and its label.
+    pub fn hidden(&self) -> impl Iterator<Item = (&str, &str, Hidden)> {
+        self.numbers.iter().flat_map(|(attribute, secrets)| {
+            (secrets.iter()).map(move |(secret, label)| (&**attribute, &**secret, *label))
+        })
     }
 
     /// For each attribute, a digest of its secrets in the order of their numbers.
     pub fn digests(&self) -> Vec<(String, u64)> {
-        let digest = |numbers: &HashMap<String, usize>| {
+        let digest = |numbers: &HashMap<String, Hidden>| {
             let mut secrets: Vec<_> = numbers
                 .iter()
-                .map(|(secret, number)| (number, secret))
+                .map(|(secret, label)| (label.number, secret))
                 .collect();
             secrets.sort();
             FixedState::default().hash_one(secrets)

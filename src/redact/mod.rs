@@ -17,6 +17,7 @@ mod labels;
 mod manifests;
 mod names;
 mod pieces;
+mod reported;
 mod resources;
 mod revisions;
 mod runs;
@@ -34,7 +35,9 @@ use foldhash::HashMap;
 use hunted::Hunted;
 use labels::Labels;
 pub use names::Names;
+pub use reported::{Redacted, has_hidden};
 use trace::Symbol;
+pub use walk::depends_on_sibling;
 use walk::{Gathered, Scrubber, Secrecy};
 
 use crate::error::Result;
@@ -68,6 +71,16 @@ pub struct Redactor {
 impl Redactor {
     /// Learns the secrets of models that will be printed together.
     pub fn learn(&mut self, models: &[&Model]) -> Result<()> {
+        self.learn_and_examine(models, |_, _| None::<()>).map(drop)
+    }
+
+    /// The same, and shows `examine` each change that does anything, so that it is decoded only
+    /// once. It is told whether the change is drift.
+    pub fn learn_and_examine<'a, T: Send>(
+        &mut self,
+        models: &[&Model<'a>],
+        examine: impl Fn(&mut Change<'a>, bool) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
         models
             .iter()
             .for_each(|model| self.schemas.extend(&model.origin().schemas));
@@ -83,24 +96,27 @@ impl Redactor {
         });
         let resources = resources.sum();
         self.clean = CleanTexts::new(resources);
-        let mut found = Vec::new();
+        let (mut found, mut examined) = (Vec::new(), Vec::new());
         for (position, model) in models.iter().enumerate() {
             let earlier = models[..position].first();
             found.push(self.gather_outside_lists(model));
             let known = earlier.map_or(Vec::new(), |earlier| earlier.change_lists());
-            found.extend(self.gather(
-                &model.change_lists(),
-                &known,
-                true,
-                |scrubber, change| scrubber.change(change),
-            )?);
+            let visit = |scrubber: &mut Scrubber, list, change: &mut Change<'a>| {
+                let result = (!change.is_routine()).then(|| examine(change, list == 0));
+                scrubber.change(change);
+                result.flatten()
+            };
+            for (gathered, results) in self.gather(&model.change_lists(), &known, true, visit)? {
+                found.push(gathered);
+                examined.extend(results);
+            }
             let known = earlier.map_or(Vec::new(), |earlier| earlier.resource_lists());
-            found.extend(self.gather(
-                &model.resource_lists(),
-                &known,
-                false,
-                |scrubber, resource| scrubber.resource(resource),
-            )?);
+            let batches =
+                self.gather(&model.resource_lists(), &known, false, |scrubber, _, it| {
+                    scrubber.resource(it);
+                    None::<()>
+                })?;
+            found.extend(batches.into_iter().map(|(gathered, _)| gathered));
         }
         self.changes = found
             .iter_mut()
@@ -115,7 +131,7 @@ impl Redactor {
         self.clean = CleanTexts::default();
         self.start_hunting(found)?;
         self.clean = CleanTexts::new(resources);
-        Ok(())
+        Ok(examined)
     }
 
     fn gather_outside_lists(&self, model: &Model) -> Gathered {
@@ -125,20 +141,20 @@ impl Redactor {
     }
 
     /// An item that is stored just as a `known` one teaches nothing new.
-    fn gather<'a, T: 'a>(
+    fn gather<'a, T: 'a, R: Send>(
         &self,
         lists: &[&Items<'a, T>],
         known: &[&Items<'a, T>],
-        takes_routine: bool,
-        visit: impl Fn(&mut Scrubber, &mut T) + Sync,
-    ) -> Result<Vec<Gathered>> {
+        are_changes: bool,
+        visit: impl Fn(&mut Scrubber, usize, &mut T) -> Option<R> + Sync,
+    ) -> Result<Vec<(Gathered, Vec<R>)>> {
         let each = |lists: &[&'_ Items<'a, T>]| {
             let places = lists
                 .iter()
                 .enumerate()
                 .flat_map(|(list, items)| (0..items.len()).map(move |index| (list, index)));
             places
-                .filter(|&(list, index)| takes_routine || !lists[list].headings[index].is_routine)
+                .filter(|&(list, index)| are_changes || !lists[list].headings[index].is_routine)
                 .collect::<Vec<_>>()
         };
         let by_address = each(known)
@@ -146,19 +162,24 @@ impl Redactor {
             .map(|(list, index)| (&known[list].headings[index].address, (known[list], index)));
         let (by_address, places): (HashMap<_, _>, _) = (by_address.collect(), each(lists));
         parallel::batches(places.len(), |range| {
-            let mut scrubber = Scrubber::gathering(self);
+            let (mut scrubber, mut results) = (Scrubber::gathering(self), Vec::new());
             for &(list, index) in &places[range] {
                 let twin = by_address.get(&lists[list].headings[index].address);
                 if !twin.is_some_and(|&(other, other_index)| {
                     lists[list].is_stored_as(index, other, other_index)
                 }) {
-                    visit(
+                    let detail = match are_changes && !lists[list].headings[index].is_routine {
+                        true => Detail::Whole,
+                        false => Detail::Skimmed,
+                    };
+                    results.extend(visit(
                         &mut scrubber,
-                        &mut lists[list].get_with(index, Detail::Skimmed)?,
-                    );
+                        list,
+                        &mut lists[list].get_with(index, detail)?,
+                    ));
                 }
             }
-            Ok(scrubber.gathered.unwrap_or_default())
+            Ok((scrubber.gathered.unwrap_or_default(), results))
         })
     }
 

@@ -35,6 +35,8 @@ pub enum Reason {
     Withheld,
 }
 
+const LONGEST_LABEL: usize = 32;
+
 impl Reason {
     const ALL: [Self; 2] = [Self::Sensitive, Self::Withheld];
 
@@ -47,6 +49,14 @@ impl Reason {
 }
 
 impl Hidden {
+    pub(crate) fn new(reason: Reason) -> Self {
+        Self {
+            reason,
+            number: 1,
+            is_map: false,
+        }
+    }
+
     /// Whether it is known to be a secret. If not, it is withheld because no schema describes it.
     pub fn is_sensitive(self) -> bool {
         self.reason == Reason::Sensitive
@@ -78,12 +88,16 @@ impl Hidden {
         })
     }
 
+    /// The label that a text starts with, and its length.
+    pub(crate) fn at_start_of(text: &str) -> Option<(Self, usize)> {
+        let length = text.bytes().take(LONGEST_LABEL).position(|it| it == b')')? + 1;
+        Some((Self::parse(&text[..length])?, length))
+    }
+
     /// Whether a text has a label somewhere.
     pub(crate) fn is_in(text: &str) -> bool {
-        Reason::ALL.iter().any(|reason| {
-            memchr::memmem::find(text.as_bytes(), format!("({}", reason.words()).as_bytes())
-                .is_some()
-        })
+        memchr::memchr_iter(b'(', text.as_bytes())
+            .any(|at| Self::at_start_of(&text[at..]).is_some())
     }
 
     /// What JSON has in its place.

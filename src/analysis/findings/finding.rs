@@ -39,18 +39,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(rule: String, severity: Severity, address: String, message: String) -> Self {
-        Self {
-            rule,
-            severity,
-            address,
-            message,
-            attribute: None,
-            location: None,
-            waived: None,
-        }
-    }
-
     /// Its severity, unless it is waived.
     pub(crate) fn weight(&self) -> Option<Severity> {
         self.waived.is_none().then_some(self.severity)

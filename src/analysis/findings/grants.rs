@@ -2,9 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::Judgements;
 use super::Severity::{self, High, Low, Medium};
 use super::rule::Rule;
-use super::verdicts::{Verdicts, each, is_opaque, list, only, shown, texts};
+use super::sentence::{Sentence, list, quote, quotes, sentence, shown};
+use super::values::{each, is_opaque, only, texts};
 use crate::embedded;
 use crate::model::Change;
 use crate::value::Value;
@@ -41,6 +43,7 @@ pub const HOLDERS: [&str; 15] = [
 /// Blocks and JSON strings that list grants.
 pub const GRANT_LISTS: [&str; 3] = ["access", "policy_data", "manifest"];
 
+const UNKNOWN: &str = "(known after apply)";
 const EVERYONE: [&str; 5] = [
     "allUsers",
     "allAuthenticatedUsers",
@@ -77,7 +80,7 @@ struct Grant {
     scope: String,
 }
 
-pub fn judge(change: &Change, out: &mut Verdicts) {
+pub fn judge(change: &Change, out: &mut Judgements) {
     let (old, new, type_name) = (change.before(), change.after(), change.type_name());
     if let Some(attribute) = role_attribute(new) {
         compare(change, attribute, [old, new].map(each), out);
@@ -146,7 +149,7 @@ fn role_attribute(object: &Value) -> Option<&'static str> {
 fn name_of(value: &Value) -> String {
     match value.get("name").unwrap_or(value) {
         Value::String(text) => text.to_string(),
-        other => shown(other),
+        other => shown(other).spell(|quote| quote.text.clone()),
     }
 }
 
@@ -202,17 +205,16 @@ fn power(role: &str) -> Option<Severity> {
     (role == "admin" || is_of_a_service.iter().any(|end| name.ends_with(end))).then_some(Medium)
 }
 
-fn compare(change: &Change, attribute: &str, sides: [&[Value]; 2], out: &mut Verdicts) {
+fn compare(change: &Change, attribute: &str, sides: [&[Value]; 2], out: &mut Judgements) {
     let [before, after] = sides.map(grants);
     let held: HashSet<_> = before.iter().collect();
     let old_roles: HashSet<_> = before.iter().map(|grant| &grant.role).collect();
     let was = |role: &String| match before.first() {
         Some(old) if sides[0].len() == 1 && !old_roles.contains(role) => {
-            format!(" (was {})", list([short(&old.role)]))
+            sentence!(" (was {})", spell(short(&old.role)))
         }
-        _ => String::new(),
+        _ => Sentence::default(),
     };
-    let unknown = shown(&Value::unknown(crate::value::Shape::Scalar));
     let gained: Vec<_> = after.iter().filter(|grant| !held.contains(grant)).collect();
     for same_role in gained.chunk_by(|a, b| a.role == b.role) {
         let role = &same_role[0].role;
@@ -224,7 +226,7 @@ fn compare(change: &Change, attribute: &str, sides: [&[Value]; 2], out: &mut Ver
         let is_renewed = old_roles.contains(role)
             && change.action().replaces()
             && same_role.iter().all(|grant| {
-                grant.holder == unknown || grant.scope.is_empty() && !before[0].scope.is_empty()
+                grant.holder == UNKNOWN || grant.scope.is_empty() && !before[0].scope.is_empty()
             });
         let severity = power(role).map(|severity| if is_renewed { Low } else { severity });
         for (rule, severity, holders) in [
@@ -232,15 +234,23 @@ fn compare(change: &Change, attribute: &str, sides: [&[Value]; 2], out: &mut Ver
             (Rule::AdminRole, severity, named),
         ] {
             if let (Some(severity), false) = (severity, holders.is_empty()) {
-                let message = format!(
+                let message = sentence!(
                     "The role {} is granted to {}{}.",
-                    list([short(role)]),
-                    list(holders),
+                    spell(short(role)),
+                    list(holders.into_iter().map(spell)),
                     was(role)
                 );
                 out.add(rule, severity, attribute, message);
             }
         }
+    }
+}
+
+fn spell(name: &str) -> Sentence {
+    match name {
+        UNKNOWN => UNKNOWN.into(),
+        _ if EVERYONE.contains(&name) => quote(name).of_kind("anyone"),
+        _ => quote(name),
     }
 }
 
@@ -253,7 +263,7 @@ fn short(role: &str) -> &str {
 }
 
 /// The rules of a Kubernetes role, or the permissions of an Azure one.
-fn wildcards(attribute: &str, [old, new]: [&Value; 2], out: &mut Verdicts) {
+fn wildcards(attribute: &str, [old, new]: [&Value; 2], out: &mut Judgements) {
     if old == new {
         return;
     }
@@ -279,14 +289,14 @@ fn wildcards(attribute: &str, [old, new]: [&Value; 2], out: &mut Verdicts) {
             continue;
         };
         let was = match (each(old), each(new)) {
-            ([_], [_]) => format!(" (was {})", describe(only(old))),
-            _ => String::new(),
+            ([_], [_]) => sentence!(" (was {})", describe(only(old))),
+            _ => Sentence::default(),
         };
         out.add(
             name,
             severity,
             attribute,
-            format!("The role now allows {}{was}.", describe(rule)),
+            sentence!("The role now allows {}{}.", describe(rule), was),
         );
     }
 }
@@ -319,9 +329,9 @@ fn permissions<'v>(rule: &'v Value) -> impl Iterator<Item = (&'v str, &'v str)> 
     })
 }
 
-fn describe(rule: &Value) -> String {
+fn describe(rule: &Value) -> Sentence {
     match rule.at("resources") {
-        resources if resources.is_blank() => list(verbs(rule)),
-        resources => format!("{} on {}", list(verbs(rule)), shown(resources)),
+        resources if resources.is_blank() => quotes(verbs(rule)),
+        resources => sentence!("{} on {}", quotes(verbs(rule)), shown(resources)),
     }
 }

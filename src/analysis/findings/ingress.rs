@@ -2,12 +2,14 @@
 
 use foldhash::HashMap;
 
+use super::Judgements;
 use super::Severity;
 use super::openings::{Opening, Protocol, SOURCES, lets_in, read_rule, read_service};
 use super::ports::{Family, Ports, families};
 use super::rule::Rule;
+use super::sentence::{Sentence, quote, quotes, sentence};
 use super::types::ends_with_words;
-use super::verdicts::{Verdicts, each, is_opaque, list};
+use super::values::{each, is_opaque};
 use crate::model::{Action, Change};
 use crate::value::Value;
 
@@ -26,7 +28,7 @@ const RULE_TYPES: [&str; 9] = [
 /// Blocks that are one rule each.
 pub const RULE_BLOCKS: [&str; 3] = ["ingress", "security_rule", "port_info"];
 
-pub fn judge(change: &Change, out: &mut Verdicts) {
+pub fn judge(change: &Change, out: &mut Judgements) {
     let (old, new, type_name) = (change.before(), change.after(), change.type_name());
     let is_rule = RULE_TYPES
         .iter()
@@ -61,15 +63,17 @@ pub fn judge(change: &Change, out: &mut Verdicts) {
         let sources = SOURCES.iter().filter(|_| is_rule && lets_in(new));
         for name in RULE_BLOCKS.iter().chain(sources) {
             if old.at(name) != new.at(name) && each(new.at(name)).iter().any(is_opaque) {
-                let message =
-                    format!("{name} changes to an unknown or hidden value, which can't be judged.");
+                let message = sentence!(
+                    "{} changes to an unknown or hidden value, which can't be judged.",
+                    *name
+                );
                 out.add(Rule::UnknownValue, Severity::Low, name, message);
             }
         }
     }
 }
 
-fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Verdicts) {
+fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Judgements) {
     let mut open: HashMap<(Family, Protocol), Vec<Ports>> = HashMap::default();
     let mut former: HashMap<&[Ports], Vec<&str>> = HashMap::default();
     for opening in before {
@@ -97,7 +101,7 @@ fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Ver
     let former: HashMap<_, _> = former
         .into_iter()
         .filter(|(_, sources)| !sources.is_empty())
-        .map(|(ports, sources)| (ports, list(sources)))
+        .map(|(ports, sources)| (ports, quotes(sources)))
         .collect();
     for opening in after {
         let (mut gained, mut widened, mut is_unknown) = (Vec::new(), Vec::new(), false);
@@ -131,20 +135,16 @@ fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Ver
             Protocol::Icmp => "ICMP".into(),
             Protocol::Other => "a protocol other than TCP and UDP".into(),
             _ if is_unknown => "ports that the plan doesn't show".into(),
-            Protocol::Udp => format!("{} (UDP)", Ports::describe(&gained)),
+            Protocol::Udp => sentence!("{} (UDP)", Ports::describe(&gained)),
             _ => Ports::describe(&gained),
         };
         let was = match former.get(&*opening.ports) {
-            _ if !widened.is_empty() => format!(" (was {})", Ports::describe(&widened)),
-            Some(sources) => format!(" (was from {sources})"),
-            None => String::new(),
+            _ if !widened.is_empty() => sentence!(" (was {})", Ports::describe(&widened)),
+            Some(sources) => sentence!(" (was from {})", sources.clone()),
+            None => Sentence::default(),
         };
-        let sources = list(
-            opening
-                .sources
-                .iter()
-                .filter(|source| !families(source).is_empty()),
-        );
+        let sources = (opening.sources.iter()).filter(|source| !families(source).is_empty());
+        let sources = quotes(sources).of_kind("the whole internet");
         let is_acl = type_name.contains("network_acl");
         let severity = match opening.protocol {
             Protocol::Icmp => Severity::Low,
@@ -165,13 +165,13 @@ fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Ver
             _ if is_acl => Severity::Medium,
             _ => Severity::High,
         };
-        let message = format!("Ingress from {sources} is opened to {what}{was}.");
+        let message = sentence!("Ingress from {} is opened to {}{}.", sources, what, was);
         out.add(Rule::OpenIngress, severity, opening.attribute, message);
     }
 }
 
 /// The firewall of an Azure database has a first and a last address, and no ports.
-fn address_span(old: &Value, new: &Value, out: &mut Verdicts) {
+fn address_span(old: &Value, new: &Value, out: &mut Judgements) {
     for [start, end] in [
         ["start_ip_address", "end_ip_address"],
         ["start_ip", "end_ip"],
@@ -186,15 +186,15 @@ fn address_span(old: &Value, new: &Value, out: &mut Verdicts) {
             _ => continue,
         };
         let was = match before {
-            ("", _) => String::new(),
-            _ => format!(" (was {})", list([format!("{}-{}", before.0, before.1)])),
+            ("", _) => Sentence::default(),
+            _ => sentence!(" (was {}-{})", quote(before.0), quote(before.1)),
         };
-        let span = list([format!("{}-{}", after.0, after.1)]);
+        let span = sentence!("{}-{}", quote(after.0), quote(after.1));
         out.add(
             Rule::OpenIngress,
             severity,
             start,
-            format!("Ingress is opened to {who}, {span}{was}."),
+            sentence!("Ingress is opened to {}, {}{}.", who, span, was),
         );
     }
 }

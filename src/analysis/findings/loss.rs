@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use super::Severity;
 use super::rule::Rule;
 use super::types::{ENDINGS, HOLDERS, POINTERS, PROTECTIONS, ends_with_words};
-use super::verdicts::{Verdicts, only};
+use super::values::only;
+use super::{Judgements, sentence};
 use crate::model::Change;
 use crate::value::Value;
 
@@ -21,7 +22,7 @@ pub const COPIES: [&str; 4] = [
     "materialized_view",
 ];
 
-pub fn judge(change: &Change, out: &mut Verdicts) {
+pub fn judge(change: &Change, out: &mut Judgements) {
     let old = change.before();
     let Some((noun, rule, severity)) = kind(change) else {
         return;
@@ -47,14 +48,16 @@ pub fn judge(change: &Change, out: &mut Verdicts) {
                 rule,
                 severity,
                 "",
-                format!("The {noun} is destroyed, and its protection ends."),
+                sentence!("The {} is destroyed, and its protection ends.", noun),
             );
         }
         return;
     }
     if change.deposed().is_some() {
-        let message =
-            format!("An old {noun} that an interrupted replacement left behind is destroyed.");
+        let message = sentence!(
+            "An old {} that an interrupted replacement left behind is destroyed.",
+            noun
+        );
         return out.add(rule, Severity::Low, "", message);
     }
     let verb = if is_replaced { "replaced" } else { "destroyed" };
@@ -81,7 +84,7 @@ pub fn judge(change: &Change, out: &mut Verdicts) {
         rule,
         severity,
         forcing.unwrap_or_default(),
-        format!("The {noun} is {verb}{consequence}."),
+        sentence!("The {} is {}{}.", noun, verb, consequence),
     );
 }
 

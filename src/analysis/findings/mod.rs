@@ -7,40 +7,45 @@ mod attributes;
 mod finding;
 mod grants;
 mod ingress;
+mod judgement;
 mod loss;
 mod openings;
 mod policy;
 mod ports;
 mod rule;
+mod sentence;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod types;
-mod verdicts;
+mod values;
 mod waivers;
 
 pub use finding::{Finding, Location, Severity};
 
+pub use judgement::Judgement;
+pub(crate) use sentence::sentence;
+pub use sentence::{Origin, Quote, Sentence};
 pub use waivers::Waiver;
 
 use crate::address::Mode;
 use crate::model::{Action, Change};
 use crate::value::Value;
-use verdicts::Verdicts;
+use judgement::Judgements;
 
-/// The findings of one redacted change, without their locations.
-pub fn judge(change: &Change) -> Vec<Finding> {
+/// What the built-in rules say of one change, which is in clear.
+pub fn judge(change: &Change) -> Vec<Judgement> {
     if change.mode() != Mode::Managed || types::LOCAL.contains(&change.type_name()) {
         return Vec::new();
     }
-    let mut verdicts = Verdicts::default();
+    let mut out = Judgements::default();
     if change.action().deletes() {
-        loss::judge(change, &mut verdicts);
+        loss::judge(change, &mut out);
     }
     if matches!(change.after(), Value::Object(_)) && change.action() != Action::NoOp {
-        settings::judge(change, &mut verdicts);
-        ingress::judge(change, &mut verdicts);
-        grants::judge(change, &mut verdicts);
+        settings::judge(change, &mut out);
+        ingress::judge(change, &mut out);
+        grants::judge(change, &mut out);
     }
-    verdicts.into_findings(change.address())
+    out.into_distinct()
 }

@@ -1,7 +1,7 @@
 //! Reads firewall rules and load balancers, however a provider spells them.
 
 use super::ports::{Family, Ports, families};
-use super::verdicts::{each, is_opaque, only, texts};
+use super::values::{each, is_opaque, only, texts};
 use crate::value::Value;
 
 pub const SOURCES: [&str; 16] = [

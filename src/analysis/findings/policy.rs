@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use wildmatch::WildMatch;
 
+use super::Judgements;
 use super::Severity::{self, High, Low, Medium};
 use super::rule::Rule;
-use super::verdicts::{Verdicts, clip, each, list, texts};
+use super::sentence::{Sentence, quote, quotes, sentence};
+use super::values::{each, texts};
 use crate::embedded;
 use crate::value::Value;
 
@@ -160,7 +162,7 @@ impl Matcher {
     }
 }
 
-pub fn judge(type_name: &str, attribute: &str, old: &str, new: &str, out: &mut Verdicts) {
+pub fn judge(type_name: &str, attribute: &str, old: &str, new: &str, out: &mut Judgements) {
     if !new.contains("\"Statement\"") || FILTERS.contains(&type_name) {
         return;
     }
@@ -188,7 +190,7 @@ pub fn judge(type_name: &str, attribute: &str, old: &str, new: &str, out: &mut V
         .map(|(_, written)| written)
         .collect();
     if !lifted.is_empty() {
-        let message = format!("The policy no longer denies {}.", list(lifted));
+        let message = sentence!("The policy no longer denies {}.", quotes(lifted));
         out.add(Rule::GuardrailRemoved, Medium, attribute, message);
     }
 }
@@ -198,7 +200,7 @@ fn allowed(
     before: &[Statement],
     matcher: &Matcher,
     attribute: &str,
-    out: &mut Verdicts,
+    out: &mut Judgements,
 ) {
     let affordable = || before.iter().take_while(|_| !matcher.is_spent());
     let peers: Vec<_> = affordable()
@@ -242,13 +244,13 @@ fn allowed(
     }
     for ((severity, _), (rule, actions)) in found.into_iter().rev() {
         let what = match statement.source.get("NotAction") {
-            Some(excepted) => format!("every action but {}", list(texts(excepted))),
-            None => list(actions.iter().map(|(_, written)| written)),
+            Some(excepted) => sentence!("every action but {}", quotes(texts(excepted))),
+            None => quotes(actions.iter().map(|(_, written)| written)),
         };
         let on = match (statement.source.get("NotResource"), &*statement.resources) {
-            (Some(excepted), _) => format!(" on everything but {}", list(texts(excepted))),
-            (_, [""]) => String::new(),
-            (_, resources) => format!(" on {}", list(resources)),
+            (Some(excepted), _) => sentence!(" on everything but {}", quotes(texts(excepted))),
+            (_, [""]) => Sentence::default(),
+            (_, resources) => sentence!(" on {}", quotes(resources)),
         };
         let to = if is_public { " to anyone" } else { "" };
         let when = if is_limited { " under a condition" } else { "" };
@@ -257,7 +259,7 @@ fn allowed(
             rule,
             severity,
             attribute,
-            format!("The policy now allows {what}{on}{to}{when}{was}."),
+            sentence!("The policy now allows {}{}{}{}{}.", what, on, to, when, was),
         );
     }
 }
@@ -268,7 +270,7 @@ fn former<'s>(
     action: &str,
     mut before: impl Iterator<Item = &'s Statement<'s, 's>>,
     matcher: &Matcher,
-) -> String {
+) -> Sentence {
     let nearest = before.find_map(|old| {
         let related = old
             .actions
@@ -278,14 +280,16 @@ fn former<'s>(
         (!related.is_empty()).then(|| match (rule, &*old.resources) {
             (Rule::PublicAccess, _) if old.is_limited() => "under a condition".into(),
             (Rule::PublicAccess, _) if !old.principals.contains(&"*") => {
-                format!("to {}", list(&old.principals))
+                sentence!("to {}", quotes(&old.principals))
             }
-            (_, [""]) => list(related),
-            (_, [resource]) => format!("{} on {}", list(related), clip(resource)),
-            (_, resources) => format!("{} on {} resources", list(related), resources.len()),
+            (_, [""]) => quotes(related),
+            (_, [resource]) => sentence!("{} on {}", quotes(related), quote(resource)),
+            (_, resources) => sentence!("{} on {} resources", quotes(related), resources.len()),
         })
     });
-    nearest.map_or(String::new(), |nearest| format!(" (was {nearest})"))
+    nearest.map_or(Sentence::default(), |nearest| {
+        sentence!(" (was {})", nearest)
+    })
 }
 
 fn classify(

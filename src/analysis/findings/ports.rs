@@ -1,8 +1,6 @@
 //! Address ranges and sets of ports, as the providers write them.
 
-use std::fmt::{self, Display, Formatter};
-
-use super::verdicts::list;
+use super::sentence::{Sentence, list, quote, sentence};
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,7 +65,7 @@ impl Ports {
     }
 
     /// `port 22`, `ports 22 and 8000-8100`, `all ports`.
-    pub fn describe(ranges: &[Self]) -> String {
+    pub fn describe(ranges: &[Self]) -> Sentence {
         match ranges {
             _ if ranges
                 .iter()
@@ -75,17 +73,15 @@ impl Ports {
             {
                 "all ports".into()
             }
-            [one] if one.0 == one.1 => format!("port {one}"),
-            _ => format!("ports {}", list(ranges.iter().map(Self::to_string))),
+            [one] if one.0 == one.1 => sentence!("port {}", one.spell()),
+            _ => sentence!("ports {}", list(ranges.iter().map(Self::spell))),
         }
     }
-}
 
-impl Display for Ports {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+    fn spell(&self) -> Sentence {
         match self {
-            Self(first, last) if first == last => write!(out, "{first}"),
-            Self(first, last) => write!(out, "{first}-{last}"),
+            Self(first, last) if first == last => quote(first),
+            Self(first, last) => sentence!("{}-{}", quote(first), quote(last)),
         }
     }
 }

@@ -1,20 +1,20 @@
-//! Walks the attributes that changed, and holds each against the table.
+//! ChangedAttributess the attributes that changed, and holds each against the table.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use super::Judgements;
 use super::attributes::{self, FREE_FORM, Row, Test};
 use super::ports::families;
 use super::rule::Rule;
-use super::verdicts::{Verdicts, each, is_opaque, only, shown, texts};
+use super::sentence::{Sentence, quote, sentence, shown};
+use super::values::{each, is_opaque, only, texts};
 use super::{Severity, policy};
+use crate::analysis::edits::{identifier, pair_elements};
 use crate::model::{Action, Change};
 use crate::value::Value;
 
-/// What tells the blocks of a list apart.
-const IDENTIFIERS: [&str; 6] = ["name", "id", "rule_name", "device_name", "category", "type"];
-
-pub fn judge(change: &Change, out: &mut Verdicts) {
-    let mut walk = Walk {
+pub fn judge(change: &Change, out: &mut Judgements) {
+    let mut walk = ChangedAttributes {
         change,
         path: Vec::new(),
     };
@@ -22,19 +22,19 @@ pub fn judge(change: &Change, out: &mut Verdicts) {
     walk.members(change.before(), change.after(), is_new, out);
 }
 
-struct Walk<'v, 'a> {
+struct ChangedAttributes<'v, 'a> {
     change: &'v Change<'a>,
     path: Vec<&'v str>,
 }
 
-impl<'v, 'a> Walk<'v, 'a> {
+impl<'v, 'a> ChangedAttributes<'v, 'a> {
     /// `is_new` says that there was no such object, so that nothing in it can have been weakened.
     fn members(
         &mut self,
         old: &'v Value<'a>,
         new: &'v Value<'a>,
         is_new: bool,
-        out: &mut Verdicts,
+        out: &mut Judgements,
     ) {
         let owner = self.path.last().copied().unwrap_or(self.change.type_name());
         for (name, before, after) in old.pairs(new) {
@@ -61,7 +61,13 @@ impl<'v, 'a> Walk<'v, 'a> {
         }
     }
 
-    fn blocks(&mut self, old: &'v Value<'a>, new: &'v Value<'a>, is_new: bool, out: &mut Verdicts) {
+    fn blocks(
+        &mut self,
+        old: &'v Value<'a>,
+        new: &'v Value<'a>,
+        is_new: bool,
+        out: &mut Judgements,
+    ) {
         let (olds, news) = (each(old), each(new));
         if !olds
             .iter()
@@ -79,28 +85,15 @@ impl<'v, 'a> Walk<'v, 'a> {
             }
             return;
         }
-        let without = |these: &'v [Value<'a>], those: &'v [Value<'a>]| -> Vec<_> {
-            let those: HashSet<_> = those.iter().collect();
-            these
-                .iter()
-                .filter(|block| !those.contains(block))
-                .collect()
-        };
-        let (gone, added) = (without(olds, news), without(news, olds));
-        let mut namesakes: HashMap<_, Vec<_>> = HashMap::default();
-        for block in gone.into_iter().rev() {
-            namesakes.entry(identifier(block)).or_default().push(block);
-        }
-        let (mut fresh, mut standing) = (Verdicts::default(), Verdicts::default());
-        for block in added {
-            match namesakes.get_mut(&identifier(block)).and_then(Vec::pop) {
-                Some(old) => self.members(old, block, is_new, out),
-                None => self.members(&Value::Null, block, true, &mut fresh),
+        let (mut fresh, mut standing) = (Judgements::default(), Judgements::default());
+        for pair in pair_elements(olds, news) {
+            match pair {
+                (Some(old), Some(new)) => self.members(old, new, is_new, out),
+                (None, Some(new)) => self.members(&Value::Null, new, true, &mut fresh),
+                // A block that is only renamed exposes nothing new.
+                (Some(old), None) => self.members(&Value::Null, old, true, &mut standing),
+                (None, None) => {}
             }
-        }
-        // A block that is only renamed exposes nothing new.
-        for block in namesakes.into_values().flatten() {
-            self.members(&Value::Null, block, true, &mut standing);
         }
         let standing: HashSet<_> = standing.0.into_iter().collect();
         out.0.extend(
@@ -111,35 +104,42 @@ impl<'v, 'a> Walk<'v, 'a> {
         );
     }
 
-    fn policy(&self, old: &Value, new: &Value, out: &mut Verdicts) {
+    fn place(&self) -> Sentence {
+        let names = self.path.iter().map(quote);
+        let joined = names.reduce(|outer, inner| sentence!("{}.{}", outer, inner));
+        joined.unwrap_or_default()
+    }
+
+    fn policy(&self, old: &Value, new: &Value, out: &mut Judgements) {
         let old_text = old.as_str().unwrap_or_default();
         if let Value::String(text) = new {
             policy::judge(self.change.type_name(), self.path[0], old_text, text, out);
         } else if is_opaque(new) && old_text.contains("\"Statement\"") {
-            self.unknown("a policy", new, out);
+            self.unknown("a policy".into(), new, out);
         } else if is_opaque(new) && is_opaque(old) && self.path == ["policy"] {
-            self.unknown(&shown(old), new, out);
+            self.unknown(shown(old), new, out);
         }
     }
 
-    fn unknown(&self, old: &str, new: &Value, out: &mut Verdicts) {
+    fn unknown(&self, old: Sentence, new: &Value, out: &mut Judgements) {
         // A replacement leaves unknown whatever the provider computes.
         if self.change.action() == Action::Update {
-            let message = format!(
-                "{} changes from {old} to {}, which can't be judged.",
-                self.path.join("."),
+            let message = sentence!(
+                "{} changes from {} to {}, which can't be judged.",
+                self.place(),
+                old,
                 shown(new)
             );
             out.add(Rule::UnknownValue, Severity::Low, self.path[0], message);
         }
     }
 
-    fn apply(&self, row: &Row, old: &Value, new: &Value, is_new: bool, out: &mut Verdicts) {
+    fn apply(&self, row: &Row, old: &Value, new: &Value, is_new: bool, out: &mut Judgements) {
         if is_opaque(new) {
             let was_weak =
                 matches!(row.test, Test::Leaves(words) if !has(old, words) && !is_opaque(old));
             if !is_new && !was_weak && !matches!(row.test, Test::Dropped) {
-                self.unknown(&shown(old), new, out);
+                self.unknown(shown(old), new, out);
             }
             return;
         }
@@ -171,21 +171,15 @@ impl<'v, 'a> Walk<'v, 'a> {
         if !is_found {
             return;
         }
-        let place = self.path.join(".");
+        let place = self.place();
         let is_forever = matches!(row.test, Test::ShrinksFromForever) && amount(old) == Some(0);
         let message = match (is_new, is_forever) {
-            (true, _) => format!("{place} is set to {}.", shown(new)),
-            (_, true) => format!("{place} changes from 0 (forever) to {}.", shown(new)),
-            _ => format!("{place} changes from {} to {}.", shown(old), shown(new)),
+            (true, _) => sentence!("{} is set to {}.", place, shown(new)),
+            (_, true) => sentence!("{} changes from 0 (forever) to {}.", place, shown(new)),
+            _ => sentence!("{} changes from {} to {}.", place, shown(old), shown(new)),
         };
         out.add(row.rule, row.severity, self.path[0], message);
     }
-}
-
-fn identifier<'v>(block: &'v Value) -> Option<&'v str> {
-    IDENTIFIERS
-        .iter()
-        .find_map(|name| texts(block.at(name)).next())
 }
 
 fn has(value: &Value, words: &[&str]) -> bool {

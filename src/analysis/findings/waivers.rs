@@ -1,24 +1,25 @@
 //! A team's decisions to accept a finding.
 
-use super::Finding;
-use crate::analysis::edits::Globs;
 use wildmatch::WildMatch;
+
+use super::Judgement;
 
 pub struct Waiver {
     pub rule: WildMatch,
-    pub address: Globs,
+    /// Over true addresses.
+    pub glob: String,
     /// Tells apart the results of policies, whose rules often share the name `deny`.
     pub message: Option<WildMatch>,
     pub reason: String,
 }
 
 impl Waiver {
-    pub fn covers(&self, finding: &Finding) -> bool {
-        self.rule.matches(&finding.rule)
-            && self.address.cover(&finding.address)
-            && self
-                .message
-                .as_ref()
-                .is_none_or(|glob| glob.matches(&finding.message))
+    /// For a finding at an address that it covers. `shown` is the message as the user sees it, and
+    /// may have copied it.
+    pub fn covers(&self, judgement: &Judgement, shown: &str) -> bool {
+        self.rule.matches(&judgement.rule)
+            && self.message.as_ref().is_none_or(|glob| {
+                glob.matches(shown) || glob.matches(&judgement.sentence.spell(|it| it.text.clone()))
+            })
     }
 }

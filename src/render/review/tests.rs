@@ -80,6 +80,7 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         has_withheld: false,
         ignored: 0,
         findings_left_out: 0,
+        used_waivers: Vec::new(),
         idle_globs: Vec::new(),
         digest: None,
         same_as: None,

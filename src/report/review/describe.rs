@@ -1,5 +1,6 @@
 //! Typed edits to the words and values that a report prints.
 
+use crate::analysis::edits::spelling;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use super::draft::DraftEdit;
 use super::notation::Notation;
 use super::sharing::share;
 use super::typed::Changes;
-use super::{Edit, EditKind, Facet, paths, prose, wording};
+use super::{Edit, EditKind, Facet, prose, wording};
 use crate::analysis::edits::{self, EditPath, Kind, Label, Note, Segment};
 use crate::embedded::Encoding;
 use crate::value::Value;
@@ -79,7 +80,7 @@ impl Describer {
         // With everything listed, the path names the encodings.
         let is_packed = |found: &Encoding| matches!(found, Encoding::Base64 | Encoding::Base64Gzip);
         let packing = edit.path.encodings().find(is_packed).filter(|_| !is_whole);
-        notes.extend(packing.map(|found| format!("decoded from {}", paths::encoding(found))));
+        notes.extend(packing.map(|found| format!("decoded from {}", spelling::encoding(found))));
         out.note = (!notes.is_empty()).then(|| notes.join("; "));
         out
     }
@@ -141,7 +142,7 @@ impl Describer {
 }
 
 pub fn spell_paths(draft: &DraftEdit, paths: &[&EditPath], is_whole: bool) -> Vec<String> {
-    let mut spelt = paths::spell_all(paths, is_whole);
+    let mut spelt = spelling::spell_all(paths, is_whole);
     if draft.is_folded {
         shorten(&mut spelt);
     }

@@ -1,6 +1,7 @@
 //! An item before it is grouped and put into words.
 
 use super::{Facet, Order, Subject};
+use crate::analysis::edits::spelling;
 use crate::analysis::edits::{Edit, Kind, Segment};
 
 /// In place of the index of an element that a group's subjects have at different indexes.
@@ -58,7 +59,7 @@ impl Draft {
             draft.edit.forces_replacement || self.facet == Facet::Update && draft.is_shown_change()
         });
         let mut paths = Vec::new();
-        for path in leading.map(|draft| super::paths::spell(&draft.edit.path, false)) {
+        for path in leading.map(|draft| spelling::spell(&draft.edit.path, false)) {
             if paths.len() == most {
                 break;
             }
@@ -71,6 +72,16 @@ impl Draft {
 }
 
 impl DraftEdit {
+    /// Whether redaction may have changed its path, or made one edit of several.
+    pub fn may_stand_for_others(&self) -> bool {
+        let is_label =
+            |segment: &Segment| matches!(segment, Segment::Name(name) if name.contains('('));
+        self.fingerprint.is_some() || self.edit.path.0.iter().any(is_label) || {
+            let mut values = self.edit.before.iter().chain(&self.edit.after);
+            values.any(|value| crate::redact::has_hidden(value, self.edit.path.layer()))
+        }
+    }
+
     pub fn is_shown_change(&self) -> bool {
         !self.is_folded && self.edit.is_change()
     }

@@ -1,31 +1,17 @@
-//! What changed outside the engine, and which planned edits undo it.
+//! Which planned edits undo what changed outside the engine.
 
+use crate::analysis::edits::spelling;
 use foldhash::HashSet;
 
+use super::Facet;
 use super::draft::Draft;
-use super::resource::{Reviewer, has_hidden};
-use super::{Facet, paths};
+use super::resource::Reviewer;
 use crate::model::Change;
+use crate::redact::{Redacted, has_hidden};
 
 impl Reviewer<'_> {
-    pub fn drift(self, drift: &Change) -> Option<Draft> {
-        let mut item = self.resource(drift)?;
-        item.notes = match item.facet {
-            Facet::Destroy => vec!["it has been deleted".into()],
-            Facet::Unknown => item.notes,
-            _ => Vec::new(),
-        };
-        // In a refresh-only plan, a move is listed among the drift and nowhere else.
-        if item.facet != Facet::Move {
-            item.facet = Facet::Drift;
-            item.subjects[0].facets = vec![Facet::Drift];
-            item.subjects[0].moved_from = None;
-        }
-        Some(item)
-    }
-
     /// Marks the planned edits that put back what drifted, or that overwrite it.
-    pub fn relate(self, item: &mut Draft, planned: &Change, drift: &Change) {
+    pub fn relate(self, item: &mut Draft, planned: &Redacted<Change>, drift: &Redacted<Change>) {
         if drift.delta.after.is_null() {
             return item.notes.extend(
                 (item.facet == Facet::Create)
@@ -60,7 +46,7 @@ impl Reviewer<'_> {
                 .after
                 .at(edit.path.attribute().unwrap_or_default());
             if !draft.undoes_drift && !attribute.is_unknown() && drifted.contains(&edit.path) {
-                overwritten.push(paths::spell(&edit.path, false));
+                overwritten.push(spelling::spell(&edit.path, false));
             }
         }
         overwritten.sort();

@@ -1,118 +1,118 @@
-//! What `--only`, `--address` and `--ignore` leave out.
+//! What `--only`, `--address` and `--ignore` leave out. They see true addresses and values.
 
 use foldhash::HashSet;
 
 use super::draft::{Draft, DraftEdit};
-use super::{Facet, ReviewOptions, Subject, paths};
-use crate::analysis::edits::Globs;
-use crate::analysis::findings::Finding;
+use super::entries::Entry;
+use super::resource::Reviewer;
+use super::rules::Raised;
+use super::{Facet, ReviewOptions};
+use crate::analysis::edits::{Edit, Globs};
 
-/// What the filters took out of a report.
+/// What the filters take out of a report.
 #[derive(Default)]
 pub struct LeftOut {
-    pub drafts: Vec<Draft>,
+    /// For each entry.
+    pub is_out: Vec<bool>,
     pub findings: usize,
     pub ignored_edits: usize,
     /// The `--address` globs that match no change.
     pub idle_globs: Vec<String>,
 }
 
-pub fn apply(
-    drafts: &mut Vec<Draft>,
-    findings: &mut Vec<Finding>,
-    options: &ReviewOptions,
-    ignored: &Globs,
-) -> LeftOut {
-    let mut left_out = LeftOut::default();
-    let is_idle = |glob: &&String| {
-        let glob = Globs::new([*glob]);
-        !drafts
+impl LeftOut {
+    /// Applies `--only` and `--address`.
+    pub fn select(entries: &[Entry], findings: &mut Vec<Raised>, options: &ReviewOptions) -> Self {
+        let globs = Globs::new(&options.addresses);
+        let mut is_idle = vec![true; options.addresses.len()];
+        let is_out = Vec::from_iter(entries.iter().map(|entry| {
+            let naming = entry
+                .addresses()
+                .flat_map(|address| globs.matching(address));
+            let is_named = naming.inspect(|&glob| is_idle[glob] = false).count() > 0;
+            let has_action =
+                options.only.is_empty() || entry.facets.iter().any(|it| options.only.contains(it));
+            entry.facet() != Facet::Error && !(has_action && (globs.is_empty() || is_named))
+        }));
+        let mut dropped = 0;
+        if is_out.contains(&true) {
+            let [kept, gone] = [false, true].map(|wanted| {
+                let chosen = entries
+                    .iter()
+                    .zip(&is_out)
+                    .filter(|(entry, is_out)| **is_out == wanted && entry.facet() != Facet::Drift);
+                HashSet::from_iter(chosen.map(|(entry, _)| &*entry.address))
+            });
+            let is_dropped =
+                |it: &mut Raised| gone.contains(it.address) && !kept.contains(it.address);
+            dropped = findings.extract_if(.., is_dropped).count();
+        }
+        let idle = options.addresses.iter().zip(is_idle).filter(|it| it.1);
+        Self {
+            is_out,
+            findings: dropped,
+            ignored_edits: 0,
+            idle_globs: idle.map(|(glob, _)| glob.clone()).collect(),
+        }
+    }
+
+    /// An edit stays if it forces a replacement, or if a finding is about its attribute. An item
+    /// goes only if it is an update with nothing else to tell.
+    pub fn ignore(
+        &mut self,
+        (entries, drafts): (&[Entry], &mut [Draft]),
+        findings: &[Raised],
+        globs: &Globs,
+        reviewer: Reviewer,
+    ) {
+        let judged = findings
             .iter()
-            .any(|draft| is_named(&draft.subjects[0], &glob))
-    };
-    left_out.idle_globs = options.addresses.iter().filter(is_idle).cloned().collect();
-
-    let globs = Globs::new(&options.addresses);
-    left_out.drafts.extend(drafts.extract_if(.., |draft| {
-        let subject = &draft.subjects[0];
-        let has_action = options.only.is_empty()
-            || subject
-                .facets
-                .iter()
-                .any(|facet| options.only.contains(facet));
-        draft.facet != Facet::Error
-            && !(has_action && (globs.is_empty() || is_named(subject, &globs)))
-    }));
-    if !left_out.drafts.is_empty() {
-        let (kept, dropped) = (
-            changed_addresses(drafts),
-            changed_addresses(&left_out.drafts),
-        );
-        let is_dropped = |finding: &mut Finding| {
-            dropped.contains(&*finding.address) && !kept.contains(&*finding.address)
-        };
-        left_out.findings = findings.extract_if(.., is_dropped).count();
-    }
-    if !ignored.is_empty() {
-        ignore(drafts, findings, ignored, &mut left_out);
-    }
-    left_out
-}
-
-fn is_named(subject: &Subject, globs: &Globs) -> bool {
-    let mut addresses = [&subject.address].into_iter().chain(&subject.moved_from);
-    addresses.any(|address| globs.cover(address))
-}
-
-fn changed_addresses(drafts: &[Draft]) -> HashSet<&str> {
-    let planned = drafts.iter().filter(|draft| draft.facet != Facet::Drift);
-    planned.map(|draft| &*draft.subjects[0].address).collect()
-}
-
-/// An edit stays if it forces a replacement, or if a finding is about its attribute. An item goes only
-/// if it is an update with nothing else to tell.
-fn ignore(drafts: &mut Vec<Draft>, findings: &[Finding], globs: &Globs, left_out: &mut LeftOut) {
-    let judged: HashSet<_> = findings
-        .iter()
-        .map(|finding| (&*finding.address, finding.attribute.as_deref()))
-        .collect();
-    let flagged: HashSet<_> = findings.iter().map(|finding| &*finding.address).collect();
-    let emptied = drafts.extract_if(.., |draft| {
-        let address = &*draft.subjects[0].address;
-        let is_ignored = |DraftEdit { edit, .. }: &mut DraftEdit| {
-            edit.is_change()
-                && !edit.forces_replacement
-                && edit
-                    .path
-                    .attribute()
-                    .is_none_or(|name| !judged.contains(&(address, Some(name))))
-                && (globs.cover_path(address, edit.path.to_path().steps())
-                    || globs.cover_spelt(address, &paths::spell(&edit.path, false)))
-        };
-        let ignored: Vec<_> = draft.edits.extract_if(.., is_ignored).collect();
-        // An attribute's fingerprint must outlast the edit that carried it.
-        for gone in ignored.iter().filter(|gone| gone.fingerprint.is_some()) {
-            let attribute = gone.edit.path.attribute();
-            if let Some(heir) = draft
-                .edits
-                .iter_mut()
-                .find(|kept| kept.edit.path.attribute() == attribute)
-            {
-                heir.fingerprint = gone.fingerprint;
+            .map(|it| (it.address, it.finding.attribute.as_deref()));
+        let judged = HashSet::from_iter(judged);
+        let flagged = HashSet::from_iter(findings.iter().map(|it| it.address));
+        for ((entry, draft), is_out) in entries.iter().zip(drafts).zip(&mut self.is_out) {
+            if *is_out {
+                continue;
             }
+            let address = &*entry.address;
+            let covers = |edit: &Edit| globs.cover_edit(address, &edit.path);
+            let clear = std::cell::LazyCell::new(|| reviewer.clear_edits(entry));
+            let is_ignored = |draft: &mut DraftEdit| {
+                let edit = &draft.edit;
+                let is_judged = |name| judged.contains(&(address, Some(name)));
+                edit.is_change()
+                    && !edit.forces_replacement
+                    && !edit.path.attribute().is_some_and(is_judged)
+                    && (covers(edit)
+                        || draft.may_stand_for_others() && stands_only_for(edit, &clear, covers))
+            };
+            let ignored = draft.edits.extract_if(.., is_ignored).count();
+            self.ignored_edits += ignored;
+            *is_out = ignored > 0
+                && !draft.edits.iter().any(DraftEdit::is_shown_change)
+                && matches!(
+                    entry.facets[..],
+                    [Facet::Update | Facet::Drift | Facet::Output]
+                )
+                && draft.notes.is_empty()
+                && (entry.facet() == Facet::Drift || !flagged.contains(address));
         }
-        left_out.ignored_edits += ignored.len();
-        if ignored.is_empty() || draft.edits.iter().any(DraftEdit::is_shown_change) {
-            return false;
-        }
-        let is_mere_update = matches!(
-            draft.subjects[0].facets[..],
-            [Facet::Update | Facet::Drift | Facet::Output]
-        );
-        is_mere_update
-            && draft.notes.is_empty()
-            && (draft.facet == Facet::Drift || !flagged.contains(address))
-    });
-    let emptied: Vec<_> = emptied.collect();
-    left_out.drafts.extend(emptied);
+    }
+}
+
+/// Whether the true edits behind a redacted one are all covered. Where redaction has renamed or
+/// moved a part, they are all those of its attribute.
+fn stands_only_for(shown: &Edit, clear: &[Edit], covers: impl Fn(&Edit) -> bool) -> bool {
+    let path = shown.path.to_path();
+    let of_attribute = || {
+        clear
+            .iter()
+            .filter(|it| it.path.attribute() == shown.path.attribute())
+    };
+    let below = of_attribute().filter(|it| it.path.to_path().steps().starts_with(path.steps()));
+    let mut behind = Vec::from_iter(below);
+    if behind.is_empty() {
+        behind.extend(of_attribute());
+    }
+    !behind.is_empty() && behind.into_iter().all(covers)
 }

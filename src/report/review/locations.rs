@@ -6,8 +6,10 @@ use foldhash::HashMap;
 
 use super::Facet;
 use super::draft::Draft;
+use super::entries::Entry;
+use crate::address::ModulePath;
 use crate::address::reference::without_keys;
-use crate::analysis::findings::{Finding, Location};
+use crate::analysis::findings::Location;
 use crate::host::file::cleaned;
 use crate::model::{self, Extension, SourceResource};
 
@@ -29,28 +31,24 @@ impl<'l> Locator<'l> {
         })
     }
 
-    pub fn locate_drafts(&mut self, drafts: &mut [Draft]) {
-        let resources = drafts.iter_mut().filter(|draft| {
-            !matches!(
+    pub fn locate_drafts<'d>(
+        &mut self,
+        drafts: impl Iterator<Item = (&'d Entry<'d>, &'d mut Draft)>,
+    ) {
+        for (entry, draft) in drafts {
+            if !matches!(
                 draft.facet,
                 Facet::Error | Facet::Output | Facet::FailedCheck
-            )
-        });
-        for draft in resources {
-            let subject = &mut draft.subjects[0];
-            subject.location = self.find(&subject.address, None);
-            subject.is_block_removed =
-                subject.location.is_none() && matches!(draft.facet, Facet::Destroy | Facet::Forget);
+            ) {
+                let subject = &mut draft.subjects[0];
+                subject.location = self.find(&entry.address, None);
+                subject.is_block_removed = subject.location.is_none()
+                    && matches!(draft.facet, Facet::Destroy | Facet::Forget);
+            }
         }
     }
 
-    pub fn locate_findings(&mut self, findings: &mut [Finding]) {
-        for finding in findings {
-            finding.location = self.find(&finding.address, finding.attribute.as_deref());
-        }
-    }
-
-    fn find(&mut self, address: &str, attribute: Option<&str>) -> Option<Location> {
+    pub fn find(&mut self, address: &str, attribute: Option<&str>) -> Option<Location> {
         let (extension, root) = (self.extension, self.root);
         let block = self
             .blocks
@@ -79,16 +77,13 @@ fn written<'l>(
     extension: &'l Extension<'l>,
     block: &str,
 ) -> Option<(Option<&'l SourceResource<'l>>, &'l model::Location<'l>)> {
-    let (mut end, mut calls) = (0, Vec::new());
-    let module = |end: usize| extension.module(&block[..end.saturating_sub(1)]);
-    while let Some((name, _)) = block[end..]
-        .strip_prefix("module.")
-        .and_then(|rest| rest.split_once('.'))
-    {
-        calls.push(&module(end)?.calls.get(name)?.location);
-        end += "module.".len() + name.len() + 1;
+    let (path, local) = ModulePath::split(block).ok()?;
+    let (mut outer, mut calls) = ("", Vec::new());
+    for call in &path.calls {
+        calls.push(&extension.module(outer)?.calls.get(call.name)?.location);
+        outer = call.path;
     }
-    let resource = module(end)?.resources.get(&block[end..])?;
+    let resource = extension.module(outer)?.resources.get(local)?;
     let is_ours =
         |location: &model::Location| !location.file.split('/').any(|name| name == ".terraform");
     match calls.into_iter().rfind(|call| is_ours(call)) {

@@ -32,7 +32,9 @@ pub fn mark_repeats(plans: &mut [PlanReport]) {
     let same_as: Vec<_> = plans
         .iter()
         .map(|plan| {
-            let digest = plan.digest.filter(|_| !plan.items.is_empty())?;
+            let digest = plan
+                .digest
+                .filter(|_| !plan.items.is_empty() || !plan.findings.is_empty())?;
             let findings: Vec<_> = plan
                 .findings
                 .iter()

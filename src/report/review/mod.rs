@@ -1,9 +1,11 @@
 //! A plan as a reviewer needs it: what is dangerous, why, and only what changed.
 
 mod brief;
+mod cascades;
 mod describe;
 mod draft;
 mod drift;
+mod entries;
 mod filters;
 mod grouping;
 mod locations;
@@ -11,19 +13,21 @@ mod many;
 mod moves;
 pub(crate) mod natural;
 mod notation;
-pub(crate) mod paths;
 mod plan;
 mod prose;
 mod report;
-pub(crate) mod resource;
+mod resource;
 mod rules;
 mod sharing;
 mod typed;
 mod unchanged;
 mod wording;
 
+#[allow(unused_imports)]
+pub(crate) use draft::{DraftEdit, INDEX_VARIES};
+pub use entries::{Entry, Keep};
 pub use many::TERRAGRUNT_CACHE;
-pub use plan::{Surroundings, review as plan};
+pub use plan::{Examined, review as plan};
 
 pub use rules::{Denial, Rules};
 

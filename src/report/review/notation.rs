@@ -1,9 +1,10 @@
 //! Values in HCL's notation, on as few lines as can be read.
 
-use super::{natural, paths, prose};
-use crate::embedded::{self, Layer, LineEnding};
+use super::{natural, prose};
+use crate::analysis::edits::spelling;
+use crate::embedded::{self, Encoding, Layer, LineEnding};
 use crate::text::count;
-use crate::value::{Hidden, Value, is_identifier, quote};
+use crate::value::{Value, is_identifier, quote};
 
 const WIDTH: usize = 100;
 /// Unless everything is asked for, a value is cut after this many lines, and a string after this many bytes.
@@ -88,33 +89,24 @@ impl Notation {
     }
 
     fn string(self, text: &str) -> Vec<String> {
-        let inside = Self {
-            layer: self.layer.inside(),
-            ..self
-        };
         let call = |function: &str, mut lines: Vec<String>| {
             lines[0].insert_str(0, &format!("{function}("));
             lines.last_mut().into_iter().for_each(|last| last.push(')'));
             lines
         };
-        if self.layer.has_room() {
-            if let Some(mut document) = embedded::lossless_json(text)
-                && self.layer.admits(&document)
-            {
-                document.read_labels();
-                return call("jsonencode", inside.lines(&document));
-            }
-            if let Some((inner, encoding)) = embedded::packed_text(text, self.layer) {
-                let layer = encoding.inside(self.layer);
-                return call(
-                    paths::encoding(encoding),
-                    Self { layer, ..self }.string(&inner),
-                );
-            }
+        // YAML is shown as it is written, which is as short as any notation of ours.
+        if let Some((mut inner, encoding)) = embedded::open(text, self.layer)
+            .filter(|(_, it)| !matches!(it, Encoding::Yaml | Encoding::YamlStream))
+        {
+            inner.read_labels();
+            let function = match encoding {
+                Encoding::Json => "jsonencode",
+                packing => spelling::encoding(packing),
+            };
+            let layer = encoding.inside(self.layer);
+            return call(function, Self { layer, ..self }.lines(&inner));
         }
-        if let Some(hidden) = Hidden::parse(text) {
-            vec![hidden.unnumbered().to_string()]
-        } else if !text.trim_end().contains('\n') {
+        if !text.trim_end().contains('\n') {
             vec![self.shortened(text, quoted)]
         } else if text.ends_with('\n') {
             self.heredoc(text)

@@ -201,13 +201,7 @@ fn tokens(mut text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {
         let length = match first {
-            '(' => text
-                .bytes()
-                .take(32)
-                .position(|byte| byte == b')')
-                .map(|end| end + 1)
-                .filter(|&end| Hidden::parse(&text[..end]).is_some())
-                .unwrap_or(1),
+            '(' => Hidden::at_start_of(text).map_or(1, |(_, length)| length),
             _ if is_word(first) => text.find(|c| !is_word(c)).unwrap_or(text.len()),
             _ => first.len_utf8(),
         };

@@ -43,6 +43,9 @@ pub struct PlanReport {
     pub ignored: usize,
     /// How many findings `--only` and `--address` left out.
     pub findings_left_out: usize,
+    /// The waivers that cover a finding, as indexes into the rules' list.
+    #[serde(skip)]
+    pub used_waivers: Vec<usize>,
     /// The `--address` globs that match no change.
     #[serde(skip)]
     pub idle_globs: Vec<String>,

@@ -4,70 +4,35 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::brief::copies::Copies;
 use super::draft::{Draft, DraftEdit};
+use super::entries::{Declared, Entry, Source, action};
 use super::notation::Notation;
-use super::unchanged::{self, Unchanged};
-use super::{Facet, Order, Subject, wording};
+use super::unchanged::{self};
+use super::{Facet, Subject, wording};
 use crate::analysis::edits::{self, Differ, Edit, EditPath, Mode, Note, same};
-use crate::embedded::{self, Layer};
+use crate::embedded::Layer;
 use crate::engine::diff::rules_out_legacy_sdk;
 use crate::model::mask::any_true;
-use crate::model::{Action, Change, Delta, Invocation, Plan};
+use crate::model::{Change, Delta, Invocation};
+use crate::redact::has_hidden;
+use crate::redact::{Redacted, Redactor};
 use crate::schema::value_schema::ValueSchema;
 use crate::schema::{Block, Schemas};
-use crate::value::{Hidden, Value};
+use crate::value::Value;
 
 #[derive(Clone, Copy)]
 pub struct Reviewer<'r> {
     pub schemas: &'r Schemas,
+    pub redactor: &'r Redactor,
     pub context: Option<usize>,
     pub lists_unchanged: bool,
 }
 
-/// `None` for what changes nothing.
-fn action(delta: &Delta) -> Option<(Facet, Option<Order>)> {
-    Some(match delta.action {
-        Action::NoOp | Action::Open => return None,
-        Action::Create => (Facet::Create, None),
-        Action::Read => (Facet::Read, None),
-        Action::Update => (Facet::Update, None),
-        Action::Delete => (Facet::Destroy, None),
-        Action::Forget => (Facet::Forget, None),
-        Action::DeleteThenCreate => (Facet::Replace, Some(Order::DestroyThenCreate)),
-        Action::CreateThenDelete => (Facet::Replace, Some(Order::CreateThenDestroy)),
-        Action::CreateThenForget => (Facet::Replace, Some(Order::CreateThenForget)),
-        Action::ForgetThenCreate => (Facet::Replace, Some(Order::ForgetThenCreate)),
-        Action::Unrecognized => (Facet::Unknown, None),
-    })
-}
-
 /// Stands for all that redaction took out of one attribute, on both sides. Two changes are grouped
 /// only if these agree.
-fn fingerprint(resource: &Change, attribute: &str) -> Option<u64> {
-    resource
-        .hidden
-        .iter()
-        .find(|(name, _)| name == attribute)
-        .map(|(_, digest)| *digest)
-}
-
-/// Whether redaction took out any part of a value.
-pub fn has_hidden(value: &Value, layer: Layer) -> bool {
-    let in_text = |text: &str| text.contains('(') && Hidden::is_in(text);
-    match value {
-        Value::Hidden(_) => true,
-        Value::String(text) => {
-            in_text(text)
-                || layer.has_room()
-                    && embedded::packed_text(text, layer).is_some_and(|(inner, encoding)| {
-                        has_hidden(&Value::String(inner.into()), encoding.inside(layer))
-                    })
-        }
-        Value::Array(elements) => elements.iter().any(|element| has_hidden(element, layer)),
-        _ => (value.members().iter())
-            .any(|(name, member)| in_text(name) || has_hidden(member, layer)),
-    }
+pub fn fingerprint(resource: &Change, attribute: &str) -> Option<u64> {
+    let mut digests = resource.hidden.iter();
+    digests.find(|(name, _)| name == attribute).map(|it| it.1)
 }
 
 impl<'r> Reviewer<'r> {
@@ -130,10 +95,66 @@ impl<'r> Reviewer<'r> {
         .collect()
     }
 
-    /// `None` if nothing happens to it.
-    pub fn resource(self, resource: &Change) -> Option<Draft> {
-        let (change, action) = (&resource.delta, action(&resource.delta));
-        let moved_from = resource.moved_from().map(String::from);
+    /// The entry, redacted. `drift` is what happened to the same object outside the engine.
+    pub fn draft(self, entry: &Entry, drift: Option<&Change>) -> Draft {
+        let redactor = self.redactor;
+        let subject = Subject {
+            address: redactor.address(&entry.address).into(),
+            facets: entry.facets.clone(),
+            ..Subject::default()
+        };
+        let mut draft = Draft {
+            order: entry.order,
+            ..Draft::new(entry.facet(), subject)
+        };
+        match entry.source {
+            Source::Resource(ref change, copies) => {
+                let change = redactor.redacted_change(Change::clone(change));
+                draft.subjects[0].copies = copies;
+                self.resource(&change, &mut draft);
+                if let Some(drift) = drift {
+                    self.relate(
+                        &mut draft,
+                        &change,
+                        &redactor.redacted_change(drift.clone()),
+                    );
+                }
+            }
+            Source::Output(name, delta, declared) => {
+                self.output(
+                    declared,
+                    &redactor.redacted_output(name, delta.clone()),
+                    &mut draft,
+                );
+            }
+            Source::Invocation(it) => {
+                self.invocation(&redactor.redacted_invocation(it.clone()), &mut draft);
+            }
+            Source::Deferred(reason) => draft.notes.push(format!("put off because of {reason}")),
+            Source::FailedCheck(status, problems) => {
+                let messages = problems
+                    .iter()
+                    .map(|it| redactor.redacted_text(&it.message));
+                draft.notes.extend(messages);
+                let note = "its condition could not be evaluated";
+                draft.notes.extend((status == "error").then(|| note.into()));
+            }
+            Source::Error => {}
+        }
+        draft
+    }
+
+    /// What really changes, for globs to match. It never reaches a report.
+    pub fn clear_edits(self, entry: &Entry) -> Vec<Edit> {
+        match entry.source {
+            Source::Resource(ref it, _) => self.differ_for(it).edits(it.before(), it.after()),
+            Source::Output(_, it, _) => Differ::default().edits(&it.before, &it.after),
+            _ => Vec::new(),
+        }
+    }
+
+    fn resource(self, resource: &Redacted<Change>, draft: &mut Draft) {
+        let change = &resource.delta;
         let notation = Notation {
             is_whole: false,
             layer: Layer::default(),
@@ -146,25 +167,14 @@ impl<'r> Reviewer<'r> {
                     notation.show(identity).replace('\n', " ")
                 }
                 _ if importing.id.is_empty() => "an ID that is not known yet".into(),
-                _ => notation.show(&Value::String(importing.id.clone())),
+                _ => {
+                    let mut id = Value::String(importing.id.clone());
+                    id.read_labels();
+                    notation.show(&id)
+                }
             });
-        let (main, order) = (
-            action.map(|(facet, _)| facet),
-            action.and_then(|(_, order)| order),
-        );
-        let also_forgets = matches!(
-            order,
-            Some(Order::CreateThenForget | Order::ForgetThenCreate)
-        );
-        let facets = [
-            main,
-            also_forgets.then_some(Facet::Forget),
-            imported_from.as_ref().map(|_| Facet::Import),
-            moved_from.as_ref().map(|_| Facet::Move),
-        ];
-        let facets: Vec<_> = facets.into_iter().flatten().collect();
-        let facet = *facets.first()?;
-
+        // For drift, that is what happened to the object.
+        let facet = action(change).map_or(draft.facet, |(facet, _)| facet);
         let goes_away = matches!(facet, Facet::Destroy | Facet::Replace | Facet::Forget);
         let mut notes: Vec<_> = wording::reason(&resource.reason).into_iter().collect();
         notes.extend((facet == Facet::Unknown).then(|| {
@@ -195,37 +205,29 @@ impl<'r> Reviewer<'r> {
                     .into(),
             );
         }
-        let subject = Subject {
-            address: resource.address.to_string(),
-            module: resource.module_address.to_string(),
-            type_name: Some(resource.type_name.to_string()),
-            name: Some(resource.name.to_string()),
-            index: resource.index.clone().map(Value::into_owned),
-            copies: Copies::of(&change.after),
-            facets,
-            deposed: Some(resource.deposed.to_string()).filter(|key| !key.is_empty()),
-            moved_from,
-            imported_from,
-            unchanged: match self.lists_unchanged {
-                true => unchanged::in_blocks(self.differ_for(resource), change, &edits),
-                false => Unchanged::default(),
-            },
-            facts: if goes_away {
-                wording::facts(&change.before)
-            } else {
-                Vec::new()
-            },
-            ..Subject::default()
-        };
-        Some(Draft {
-            order,
-            notes,
-            edits,
-            ..Draft::new(facet, subject)
-        })
+        let subject = &mut draft.subjects[0];
+        if draft.facet == Facet::Drift {
+            notes.retain(|_| facet == Facet::Unknown);
+            notes.extend((facet == Facet::Destroy).then(|| "it has been deleted".into()));
+        } else {
+            subject.moved_from = resource.moved_from().map(String::from);
+        }
+        subject.module = resource.module_address.to_string();
+        subject.type_name = Some(resource.type_name.to_string());
+        subject.name = Some(resource.name.to_string());
+        subject.index = resource.index.clone().map(Value::into_owned);
+        subject.deposed = resource.deposed().map(String::from);
+        subject.imported_from = imported_from;
+        if self.lists_unchanged {
+            subject.unchanged = unchanged::in_blocks(self.differ_for(resource), change, &edits);
+        }
+        if goes_away {
+            subject.facts = wording::facts(&change.before);
+        }
+        (draft.notes, draft.edits) = (notes, edits);
     }
 
-    fn edits(self, facet: Facet, resource: &Change) -> Vec<DraftEdit> {
+    fn edits(self, facet: Facet, resource: &Redacted<Change>) -> Vec<DraftEdit> {
         let (change, is_replaced) = (&resource.delta, facet == Facet::Replace);
         let differ = Differ {
             is_replaced,
@@ -261,13 +263,18 @@ impl<'r> Reviewer<'r> {
     }
 
     /// The edits that lead from one state of a resource to another.
-    pub fn between(self, resource: &Change, before: &Value, after: &Value) -> Vec<DraftEdit> {
+    pub fn between(
+        self,
+        resource: &Redacted<Change>,
+        before: &Value,
+        after: &Value,
+    ) -> Vec<DraftEdit> {
         let differ = self.differ_for(resource);
         self.sift(&differ, differ.edits(before, after))
     }
 
-    pub fn output(self, name: &str, change: &Delta, plan: &Plan) -> Option<Draft> {
-        let (action, _) = action(change)?;
+    fn output(self, declared: Declared, change: &Redacted<Delta>, draft: &mut Draft) {
+        let action = action(change).map_or(Facet::Update, |(facet, _)| facet);
         let differ = Differ {
             mode: self.mode(),
             ..Differ::default()
@@ -280,41 +287,28 @@ impl<'r> Reviewer<'r> {
         let mut notes = Vec::new();
         if action == Facet::Update {
             let is_same = !edits.iter().any(Edit::is_change);
-            match output_marking(name, change, plan, is_same) {
+            match output_marking(change, declared, is_same) {
                 Some(note) => edits.push(Edit::new(edits::Kind::Change, None, None).noted(note)),
                 None => notes.extend(is_same.then(|| "its type or its sensitivity changes".into())),
             }
         }
-        let subject = Subject {
-            address: format!("output.{name}"),
-            facets: vec![Facet::Output],
-            ..Subject::default()
-        };
+
         notes.extend((action == Facet::Unknown).then(|| {
             format!(
                 "tfjson doesn't know the action {:?}",
                 change.steps().join(", ")
             )
         }));
-        Some(Draft {
-            edits: self.sift(&differ, edits),
-            notes,
-            ..Draft::new(Facet::Output, subject)
-        })
+        (draft.notes, draft.edits) = (notes, self.sift(&differ, edits));
     }
 
-    pub fn invocation(self, invocation: &Invocation) -> Draft {
+    fn invocation(self, invocation: &Redacted<Invocation>, draft: &mut Draft) {
         let config = invocation.config.as_ref().unwrap_or(&Value::Null);
-        let trigger = invocation.lifecycle_trigger.as_ref();
-        let subject = Subject {
-            address: invocation.address.to_string(),
-            facets: vec![Facet::Invoke],
-            facts: trigger
-                .map(|trigger| format!("{} of {}", trigger.event, trigger.resource))
-                .into_iter()
-                .collect(),
-            ..Subject::default()
-        };
+        let (subject, trigger) = (
+            &mut draft.subjects[0],
+            invocation.lifecycle_trigger.as_ref(),
+        );
+        (subject.facts).extend(trigger.map(|it| format!("{} of {}", it.event, it.resource)));
         let differ = self.differ(self.schemas.block(invocation.type_of()));
         let mut edits = self.sift(&differ, self.attributes(&differ, config, Edit::added));
         // Nothing says whether two actions are given the same secret.
@@ -324,10 +318,7 @@ impl<'r> Reviewer<'r> {
         {
             first.fingerprint = Some(FixedState::default().hash_one(&subject));
         }
-        Draft {
-            edits,
-            ..Draft::new(Facet::Invoke, subject)
-        }
+        draft.edits = edits;
     }
 }
 
@@ -344,17 +335,13 @@ fn marking(before: &Value, after: &Value) -> Option<Note> {
 /// The engines mark both sides of an output if either is sensitive. The configuration says whether
 /// it is now. The prior state may already have the new mark, but an update that leaves a sensitive
 /// value alone says that it was not sensitive before.
-fn output_marking(name: &str, change: &Delta, plan: &Plan, is_same: bool) -> Option<Note> {
+fn output_marking(change: &Delta, declared: Declared, is_same: bool) -> Option<Note> {
     let masks = marking(&change.before_sensitive, &change.after_sensitive);
     if masks.is_some() || !any_true(&change.after_sensitive) {
         return masks;
     }
-    let was = plan
-        .prior_state
-        .as_ref()
-        .and_then(|state| Some(state.values.as_ref()?.outputs.get(name)?.is_sensitive));
-    match plan.configuration.root.outputs.get(name)?.sensitive {
-        true => (is_same || was == Some(false)).then_some(Note::BecomesSensitive),
+    match declared.after? {
+        true => (is_same || declared.before == Some(false)).then_some(Note::BecomesSensitive),
         false => Some(Note::NoLongerSensitive),
     }
 }

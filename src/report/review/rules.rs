@@ -1,9 +1,14 @@
 //! Which rules a review applies, beside or in place of the built-in ones.
 
-use super::draft::Draft;
+use super::entries::Entry;
 use super::{Facet, Order};
 use crate::analysis::edits::Globs;
-use crate::analysis::findings::{Finding, Severity, Waiver};
+use crate::analysis::findings::{Finding, Judgement, Origin, Sentence, Severity, Waiver, sentence};
+use crate::error::Result;
+use crate::model::Change;
+use crate::parallel;
+use crate::redact::Redactor;
+use crate::text::visible;
 
 #[derive(Default)]
 pub struct Rules {
@@ -21,49 +26,135 @@ pub struct Denial {
     /// Each with the word that the user would write for it.
     pub actions: Vec<(Facet, String)>,
     pub glob: String,
-    pub addresses: Globs,
+}
+
+/// A redacted finding, with what filters need to know of it.
+pub struct Raised<'p> {
+    /// The true address.
+    pub address: &'p str,
+    pub finding: Finding,
+    pub has_withheld: bool,
+    /// Indexes into the waivers.
+    pub waivers: Vec<usize>,
 }
 
 impl Rules {
-    /// Adds what is denied, waives what is waived, and puts the weightiest first.
-    pub(super) fn complete(&self, findings: &mut Vec<Finding>, drafts: &[Draft]) {
-        for denial in &self.denials {
-            findings.extend(drafts.iter().filter_map(|draft| denial.judge(draft)));
+    /// The built-in rules' findings, then the policies', then the denials, with the weightiest first.
+    pub(super) fn findings<'p>(
+        &self,
+        entries: &'p [Entry],
+        of_policies: &'p [(String, Judgement)],
+        redactor: &Redactor,
+    ) -> Result<Vec<Raised<'p>>> {
+        let denied = self.denied(entries);
+        let builtin = entries.iter().flat_map(|entry| {
+            (entry.judgements.iter()).map(|judgement| (&*entry.address, entry.change(), judgement))
+        });
+        let all: Vec<(&str, Option<&Change>, &Judgement)> = builtin
+            .chain(
+                of_policies
+                    .iter()
+                    .map(|(address, it)| (&**address, None, it)),
+            )
+            .chain(denied.iter().map(|(address, it)| (*address, None, it)))
+            .collect();
+        let for_messages = (!of_policies.is_empty())
+            .then(|| redactor.for_messages())
+            .transpose()?;
+        let redact = |text: &str| {
+            for_messages
+                .as_ref()
+                .map_or_else(|| redactor.redacted_text(text), |it| it(text))
+        };
+        let waived = Globs::new(self.waivers.iter().map(|waiver| &waiver.glob));
+        let mut findings = parallel::map(all.len(), |index| {
+            let (address, change, judgement) = all[index];
+            let attribute = judgement.attribute.as_deref();
+            let (message, has_withheld) =
+                redactor.sentence(&judgement.sentence, change, attribute, &redact);
+            let message = if change.is_some() {
+                visible(&message).into()
+            } else {
+                message
+            };
+            let covers = |&index: &usize| self.waivers[index].covers(judgement, &message);
+            let waivers = Vec::from_iter(waived.matching(address).filter(covers));
+            let finding = Finding {
+                rule: judgement.rule.to_string(),
+                severity: judgement.severity,
+                address: redactor.address(address).into(),
+                message,
+                attribute: attribute.map(|name| {
+                    if change.is_some() {
+                        name.into()
+                    } else {
+                        redact(name)
+                    }
+                }),
+                location: None,
+                waived: waivers
+                    .first()
+                    .map(|&index| self.waivers[index].reason.clone()),
+            };
+            Ok((finding, has_withheld, waivers))
+        })?;
+        let addresses = entries
+            .iter()
+            .flat_map(|entry| entry.judgements.iter().map(|_| &*entry.address));
+        let addresses = addresses
+            .chain(of_policies.iter().map(|(address, _)| &**address))
+            .chain(denied.iter().map(|(address, _)| *address));
+        let mut raised = Vec::from_iter(findings.drain(..).zip(addresses).map(
+            |((finding, has_withheld, waivers), address)| Raised {
+                address,
+                finding,
+                has_withheld,
+                waivers,
+            },
+        ));
+        raised.sort_by_key(|it| std::cmp::Reverse(it.finding.weight()));
+        Ok(raised)
+    }
+
+    /// In the order of the denials.
+    fn denied<'p>(&self, entries: &'p [Entry]) -> Vec<(&'p str, Judgement)> {
+        let globs = Globs::new(self.denials.iter().map(|denial| &denial.glob));
+        let mut matches = Vec::new();
+        for (place, entry) in entries.iter().enumerate().filter(|_| !globs.is_empty()) {
+            let denials = entry
+                .addresses()
+                .flat_map(|address| globs.matching(address));
+            matches.extend(denials.map(|denial| (denial, place)));
         }
-        for finding in findings.iter_mut() {
-            let waiver = self.waivers.iter().find(|waiver| waiver.covers(finding));
-            finding.waived = waiver.map(|waiver| waiver.reason.clone());
-        }
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
+        matches.sort_unstable();
+        matches.dedup();
+        let judged = matches.into_iter().filter_map(|(denial, place)| {
+            let entry = &entries[place];
+            Some((&*entry.address, self.denials[denial].judge(entry)?))
+        });
+        judged.collect()
     }
 }
 
 impl Denial {
-    fn judge(&self, draft: &Draft) -> Option<Finding> {
-        let subject = &draft.subjects[0];
+    fn judge(&self, entry: &Entry) -> Option<Judgement> {
         let destroys_old = matches!(
-            draft.order,
+            entry.order,
             Some(Order::DestroyThenCreate | Order::CreateThenDestroy)
-        ) && draft.facet == Facet::Replace;
+        ) && entry.facet() == Facet::Replace;
         let (facet, word) = self.actions.iter().find(|(facet, _)| {
-            subject.facets.contains(facet) || *facet == Facet::Destroy && destroys_old
+            entry.facets.contains(facet) || *facet == Facet::Destroy && destroys_old
         })?;
-        let mut addresses = [&subject.address].into_iter().chain(&subject.moved_from);
-        let how = if subject.facets.contains(facet) {
-            ""
-        } else {
-            "The replacement destroys the old object. "
+        let how = match entry.facets.contains(facet) {
+            true => "",
+            false => "The replacement destroys the old object. ",
         };
-        addresses
-            .any(|address| self.addresses.cover(address))
-            .then(|| {
-                let message = format!("{how}This is denied by --deny {word}:{}.", self.glob);
-                Finding::new(
-                    format!("deny-{word}"),
-                    Severity::High,
-                    subject.address.clone(),
-                    message,
-                )
-            })
+        let flag = Sentence::from_outside(Origin::User, format!("{word}:{}", self.glob));
+        Some(Judgement {
+            rule: format!("deny-{word}").into(),
+            severity: Severity::High,
+            attribute: None,
+            sentence: sentence!("{}This is denied by --deny {}.", how, flag),
+        })
     }
 }

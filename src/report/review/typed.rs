@@ -9,9 +9,9 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::draft::{DraftEdit, INDEX_VARIES};
-use super::resource::has_hidden;
 use crate::analysis::edits::{Kind, Label, Note, Same, Segment};
 use crate::embedded::{Encoding, LineEnding};
+use crate::redact::has_hidden;
 use crate::value::{Hidden, Value};
 
 /// The part of an item's typed edits that one [`Edit`](super::Edit) describes. Two are equal only
@@ -199,7 +199,7 @@ impl<'e> TypedChange<'e> {
         let huge = |value| mask(value, &|_, leaf| is_huge(leaf), "");
         let layer = edit.path.layer();
         let is_hidden = |name: &str, leaf: &Value| {
-            name.contains('(') && Hidden::is_in(name)
+            Hidden::is_in(name)
                 || !matches!(leaf, Value::Array(_) | Value::Object(_)) && has_hidden(leaf, layer)
         };
         let hidden = |value| mask(value, &is_hidden, "");
@@ -223,6 +223,7 @@ impl<'e> TypedChange<'e> {
 
 fn is_huge(value: &Value) -> bool {
     matches!(value, Value::Decimal(digits) if !digits.parse().is_ok_and(f64::is_finite))
+        && !value.is_bare_word()
 }
 
 /// With null for each unknown or hidden part.

@@ -1,12 +1,12 @@
 //! What stays the same in a block that changes, such as the port of a rule whose sources change.
 
+use crate::analysis::edits::spelling;
 use std::hash::{Hash, Hasher};
 
 use foldhash::HashSet;
 
 use super::draft::DraftEdit;
 use super::notation::Notation;
-use super::paths;
 use crate::analysis::edits::{Differ, Edit, Mode, Segment};
 use crate::model::Delta;
 
@@ -59,7 +59,7 @@ pub fn in_blocks(mut differ: Differ, change: &Delta, shown: &[DraftEdit]) -> Unc
         };
         let value = notation.show(edit.after.as_ref()?);
         let value: Vec<_> = value.lines().map(str::trim).collect();
-        let path = paths::spell(&edit.path, false);
+        let path = spelling::spell(&edit.path, false);
         Some(format!("{path} = {}", value.join(" ")))
     });
     Unchanged(lines.collect())

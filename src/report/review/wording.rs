@@ -1,7 +1,7 @@
 //! Reasons, notes and facts in words.
 
 use super::notation::Notation;
-use super::paths;
+use crate::analysis::edits::spelling;
 use crate::analysis::edits::{Note, Same};
 use crate::embedded::{Layer, LineEnding};
 use crate::value::Value;
@@ -45,7 +45,7 @@ pub fn note(note: &Note) -> String {
             index,
             previous: Some(previous),
         } => {
-            return format!("at index {index}, after {}", paths::label(previous));
+            return format!("at index {index}, after {}", spelling::label(previous));
         }
         Note::Inserted { index, .. } => return format!("at index {index}, first"),
         Note::Widened => "widened",
@@ -54,8 +54,8 @@ pub fn note(note: &Note) -> String {
         Note::Repacked { from, to } => {
             return format!(
                 "changes from {} to {}",
-                paths::encoding(*from),
-                paths::encoding(*to)
+                spelling::encoding(*from),
+                spelling::encoding(*to)
             );
         }
         Note::BecomesSensitive => "becomes sensitive",
@@ -80,6 +80,14 @@ const TELLING: [&[&str]; 3] = [
     &["engine", "class", "type"],
 ];
 
+pub fn may_be_fact(name: &str) -> bool {
+    (0..TELLING.len()).any(|sort| TELLING[sort].iter().any(|ending| is_of(sort, ending, name)))
+}
+
+fn is_of(sort: usize, ending: &str, name: &str) -> bool {
+    name == ending || sort == 1 && name.ends_with(ending)
+}
+
 /// One attribute of each sort above, where the object has one.
 pub fn facts(object: &Value) -> Vec<String> {
     let notation = Notation {
@@ -95,7 +103,7 @@ pub fn facts(object: &Value) -> Vec<String> {
             object
                 .members()
                 .iter()
-                .filter(move |(name, _)| name == ending || sort == 1 && name.ends_with(ending))
+                .filter(move |(name, _)| is_of(sort, ending, name))
         });
         let (name, value) = named.into_iter().find(|(_, value)| is_telling(value))?;
         Some(format!("{name} = {}", notation.show(value)))

@@ -1,15 +1,16 @@
 //! Gives an item of its own to the edits that many resources share.
 
+use crate::analysis::edits::spelling;
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
 use super::template::has_placeholder;
 use super::{Entry, Part};
+use crate::redact::has_hidden;
 use crate::report::review::describe::{SHORT, shorten};
-use crate::report::review::resource::has_hidden;
 use crate::report::review::typed::Changes;
-use crate::report::review::{Edit, EditKind, Facet, paths};
+use crate::report::review::{Edit, EditKind, Facet};
 
 /// The lines of a common item's title and first addresses.
 const HEAD_LINES: usize = 2;
@@ -149,7 +150,7 @@ fn reminder<'p>(taken: impl Iterator<Item = &'p Part<'p>>) -> Edit {
     let runs = taken
         .flat_map(|part| &part.runs)
         .filter(|run| !run[0].is_folded);
-    let spelt = runs.map(|run| paths::spell(&run[0].edit.path, false));
+    let spelt = runs.map(|run| spelling::spell(&run[0].edit.path, false));
     let mut paths = Vec::from_iter(spelt.filter(|path| seen.insert(path.clone())));
     let plural = if paths.len() == 1 { "" } else { "s" };
     shorten(&mut paths);

@@ -7,18 +7,11 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::{Entry, Part};
-use crate::analysis::edits::{Edit, Kind, Segment};
+use crate::analysis::edits::{Edit, Kind, PROVIDER_COPIES as COPIES, Segment};
 use crate::report::review::draft::DraftEdit;
 use crate::value::Value;
 
-/// An attribute that a provider fills in, and the one that it copies there beside its defaults.
-const COPIES: [(&str, &str); 3] = [
-    ("tags_all", "tags"),
-    ("effective_labels", "labels"),
-    ("terraform_labels", "labels"),
-];
-
-/// Which of those copies an object has.
+/// Which of the copies an object has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Copies([bool; COPIES.len()]);
 

@@ -175,7 +175,11 @@ impl Widener<'_> {
             }
             // A number that is the index becomes a placeholder, which is printed without quotes.
             (Value::Int(_) | Value::Decimal(_), Value::Int(number)) => {
-                let text = self.text(&ours.to_string(), &number.to_string())?;
+                let ours = match ours {
+                    Value::Decimal(placeholder) => placeholder.to_string(),
+                    int => int.to_string(),
+                };
+                let text = self.text(&ours, &number.to_string())?;
                 let mut slots = self.slots.iter();
                 slots.find(|slot| slot.is_index && slot.placeholder == text)?;
                 Value::Decimal(text.into())

@@ -1,0 +1,250 @@
+//! All that a plan does or reports, in clear. Rules and filters decide on these.
+
+use std::mem::take;
+
+use super::brief::copies::Copies;
+use super::{Facet, Order, wording};
+use crate::analysis::findings::{self, Judgement};
+use crate::model::mask::any_true;
+use crate::model::{Action, Change, Delta, Invocation, Plan, Problem};
+use crate::redact::depends_on_sibling;
+use crate::value::{Text, Value};
+
+pub struct Entry<'p> {
+    /// The most dangerous first.
+    pub facets: Vec<Facet>,
+    pub order: Option<Order>,
+    pub address: Text<'p>,
+    pub source: Source<'p>,
+    pub judgements: Vec<Judgement>,
+}
+
+pub enum Source<'p> {
+    /// It has only the attributes that the report needs.
+    Resource(Box<Change<'p>>, Copies),
+    Output(&'p str, &'p Delta<'p>, Declared),
+    Invocation(&'p Invocation<'p>),
+    /// With the engine's reason.
+    Deferred(&'p str),
+    /// With its status.
+    FailedCheck(&'p str, &'p [Problem<'p>]),
+    Error,
+}
+
+/// Whether an output is sensitive in the prior state and in the configuration, where it is in them.
+#[derive(Clone, Copy)]
+pub struct Declared {
+    pub before: Option<bool>,
+    pub after: Option<bool>,
+}
+
+impl Declared {
+    fn of(output: &str, plan: &Plan) -> Self {
+        let stored = plan
+            .prior_state
+            .as_ref()
+            .and_then(|it| it.values.as_ref()?.outputs.get(output));
+        Self {
+            before: stored.map(|it| it.is_sensitive),
+            after: (plan.configuration.root.outputs.get(output)).map(|it| it.sensitive),
+        }
+    }
+}
+
+/// Which attributes of a change outlive its decoding. Keeping all would take most of the memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Nothing,
+    Changed,
+    All,
+}
+
+/// `None` for what changes nothing.
+pub fn action(delta: &Delta) -> Option<(Facet, Option<Order>)> {
+    Some(match delta.action {
+        Action::NoOp | Action::Open => return None,
+        Action::Create => (Facet::Create, None),
+        Action::Read => (Facet::Read, None),
+        Action::Update => (Facet::Update, None),
+        Action::Delete => (Facet::Destroy, None),
+        Action::Forget => (Facet::Forget, None),
+        Action::DeleteThenCreate => (Facet::Replace, Some(Order::DestroyThenCreate)),
+        Action::CreateThenDelete => (Facet::Replace, Some(Order::CreateThenDestroy)),
+        Action::CreateThenForget => (Facet::Replace, Some(Order::CreateThenForget)),
+        Action::ForgetThenCreate => (Facet::Replace, Some(Order::ForgetThenCreate)),
+        Action::Unrecognized => (Facet::Unknown, None),
+    })
+}
+
+impl<'p> Entry<'p> {
+    fn new(facet: Facet, address: impl Into<Text<'p>>, source: Source<'p>) -> Self {
+        Self {
+            facets: vec![facet],
+            order: None,
+            address: address.into(),
+            source,
+            judgements: Vec::new(),
+        }
+    }
+
+    /// `None` if nothing happens to the resource. The change is left as it was.
+    pub fn of_change(change: &mut Change<'p>, keep: Keep, is_judged: bool) -> Option<Self> {
+        let (main, order) = action(&change.delta).unzip();
+        let order = order.flatten();
+        let also_forgets = matches!(
+            order,
+            Some(Order::CreateThenForget | Order::ForgetThenCreate)
+        );
+        let facets = [
+            main,
+            also_forgets.then_some(Facet::Forget),
+            change.is_imported().then_some(Facet::Import),
+            change.moved_from().map(|_| Facet::Move),
+        ];
+        let facets = Vec::from_iter(facets.into_iter().flatten());
+        facets.first()?;
+        let judgements = match is_judged {
+            true => findings::judge(change),
+            false => Vec::new(),
+        };
+        // Redaction has to see the values that a finding quotes.
+        let keep = match judgements.iter().any(|it| it.sentence.quotes_values()) {
+            true => Keep::All,
+            false => keep,
+        };
+        Some(Self {
+            facets,
+            order,
+            address: change.address.clone(),
+            source: Source::Resource(trimmed(change, keep).into(), Copies::of(change.after())),
+            judgements,
+        })
+    }
+
+    pub fn of_drift(drift: &mut Change<'p>, keep: Keep) -> Option<Self> {
+        let mut entry = Self::of_change(drift, keep, false)?;
+        // In a refresh-only plan, a move is listed among the drift and nowhere else.
+        if entry.facet() != Facet::Move {
+            entry.facets = vec![Facet::Drift];
+        }
+        Some(entry)
+    }
+
+    /// All but the resources. `file` stands for the plan if planning failed.
+    pub fn others(plan: &'p Plan, file: &'p str) -> Vec<Self> {
+        let outputs = (plan.outputs.iter()).filter(|(_, delta)| action(delta).is_some());
+        let mut entries = Vec::from_iter(outputs.map(|(name, delta)| {
+            let address = format!("output.{name}");
+            Self::new(
+                Facet::Output,
+                address,
+                Source::Output(name, delta, Declared::of(name, plan)),
+            )
+        }));
+        let invocations = plan.invocations.iter();
+        entries.extend(
+            invocations.map(|it| Self::new(Facet::Invoke, &*it.address, Source::Invocation(it))),
+        );
+        let deferred = (plan.deferred.iter()).map(|it| (&it.reason, &it.change.address));
+        let invocations = plan.deferred_invocations.iter();
+        let deferred = deferred.chain(invocations.map(|it| (&it.reason, &it.invocation.address)));
+        entries.extend(deferred.map(|(reason, address)| {
+            Self::new(Facet::Defer, &**address, Source::Deferred(reason))
+        }));
+        for check in &plan.checks {
+            // A check that couldn't be expanded has no instances.
+            let whole = (check.instances.is_empty()).then_some((
+                &check.address.text,
+                &check.status,
+                &[][..],
+            ));
+            let instances = check.instances.iter();
+            let instances = instances.map(|it| (&it.address.text, &it.status, &it.problems[..]));
+            for (address, status, problems) in whole.into_iter().chain(instances) {
+                if matches!(&**status, "fail" | "error") {
+                    let source = Source::FailedCheck(status, problems);
+                    entries.push(Self::new(Facet::FailedCheck, &**address, source));
+                }
+            }
+        }
+        entries.extend((plan.is_errored).then(|| Self::new(Facet::Error, file, Source::Error)));
+        entries
+    }
+
+    pub fn facet(&self) -> Facet {
+        self.facets[0]
+    }
+
+    pub fn change(&self) -> Option<&Change<'p>> {
+        match &self.source {
+            Source::Resource(change, _) => Some(change),
+            _ => None,
+        }
+    }
+
+    pub fn moved_from(&self) -> Option<&str> {
+        (self.change()?.moved_from()).filter(|_| self.facet() != Facet::Drift)
+    }
+
+    /// A glob names an object that moves by either of these.
+    pub fn addresses(&self) -> impl Iterator<Item = &str> {
+        [&*self.address].into_iter().chain(self.moved_from())
+    }
+}
+
+/// A copy of the change, with only some of its attributes.
+fn trimmed<'a>(change: &mut Change<'a>, keep: Keep) -> Change<'a> {
+    let delta = &change.delta;
+    let mut names = Vec::new();
+    if keep == Keep::Changed {
+        let goes_away = delta.action.replaces();
+        let forces = |name| {
+            let mut paths = delta.replace_paths.iter();
+            paths.any(|path| path.first().and_then(Value::as_str) == Some(name))
+        };
+        let [old_marks, new_marks] = [&delta.before_sensitive, &delta.after_sensitive];
+        let is_marked = any_true(old_marks) || any_true(new_marks);
+        for (name, old, new) in delta.before.pairs(&delta.after) {
+            if old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null)
+                || is_marked && old_marks.at(name) != new_marks.at(name)
+                || goes_away && (forces(name) || wording::may_be_fact(name))
+            {
+                names.push(name.to_owned());
+            }
+        }
+    }
+    // Whether `value` is a secret depends on the `name` beside it.
+    if keep == Keep::All || names.iter().any(|name| depends_on_sibling(name)) {
+        return change.clone();
+    }
+    let whole = values(&mut change.delta).map(take);
+    let mut copy = change.clone();
+    for (side, (copied, whole)) in values(&mut copy.delta).into_iter().zip(&whole).enumerate() {
+        let is_mask = side > 1;
+        let is_kept = |(name, member): &&(Text, Value)| {
+            names.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
+                || is_mask && any_true(member)
+        };
+        *copied = match whole {
+            Value::Object(members) => {
+                Value::Object(members.iter().filter(is_kept).cloned().collect())
+            }
+            other => other.clone(),
+        };
+    }
+    for (place, whole) in values(&mut change.delta).into_iter().zip(whole) {
+        *place = whole;
+    }
+    copy
+}
+
+/// The two sides, and then their masks.
+fn values<'d, 'a>(delta: &'d mut Delta<'a>) -> [&'d mut Value<'a>; 5] {
+    [
+        &mut delta.before,
+        &mut delta.after,
+        &mut delta.before_sensitive,
+        &mut delta.after_sensitive,
+        &mut delta.after_unknown,
+    ]
+}
