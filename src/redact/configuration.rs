@@ -42,7 +42,7 @@ struct Modules<'m, 'a> {
 impl Scrubber<'_> {
     pub fn variables(&mut self, variables: &mut ByName<Variable>) {
         for (name, variable) in variables {
-            self.defined(&ROOT.symbol("var", name), &mut variable.value);
+            self.defined(&ROOT.variable(name), &mut variable.value);
             self.extra(&mut variable.extra);
         }
     }
@@ -99,7 +99,7 @@ impl Scrubber<'_> {
     ) {
         if let Some(source) = all.sources.get_mut(scope.module) {
             for (name, local) in &mut source.locals {
-                self.definition(scope.symbol("local", name), scope, local);
+                self.definition(scope.local(name), scope, local);
             }
             source
                 .calls
@@ -119,7 +119,7 @@ impl Scrubber<'_> {
             self.call(name, call, scope, all);
         }
         for (name, output) in &mut module.outputs {
-            let symbol = scope.symbol("output", name);
+            let symbol = scope.output(name);
             // An output is often marked for the sake of one part of it, which is known by itself.
             let is_mixed = output
                 .expression
@@ -139,7 +139,7 @@ impl Scrubber<'_> {
             self.block(resource, resource.kind(), scope, all);
         }
         for (name, variable) in &mut module.variables {
-            let symbol = scope.symbol("var", name);
+            let symbol = scope.variable(name);
             self.declare(&symbol, variable.sensitive || variable.ephemeral);
             variable
                 .default
@@ -184,7 +184,7 @@ impl Scrubber<'_> {
         );
         for (name, argument) in &mut call.expressions {
             argument.edit_expressions(&mut |expression| {
-                self.definition(inner.symbol("var", name), scope, expression)
+                self.definition(inner.variable(name), scope, expression)
             });
             if let Argument::Other(value) = argument {
                 self.plain_json(name, value);
@@ -210,7 +210,7 @@ impl Scrubber<'_> {
             .for_each(|count| self.other_expression(count));
         for_each
             .iter_mut()
-            .for_each(|each| self.definition(scope.symbol("each", scope.owner), scope, each));
+            .for_each(|each| self.definition(scope.each(), scope, each));
     }
 
     fn block<'a>(
@@ -435,7 +435,7 @@ impl Scrubber<'_> {
             .get(symbol)
             .copied()
             .unwrap_or(Secrecy::Open);
-        let named = if symbol.kind == "each" {
+        let named = if symbol.is_each() {
             Named::Plain
         } else {
             self.redactor.names.classify(&symbol.name)

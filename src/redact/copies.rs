@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use sha2::Digest;
 
 use super::pieces::Pieces;
-use super::{escapes, names, shapes, squeezed};
+use super::{escapes, names, ordinary, squeezed};
 use crate::embedded::Layer;
 use crate::embedded::packed::{Unpacked, unpack};
 use crate::error::{Error, Result};
@@ -80,8 +80,7 @@ impl Copies {
                 automaton(&Vec::from_iter(spelt.filter(|form| is_telling(form))))
             },
             || {
-                let pieces = (sought.iter())
-                    .flat_map(|secret| base64_pieces(secret.trim()).chain(digests(secret)));
+                let pieces = (sought.iter()).flat_map(|secret| encoded_pieces(secret));
                 (!sought.is_empty()).then(|| Pieces::new(pieces.collect()))
             },
         );
@@ -188,7 +187,7 @@ fn automaton(patterns: &[String]) -> Result<Option<AhoCorasick>> {
     built.map_err(|_| Error::limit("there are too many secrets to look for their copies"))
 }
 
-/// The forms that undoing backslash and percent escapes doesn't lead back from.
+/// The forms that undoing escapes doesn't lead back from.
 fn spellings(secret: &str) -> Vec<String> {
     let secret = secret.trim();
     let mut forms = vec![
@@ -198,7 +197,8 @@ fn spellings(secret: &str) -> Vec<String> {
         secret.replace("${", "$${"),
     ];
     if let Unpacked::Text(decoded, _) = unpack(secret, Layer::default())
-        && !shapes::is_ordinary(decoded.trim())
+        && !ordinary::is_word_or_region(decoded.trim())
+        && !ordinary::is_constant(decoded.trim())
     {
         forms.extend([decoded.trim().into(), squeezed::squeeze(&decoded)]);
     }
@@ -223,10 +223,23 @@ fn spellings(secret: &str) -> Vec<String> {
     forms
 }
 
+fn encoded_pieces(secret: &str) -> Vec<String> {
+    let (trimmed, mut pieces) = (secret.trim(), digests(secret));
+    pieces.extend(base64_pieces(trimmed.as_bytes()));
+    // UTF-16 is decoded where it has some ASCII, by which it is told from binary data.
+    if !trimmed.is_ascii() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> = trimmed.encode_utf16().flat_map(order).collect();
+            pieces.extend(base64_pieces(&bytes).filter(|piece| piece.len() >= SHORTEST));
+        }
+    }
+    pieces
+}
+
 /// The characters that depend on the secret alone, for each position that it may have in a longer text.
-fn base64_pieces(secret: &str) -> impl Iterator<Item = String> {
+fn base64_pieces(secret: &[u8]) -> impl Iterator<Item = String> {
     (0..3).flat_map(move |skipped| {
-        let bytes = &secret.as_bytes()[skipped..];
+        let bytes = &secret[skipped..];
         // The middle of a long secret is enough, and its ends may be a header that others share.
         let margin = bytes.len().saturating_sub(48) / 6 * 3;
         let bytes = &bytes[margin..bytes.len() - margin];
@@ -266,7 +279,7 @@ fn through_escapes(search: &impl Fn(&[u8]) -> Vec<Hit>, text: &[u8], depth: usiz
             .is_some_and(u8::is_ascii_alphanumeric)
     };
     let mut hits = search(text);
-    if memchr::memchr2(b'\n', b'\'', text).is_some() {
+    if memchr::memchr3(b'\n', b'\'', 0, text).is_some() {
         hits.extend(squeezed::find(search, text));
     }
     hits.retain(|(found, _)| {

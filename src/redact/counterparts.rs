@@ -11,7 +11,7 @@ use super::alignment::{self, is_break};
 use super::copies::{Copies, merged};
 use super::names::is_stand_in;
 use super::walk::Scrubber;
-use super::{Redactor, revisions, runs, shapes};
+use super::{Redactor, ordinary, revisions, runs};
 use crate::embedded::packed::Unpacked;
 use crate::embedded::{self, Layer};
 
@@ -251,7 +251,8 @@ fn in_text(redactor: &Redactor, sides: &[Side; 2], found: &mut Counterparts) {
     }
     for (side, places) in sides.iter().zip(hidden) {
         // A whole value that is an ordinary word is in too many other places.
-        if !places.is_empty() && (side.layer != Layer::default() || !shapes::is_ordinary(side.text))
+        if !places.is_empty()
+            && (side.layer != Layer::default() || !ordinary::is_word_or_region(side.text))
         {
             found.push((side.text.into(), places));
         }

@@ -137,8 +137,9 @@ impl Scrubber<'_> {
         self.extra(&mut extension.extra);
     }
 
-    pub fn addresses(&self, addresses: &mut [String]) {
+    pub fn addresses(&self, addresses: &mut [impl std::borrow::BorrowMut<String>]) {
         for address in addresses {
+            let address: &mut String = address.borrow_mut();
             if let Text::Owned(edited) = self.redactor.address(address) {
                 *address = edited;
             }

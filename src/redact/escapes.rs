@@ -1,4 +1,4 @@
-//! Undoes one layer of JSON's, YAML's and Go's backslash escapes and of URLs' percent escapes.
+//! Undoes one layer of JSON's, YAML's and Go's backslash escapes, URLs' percent escapes and XML's entities.
 
 use std::ops::Range;
 
@@ -21,13 +21,13 @@ impl Undone {
 
 /// `None` if the text has no escape.
 pub fn undo(text: &[u8]) -> Option<Undone> {
-    memchr::memchr2(b'\\', b'%', text)?;
+    memchr::memchr3(b'\\', b'%', b'&', text)?;
     let mut undone = Undone {
         bytes: Vec::with_capacity(text.len()),
         anchors: vec![(0, 0)],
     };
     let mut copied = 0;
-    for at in memchr::memchr2_iter(b'\\', b'%', text) {
+    for at in memchr::memchr3_iter(b'\\', b'%', b'&', text) {
         if at < copied {
             continue;
         }
@@ -50,6 +50,7 @@ fn push_escape(text: &[u8], out: &mut Vec<u8>) -> Option<usize> {
         })
     };
     let (byte, length) = match text {
+        [b'&', ..] => return push_entity(text, out),
         [b'%', ..] => (hex(1..3)? as u8, 3),
         [_, b'n', ..] => (b'\n', 2),
         [_, b'r', ..] => (b'\r', 2),
@@ -81,6 +82,23 @@ fn push_escape(text: &[u8], out: &mut Vec<u8>) -> Option<usize> {
     };
     out.push(byte);
     Some(length)
+}
+
+fn push_entity(text: &[u8], out: &mut Vec<u8>) -> Option<usize> {
+    let end = text.iter().take(12).position(|&byte| byte == b';')?;
+    let code = match str::from_utf8(&text[1..end]).ok()? {
+        "amp" => '&'.into(),
+        "lt" => '<'.into(),
+        "gt" => '>'.into(),
+        "quot" => '"'.into(),
+        "apos" => '\''.into(),
+        "nbsp" => 0xa0,
+        name => match name.strip_prefix('#')?.split_at_checked(1)? {
+            ("x" | "X", digits) => u32::from_str_radix(digits, 16).ok()?,
+            _ => name[1..].parse().ok()?,
+        },
+    };
+    push_character(code, end + 1, out)
 }
 
 fn push_character(code: u32, length: usize, out: &mut Vec<u8>) -> Option<usize> {

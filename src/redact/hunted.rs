@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::copies::{self, Copies};
 use super::walk::Gathered;
-use super::{Redactor, counterparts, names, strings};
+use super::{Redactor, counterparts, names, ordinary, strings};
 use crate::embedded::Layer;
 use crate::error::Result;
 use crate::parallel;
@@ -20,7 +20,10 @@ pub struct Hunted {
     pub counterparts: HashMap<String, Vec<Range<usize>>>,
     withheld: HashSet<String>,
     /// The secrets that are too short or too ordinary for their copies to be looked for everywhere.
-    unsought: Vec<String>,
+    only_in_messages: Vec<String>,
+    /// See [`Redactor::hide_words_too`].
+    pub hides_words: bool,
+    has_spared_words: bool,
 }
 
 impl Hunted {
@@ -35,14 +38,40 @@ impl Hunted {
 }
 
 impl Redactor {
-    /// Each round may reveal an older secret: in the change, then in the drift, then in another plan.
+    /// Before learning: hunts names and constants too, and withholds booleans, as a snapshot of
+    /// format 1 may have.
+    pub fn hide_words_too(&mut self) {
+        self.hunted.hides_words = true;
+    }
+
+    /// After learning: whether [`Self::hide_words_too`] could have hidden more.
+    pub fn has_spared_words(&self) -> bool {
+        self.hunted.has_spared_words
+    }
+
+    /// Decides from all that was gathered which texts to hunt. Each round of comparing old and new
+    /// strings may reveal an older secret: in the change, then in the drift, then in another plan.
     pub(super) fn start_hunting(&mut self, found: Vec<Gathered>) -> Result<()> {
         let mut all = Gathered::default();
         for mut found in found {
             all.withheld.append(&mut found.withheld);
             all.secrets.append(&mut found.secrets);
             all.words.append(&mut found.words);
+            all.names.append(&mut found.names);
+            all.withheld_names.append(&mut found.withheld_names);
             all.revisions.append(&mut found.revisions);
+        }
+        if self.hunted.hides_words {
+            all.withheld.append(&mut all.withheld_names);
+            std::mem::take(&mut all.names)
+                .into_iter()
+                .for_each(|name| add_unless_word(&mut all, name));
+        } else {
+            let constants = all
+                .secrets
+                .extract_if(.., |secret| ordinary::is_constant(secret.trim()));
+            self.hunted.has_spared_words =
+                constants.count() + all.names.len() + all.withheld_names.len() > 0;
         }
         self.hunted.copies = Copies::new(&all.secrets, &all.words)?;
         // Both sides of most edits to a secret are known already.
@@ -69,7 +98,11 @@ impl Redactor {
             // A short one may be no secret at all, and is hidden only in its place.
             let telling =
                 counterparts::texts_of(&found).filter(|text| text.len() >= copies::SHORTEST);
-            telling.for_each(|text| all.add_part(text));
+            for text in
+                telling.filter(|text| !names::is_stand_in(text) && !ordinary::is_constant(text))
+            {
+                add_unless_word(&mut all, text.into());
+            }
             for (text, places) in found {
                 self.hunted
                     .counterparts
@@ -84,7 +117,7 @@ impl Redactor {
             self.hunted.copies = Copies::new(&all.secrets, &all.words)?;
         }
         all.secrets.retain(|secret| !copies::is_telling(secret));
-        self.hunted.unsought = [all.secrets, all.words].concat();
+        self.hunted.only_in_messages = [all.secrets, all.words].concat();
         self.hunted.withheld = all
             .withheld
             .into_iter()
@@ -94,11 +127,11 @@ impl Redactor {
     }
 
     /// Redacts what a program has said after reading the clear values. It may have quoted any of
-    /// them, so even a short secret is looked for, and so is a withheld value.
+    /// them, so even a short secret is looked for, and so is a withheld value that could be one.
     pub fn for_messages(&self) -> Result<impl Fn(&str) -> String> {
         let others = self
             .hunted
-            .unsought
+            .only_in_messages
             .iter()
             .chain(&self.hunted.withheld)
             .map(|text| text.trim());
@@ -141,8 +174,16 @@ impl Redactor {
     }
 
     /// A map's or an instance's key without the secrets in it, if it has any.
-    pub(super) fn key(&self, key: &str) -> Option<String> {
+    pub fn key(&self, key: &str) -> Option<String> {
         numbered(key, self.hunted.copies.find(key))
+    }
+}
+
+/// Takes the text for a secret, unless it is a plain word or a region.
+fn add_unless_word(gathered: &mut Gathered, text: String) {
+    match ordinary::is_word_or_region(&text) {
+        true => gathered.words.push(text),
+        false => gathered.secrets.push(text),
     }
 }
 

@@ -4,24 +4,24 @@
 //! configuration's references reveal. The second hides those, and their copies wherever they are.
 
 mod alignment;
-mod assignments;
 mod clean;
 mod configuration;
 mod copies;
 mod counterparts;
 mod document;
 mod escapes;
+mod forms;
 mod hunted;
 pub mod known_plain;
 mod labels;
 mod manifests;
 mod names;
+mod ordinary;
 mod pieces;
 mod reported;
 mod resources;
 mod revisions;
 mod runs;
-mod shapes;
 mod squeezed;
 mod strings;
 mod trace;

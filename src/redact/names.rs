@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use wildmatch::WildMatch;
 
-use super::{shapes, words};
+use super::{ordinary, words};
+use crate::embedded::Layer;
+use crate::embedded::packed::{Unpacked, unpack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Named {
@@ -24,7 +26,7 @@ pub enum Named {
 const ENDINGS: &[&str] = &[
     "password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "connectionstring",
     "privatekey", "secretkey", "accesskey", "apikey", "clientkey", "authkey", "licensekey", "accountkey", "sharedkey",
-    "signingkey", "secretkeybase",
+    "signingkey", "secretkeybase", "privkey",
 ];
 
 /// What may follow that and still name the secret itself, unlike `_arn` or `_length`.
@@ -49,9 +51,9 @@ const HARMLESS: &[&str] = &[
     "existingsecret", "pullsecret",
 ];
 
-/// One of these is in every name above, and in every URL with a password.
+/// One of these is in every name above.
 #[rustfmt::skip]
-const HINTS: [&str; 11] = ["pass", "pw", "psk", "salt", "webhook", "secret", "token", "credential", "connection", "key", "://"];
+pub const HINTS: [&str; 11] = ["pass", "pw", "psk", "salt", "webhook", "secret", "token", "credential", "connection", "key", "auth"];
 
 /// By their first two characters, a bit for each hint.
 static HINT_STARTS: LazyLock<[u16; 1 << 10]> = LazyLock::new(|| {
@@ -152,20 +154,80 @@ impl Names {
         }
     }
 
-    /// The same, where a value that looks generated settles a name that says too little.
+    /// The same, where the value settles a name that says too little.
     pub fn classify_member(&self, name: &str, value: Option<&str>) -> Named {
-        match self.classify(name) {
-            Named::Plain
-                if value.is_some_and(|value| {
-                    shapes::looks_generated(value) && self.may_be_in(name)
-                }) && words::hint_at_a_secret(name)
+        match (self.classify(name), value) {
+            (Named::Plain, Some(value))
+                if self.may_be_in(name)
+                    && is_secret_by_value(name, value)
                     && !self.not_secret.iter().any(|glob| glob.matches(name)) =>
             {
                 Named::Secret
             }
-            named => named,
+            (named, _) => named,
         }
     }
+
+    /// Whether any value would be a secret under this name.
+    pub fn may_name_a_secret(&self, name: &str) -> bool {
+        self.classify(name) != Named::Plain
+            || name.eq_ignore_ascii_case("pwd")
+            || words::name_a_login(name)
+            || words::hint_at_a_secret(name)
+    }
+
+    /// Whether `value` is a secret where it follows `argument` in a list such as `["--token", "x"]`.
+    pub fn is_secret_argument(&self, argument: &str, value: &str) -> bool {
+        let Some(flag) = argument
+            .strip_prefix('-')
+            .map(|flag| flag.trim_start_matches('-'))
+        else {
+            return false;
+        };
+        !value.starts_with('-')
+            && !flag.contains(['=', ' '])
+            && matches!(
+                self.classify_member(flag, Some(value)),
+                Named::Secret | Named::Listed
+            )
+            && is_followed_by_secret(flag, value)
+    }
+}
+
+fn is_secret_by_value(name: &str, value: &str) -> bool {
+    if name.eq_ignore_ascii_case("pwd") {
+        // In a shell it is the working directory.
+        return !value.starts_with(['/', '.', '~']) && !value.contains(":\\");
+    }
+    // `Basic dTpw` and Docker's `"auth": "dTpw"`, but not API Gateway's `authorization = "AWS_IAM"`.
+    let is_login = || match value.split_once(' ') {
+        Some((_, credential)) => {
+            !credential.contains(' ')
+                && !is_stand_in(credential)
+                && ordinary::may_be_secret(credential)
+        }
+        None => {
+            ordinary::looks_generated(value)
+                || matches!(unpack(value, Layer::default()), Unpacked::Text(pair, _) if pair.contains(':'))
+        }
+    };
+    ordinary::looks_generated(value) && words::hint_at_a_secret(name)
+        || words::name_a_login(name) && is_login()
+}
+
+/// Whether what follows a secret's name with no `=` between is the secret. It is not after a switch
+/// such as `--no-password`, and `--secret db-login` says which secret to fetch.
+pub fn is_followed_by_secret(name: &str, value: &str) -> bool {
+    #[rustfmt::skip]
+    const SWITCHES: [&str; 12] = [
+        "no-", "ask-", "with-", "use-", "skip-", "prompt-", "generate-", "allow-", "require-", "reset-", "show-", "manage-",
+    ];
+    let name = name.to_ascii_lowercase();
+    let takes_a_name = ["secret", "credential", "credentials"].contains(&&*name);
+    !SWITCHES.iter().any(|switch| name.starts_with(switch))
+        && !(takes_a_name
+            && (value.contains('=') && !value.ends_with('=')
+                || ordinary::guess(value, true) == ordinary::Guess::Name))
 }
 
 /// Whether a member of a secret's map only says which secret is meant.
@@ -203,6 +265,7 @@ pub fn is_stand_in(value: &str) -> bool {
             "${",
             "$(",
             "{{",
+            "@Microsoft.KeyVault(",
         ]
         .iter()
         .any(|start| value.starts_with(start))

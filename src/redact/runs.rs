@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::embedded::Layer;
-use crate::embedded::packed::{Unpacked, unpack};
+use crate::embedded::packed::{Unpacked, unpack_with_utf16 as unpack};
 
 /// A shorter run is too likely to be base64 by chance.
 const SHORTEST: usize = 16;

@@ -1,9 +1,12 @@
-//! Text without the characters that indenting, folding, wrapping and quoting add or move.
+//! Text without the characters that indenting, folding, wrapping, quoting and UTF-16 add or move.
 
 use super::copies::Hit;
 
 fn is_kept(byte: u8) -> bool {
-    !matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b'\\' | b'"' | b'\'')
+    !matches!(
+        byte,
+        0 | b' ' | b'\t' | b'\n' | b'\r' | b'\\' | b'"' | b'\''
+    )
 }
 
 pub fn squeeze(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clean::Slot;
 use super::copies::{Copies, Hit};
 use super::walk::{Gathered, Position, Scrubber};
-use super::{assignments, copies, manifests, runs, shapes};
+use super::{copies, forms, manifests, ordinary, runs};
 use crate::embedded::packed::Unpacked;
 use crate::embedded::{self, Layer};
 use crate::value::{Hidden, Reason};
@@ -51,15 +51,34 @@ impl Scrubber<'_> {
         named.or(encoded).or(decoded).or(plain)
     }
 
-    /// The places that hold a secret by their shape, by their manifest or by the other side of an edit.
+    /// The places that hold a secret by their form, by their manifest or by the other side of an edit.
     fn evident_in(&mut self, text: &str) -> Vec<Range<usize>> {
-        let mut places = shapes::find(text);
-        places.extend(manifests::find(text));
-        if let Some(found) = &mut self.gathered {
-            places
-                .drain(..)
-                .for_each(|place| found.add_part(&text[place]));
-        } else if !self.redactor.hunted.counterparts.is_empty() {
+        let mut credentials = forms::find(text, &self.redactor.names);
+        // JSON's strings are searched one by one, without their escapes.
+        if credentials.iter().any(|found| !found.is_token)
+            && self.layer.has_room()
+            && embedded::lossless_json(text).is_some()
+        {
+            credentials.retain(|found| found.is_token);
+        }
+        let secrets = credentials.iter().map(|found| &text[found.place.clone()]);
+        let mut places = manifests::find(text);
+        if let Some(gathered) = &mut self.gathered {
+            gathered.secrets.extend(secrets.map(String::from));
+            for place in places {
+                gathered.add_part(&text[place], false);
+            }
+            return Vec::new();
+        }
+        // One that is too short to hunt everywhere is still hunted in its own text.
+        let short = secrets.filter(|secret| {
+            (3..copies::SHORTEST).contains(&secret.len()) && !ordinary::is_constant(secret)
+        });
+        if let Ok(short) = Copies::exactly(&Vec::from_iter(short.map(String::from))) {
+            places.extend(short.find(text).into_iter().map(|(place, _)| place));
+        }
+        places.extend(credentials.into_iter().map(|found| found.place));
+        if !self.redactor.hunted.counterparts.is_empty() {
             places.extend(
                 self.redactor
                     .hunted
@@ -107,11 +126,12 @@ impl Scrubber<'_> {
         if let Some(found) = &mut self.gathered {
             found.secrets.extend(named.secrets);
             found.words.extend(named.words);
+            found.names.extend(named.names);
             return None;
         }
         let (Ok(secrets), Ok(words)) = (
             Copies::exactly(&named.secrets),
-            Copies::exactly(&named.words),
+            Copies::exactly(&[named.words, named.names].concat()),
         ) else {
             return Some(self.label(text));
         };
@@ -131,35 +151,24 @@ impl Scrubber<'_> {
             .or_else(|| Some(self.label(text)))
     }
 
+    /// What a walk of the JSON or YAML document in the text finds, if anything.
     fn named_in(&self, text: &str) -> Option<Gathered> {
-        let names = &self.redactor.names;
-        if !self.layer.has_room()
-            || memchr::memchr2(b':', b'=', text.as_bytes()).is_none()
-            || !names.may_be_in(text)
-        {
-            return None;
-        }
-        let (mut named, mut document) = (Gathered::default(), embedded::json(text));
-        if document.is_none() {
-            named
-                .secrets
-                .extend(assignments::find(text, names).into_iter().map(String::from));
-            document = text.contains(": ").then(|| embedded::yaml(text)).flatten();
-        }
-        if let Some(mut document) = document {
-            let mut inner = Scrubber {
-                layer: self.layer.inside(),
-                ..Scrubber::gathering(self.redactor)
-            };
-            inner.value(&mut document, Position::UNTYPED);
-            let found = inner.gathered.unwrap_or_default();
-            named.secrets.extend(found.secrets);
-            named.words = found.words;
-        }
+        let has_names = || self.redactor.names.may_be_in(text);
+        let is_json =
+            text.trim_start().starts_with(['{', '[']) && (forms::may_be_in(text) || has_names());
+        let yaml = || (text.contains(": ") && has_names()).then(|| embedded::yaml(text))?;
+        let json = is_json.then(|| embedded::json(text)).flatten();
+        let mut document = json.or_else(yaml).filter(|_| self.layer.has_room())?;
+        let mut inner = Scrubber {
+            layer: self.layer.inside(),
+            ..Scrubber::gathering(self.redactor)
+        };
+        inner.value(&mut document, Position::UNTYPED);
+        let mut named = inner.gathered?;
         named
             .secrets
             .retain(|secret| Hidden::parse(secret.trim()).is_none());
-        (!named.secrets.is_empty() || !named.words.is_empty()).then_some(named)
+        (named.count() > 0).then_some(named)
     }
 }
 

@@ -4,10 +4,12 @@ use std::mem::take;
 
 use super::labels::Labels;
 use super::names::{self, Named};
+use super::ordinary::{self, Guess};
 use super::revisions::Revision;
 use super::trace::Trace;
-use super::{Redactor, manifests, shapes};
+use super::{Redactor, manifests, words};
 use crate::embedded::Layer;
+use crate::embedded::packed::{Unpacked, unpack};
 use crate::model::mask::{self, any_true};
 use crate::schema::value_schema::{Flag, ValueSchema};
 use crate::value::{Hidden, Members, Reason, Shape, Value};
@@ -33,6 +35,8 @@ pub struct Position<'p> {
     pub masks: [&'p Value<'p>; 2],
     pub secrecy: Secrecy,
     pub named: Named,
+    /// Its key is one such as `name` or `PROJECT_ID`. This is set only where a value may be hidden.
+    pub is_setting: bool,
     pub withholds: bool,
     /// The top-level attributes that are no secret, though no schema describes them.
     pub cleared: &'p [String],
@@ -54,6 +58,7 @@ impl Position<'_> {
         masks: [&Value::Null; 2],
         secrecy: Secrecy::Open,
         named: Named::Plain,
+        is_setting: false,
         withholds: false,
         cleared: &[],
         is_cleared: false,
@@ -68,9 +73,14 @@ impl Position<'_> {
 #[derive(Default)]
 pub struct Gathered {
     pub secrets: Vec<String>,
-    /// Ordinary words in secret collections, which are hidden there and not everywhere.
+    /// Plain words in secret collections. Their copies are hidden only in base64 and in messages.
     pub words: Vec<String>,
+    /// Names and constants in secret collections. Their copies stay.
+    pub names: Vec<String>,
+    /// The withheld values that could be secrets.
     pub withheld: Vec<String>,
+    /// The others.
+    pub withheld_names: Vec<String>,
     pub revisions: Vec<Revision>,
     pub trace: Trace,
     /// By address, the labels and the new mask of each change that has secrets.
@@ -78,18 +88,22 @@ pub struct Gathered {
 }
 
 impl Gathered {
-    /// Of the secrets and words.
+    /// Of the secrets, words and names.
     pub fn count(&self) -> usize {
-        self.secrets.len() + self.words.len()
+        self.secrets.len() + self.words.len() + self.names.len()
     }
 
     /// Notes one value of a secret collection.
-    pub fn add_part(&mut self, text: &str) {
-        match text {
-            _ if names::is_stand_in(text) => {}
-            _ if shapes::is_ordinary(text) => self.words.push(text.into()),
-            _ => self.secrets.push(text.into()),
-        }
+    pub fn add_part(&mut self, text: &str, is_setting: bool) {
+        // A Kubernetes Secret has even its names in base64.
+        let is_encoded_name = || matches!(unpack(text, Layer::default()), Unpacked::Text(inner, _) if ordinary::guess(&inner, is_setting) == Guess::Name);
+        let list = match ordinary::guess(text, is_setting) {
+            _ if names::is_stand_in(text) => return,
+            Guess::Word => &mut self.words,
+            Guess::Secret if !is_encoded_name() => &mut self.secrets,
+            _ => &mut self.names,
+        };
+        list.push(text.into());
     }
 }
 
@@ -177,9 +191,22 @@ impl<'r> Scrubber<'r> {
             at.masks[0],
             if lines_up { at.masks[1] } else { &Value::Null },
         ];
+        let names = &self.redactor.names;
+        let texts = elements
+            .windows(2)
+            .map(|pair| pair[0].as_str().zip(pair[1].as_str()));
+        let after_flags: Vec<_> = (1..)
+            .zip(texts)
+            .filter(|(_, pair)| {
+                pair.is_some_and(|(flag, value)| names.is_secret_argument(flag, value))
+            })
+            .map(|(index, _)| index)
+            .collect();
         for (index, element) in elements.iter_mut().enumerate() {
             let masks = masks.map(|mask| mask.elements().get(index).unwrap_or(&Value::Null));
-            let named = if at.named != Named::Plain && element.as_str().is_some() {
+            let named = if at.named != Named::Plain && element.as_str().is_some()
+                || after_flags.binary_search(&index).is_ok()
+            {
                 Named::Secret
             } else {
                 Named::Plain
@@ -207,8 +234,11 @@ impl<'r> Scrubber<'r> {
         let pair_names = members
             .iter()
             .filter(|(name, _)| is_pair && PAIR_NAMES.contains(&&**name));
+        let pair_names = pair_names.filter_map(|(_, name)| name.as_str());
+        let gathers_parts =
+            self.gathered.is_some() && (at.secrecy > Secrecy::Open || at.named == Named::Entries);
+        let is_pair_setting = gathers_parts && pair_names.clone().any(words::name_a_setting);
         let pair = pair_names
-            .filter_map(|(_, name)| name.as_str())
             .map(|name| {
                 let value = members
                     .iter()
@@ -258,6 +288,14 @@ impl<'r> Scrubber<'r> {
                 } else {
                     Secrecy::Secret
                 };
+                let may_withhold = at.withholds && matches!(value_schema, ValueSchema::Undescribed);
+                let is_setting = (gathers_parts || may_withhold)
+                    && match &**name {
+                        name if PAIR_VALUES.contains(&name) => is_pair_setting,
+                        name if is_pair && PAIR_NAMES.contains(&name) => true,
+                        "secret" => is_reference,
+                        name => words::name_a_setting(name),
+                    };
                 self.value(
                     member,
                     Position {
@@ -271,6 +309,7 @@ impl<'r> Scrubber<'r> {
                         }),
                         secrecy,
                         named,
+                        is_setting,
                         is_cleared: at.is_cleared
                             || at.is_top && at.cleared.iter().any(|cleared| cleared == name),
                         is_top: false,
@@ -355,21 +394,35 @@ impl<'r> Scrubber<'r> {
             Secrecy::Open if !at.is_cleared && self.redactor.hunted.is_withheld(text) => {
                 Secrecy::Withheld
             }
+            // A flag is too little to be a secret, and often all that a reviewer needs.
+            Secrecy::Withheld
+                if matches!(value, Value::Bool(_))
+                    && self.gathered.is_none()
+                    && !self.redactor.hunted.hides_words =>
+            {
+                return;
+            }
             secrecy => secrecy,
         };
         if secrecy > Secrecy::Open {
-            *value = Value::Hidden(self.hide(text, secrecy));
+            *value = Value::Hidden(self.hide(text, secrecy, at.is_setting));
         } else if let Some(scrubbed) = self.scrub(text) {
             *value = Hidden::parse(&scrubbed).map_or(Value::String(scrubbed.into()), Value::Hidden);
         }
     }
 
-    fn hide(&mut self, text: &str, secrecy: Secrecy) -> Hidden {
+    fn hide(&mut self, text: &str, secrecy: Secrecy, is_setting: bool) -> Hidden {
         if let Some(found) = &mut self.gathered {
             match secrecy {
-                Secrecy::InsideSecret => found.add_part(text),
+                Secrecy::InsideSecret => found.add_part(text, is_setting),
                 Secrecy::Secret => found.secrets.push(text.into()),
-                Secrecy::Withheld => found.withheld.push(text.into()),
+                Secrecy::Withheld
+                    if ordinary::guess(text, is_setting) == Guess::Secret
+                        && !names::is_stand_in(text) =>
+                {
+                    found.withheld.push(text.into())
+                }
+                Secrecy::Withheld => found.withheld_names.push(text.into()),
                 Secrecy::Open | Secrecy::Ingredient => {}
             }
             // A hidden document may name secrets that are elsewhere in clear.

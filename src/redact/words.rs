@@ -31,6 +31,16 @@ const DESCRIPTIONS: &[&str] = &[
     "prefix", "suffix", "header", "policy", "alias", "fingerprint", "checksum", "algorithm", "spec", "usage", "pair",
 ];
 
+/// A name that ends in one of these is that of a setting, or of a thing that has a name.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "name", "names", "id", "ids", "project", "service", "services", "app", "application", "account", "namespace", "cluster",
+    "instance", "bucket", "queue", "topic", "subscription", "table", "dataset", "database", "db", "schema", "image",
+    "repository", "user", "username", "role", "group", "owner", "team", "email", "host", "hostname", "domain", "endpoint",
+    "port", "region", "zone", "location", "network", "env", "environment", "stage", "type", "kind", "mode", "level", "tier",
+    "class", "engine", "version", "protocol", "action", "effect", "direction", "policy", "status", "state", "description",
+];
+
 /// In lower case, without digits and without the qualifiers at the end.
 fn words(name: &str) -> Vec<String> {
     let (bytes, mut words) = (name.as_bytes(), Vec::<String>::new());
@@ -104,4 +114,27 @@ pub fn hint_at_a_secret(name: &str) -> bool {
         }
         [] => false,
     }
+}
+
+/// Whether the name is that of a header or a field that holds a user and a password, or a token.
+pub fn name_a_login(name: &str) -> bool {
+    let ends_in = |ending: &str| {
+        let start = name.len().saturating_sub(ending.len());
+        name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+    };
+    [
+        "auth",
+        "authorization",
+        "auth_header",
+        "authorization_header",
+    ]
+    .into_iter()
+    .any(ends_in)
+}
+
+/// Whether a key such as `name`, `PROJECT_ID` or `dbHost` says that its value names or sets something.
+pub fn name_a_setting(name: &str) -> bool {
+    words(name)
+        .last()
+        .is_some_and(|word| SETTINGS.contains(&&**word))
 }

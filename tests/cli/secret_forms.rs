@@ -347,3 +347,150 @@ fn a_change_with_no_address_is_reviewed() {
         &[],
     );
 }
+
+/// A change whose whole `input` is marked, as a set is for the sake of one element.
+fn marked(name: &str, input: Value) -> Value {
+    let mut change = change(name, Value::Null, input);
+    change["change"]["after_sensitive"] = json!({"input": true});
+    change
+}
+
+#[test]
+fn names_beside_a_secret_are_hidden_there_and_nowhere_else() {
+    let env = json!([
+        {"name": "PROJECT_ID", "value": "acme-shop-x7k2q9"}, {"name": "UPSTREAM", "value": "billing-api"},
+        {"name": "ALLOWED", "value": "10.20.0.0/16"}, {"name": "SEED", "value": "CANARY-1"},
+        {"name": "PHRASE", "value": "correct-horse-battery"}, {"name": "ORIGIN", "value": "only-there-api"},
+    ]);
+    let shown = [
+        "projects/acme-shop-x7k2q9/services/billing-api",
+        "PROJECT_ID is set",
+        "10.20.0.0/16",
+    ];
+    let input = json!({"shown": shown, "hidden": ["a CANARY-1", "b correct-horse-battery"]});
+    let changes = [
+        marked("env", env),
+        change("billing-api", Value::Null, input),
+    ];
+    let report = review(plan(&[""; 0], &changes), &["horse", "only-there"]);
+    assert_has(&report, &shown, &[]);
+}
+
+#[test]
+fn a_marked_constant_is_hidden_only_where_it_is_marked() {
+    let constants = ["0.0.0.0/0", "::/0", "true", "3", "5432"];
+    let copies = constants.map(|constant| format!("is {constant} here"));
+    let mut changes = Vec::from_iter(
+        (0..)
+            .zip(constants)
+            .map(|(n, text)| marked(&format!("m{n}"), json!(text))),
+    );
+    changes.push(change("a", Value::Null, json!(copies)));
+    let sandbox = Sandbox::new();
+    sandbox.write("in", plan(&["90517"], &changes).to_string());
+    let report = assert_hidden(&sandbox, "in", &[]);
+    for (constant, copy) in constants.iter().zip(&copies) {
+        assert_has(&report, &[copy], &[&format!("\"{constant}\"")]);
+    }
+    if cfg!(feature = "rego") {
+        let message = copies.join(", ");
+        sandbox.write(
+            "p.rego",
+            format!("package main\ndeny contains \"{message}, 90517\""),
+        );
+        let run = sandbox.run("check in --no-builtin --policy p.rego");
+        assert_has(&run.stdout, &[&message], &["90517"]);
+    }
+}
+
+#[test]
+fn credentials_in_their_usual_places_are_hidden_in_any_wrapping() {
+    let texts = [
+        "Host=shown;Username=app;Pwd=CANARY 1",
+        "https://shown.test/out?sp=rw&sig=CANARY2%2BcD5&code=200",
+        "https://CANARY3aB3dE5fG7hJ9@shown.test/a.git",
+        "curl -H \"Authorization: Token CANARY-4\" https://shown.test",
+        "mysql -h shown -p\"CANARY 5\"",
+        "<shown><password>CANARY-6</password></shown>",
+        "CREATE USER shown IDENTIFIED BY \"CANARY-7\";",
+        "app:CANARY-8@tcp(shown:3306)/app",
+    ];
+    let wrappings: [fn(&str) -> Value; 4] = [
+        |text| json!(text),
+        |text| json!(json!({"run": text}).to_string()),
+        |text| json!(format!("size: 1\nrun: {}\n", json!(text))),
+        |text| json!(gzip(text)),
+    ];
+    for wrap in wrappings {
+        let changes = [change("a", Value::Null, texts.map(wrap).into())];
+        let sandbox = Sandbox::new();
+        sandbox.write("in", plan(&[""; 0], &changes).to_string());
+        assert_hidden(&sandbox, "in", &[]);
+        let json: Value =
+            serde_json::from_str(&sandbox.run("show --redact -json in").stdout).unwrap();
+        for text in json["resource_changes"][0]["change"]["after"]["input"]
+            .as_array()
+            .unwrap()
+        {
+            assert!(decoded(text.as_str().unwrap()).contains("shown"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn headers_and_arguments_count_as_members_and_elements_too() {
+    let input = json!({
+        "args": ["--port", "shown-1", "--password", "CANARY-1", "--no-password", "shown-2"],
+        "json": r#"["run","--token","CANARY-2"]"#,
+        "headers": {"Authorization": "Basic CANARY3aB3d"}, "auth": STANDARD.encode("app:CANARY-4"),
+        "method": {"authorization": "shown-3"},
+    });
+    let report = review(plan(&[""; 0], &[change("a", Value::Null, input)]), &[]);
+    assert_eq!(report.matches("shown-").count(), 3, "{report}");
+}
+
+#[test]
+fn a_copy_with_xml_escapes_is_hidden() {
+    let copies = [
+        "<a>CANARY&lt;&amp;&gt;&quot;&apos;é</a>",
+        "<a>CANARY&#60;&#38;&#x3E;&#34;&#39;&#xe9;</a>",
+        "<a>CANARY&amp;lt;&amp;amp;&amp;gt;&amp;quot;&amp;#39;é</a>",
+    ];
+    let report = review(
+        plan(
+            &["CANARY<&>\"'é"],
+            &[change("a", Value::Null, json!(copies))],
+        ),
+        &[],
+    );
+    assert_eq!(report.matches("<a>(sensitive value").count(), 3, "{report}");
+}
+
+#[test]
+fn a_secret_in_utf16_is_hidden_and_the_rest_is_kept() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encode =
+            |text: &str| STANDARD.encode(Vec::from_iter(text.encode_utf16().flat_map(order)));
+        for (text, expected) in [
+            ("join CANARY-1 now", encode("join (sensitive value) now")),
+            (
+                "\u{feff}net user a CANARY-2 /add",
+                encode("\u{feff}net user a (sensitive value) /add"),
+            ),
+            ("секретное", "(sensitive value)".into()),
+        ] {
+            let edit = change(
+                "a",
+                Value::Null,
+                json!(format!("pwsh -enc {}", encode(text))),
+            );
+            let sandbox = Sandbox::new();
+            sandbox.write("in", plan(&["CANARY-1", "секретное"], &[edit]).to_string());
+            let json = sandbox.run("show --redact -json in").stdout;
+            assert!(
+                json.contains(&format!("pwsh -enc {expected}\"")),
+                "{text}: {json}"
+            );
+        }
+    }
+}

@@ -116,3 +116,37 @@ fn an_attribute_that_the_schema_lacks_is_kept_in_json_and_withheld_where_marks_m
     let text = sandbox.run("show --schemas old.json plan.bin").stdout;
     assert!(text.contains("(value withheld)") && !text.contains("CANARY"));
 }
+
+#[test]
+fn a_boolean_is_never_withheld_and_a_withheld_name_hides_no_copy() {
+    let resource = |kind: &str, provider: &str, attributes| {
+        serde_json::json!({
+            "mode": "managed", "type": kind, "name": "a", "provider": format!("provider[\"{provider}\"]"),
+            "instances": [{"schema_version": 0, "attributes": attributes}],
+        })
+    };
+    let unknown =
+        serde_json::json!({"zz_open": true, "zz_peer": "billing-api", "zz_seed": "CANARY-1"});
+    let copies =
+        serde_json::json!({"id": "billing-api", "input": {"value": "CANARY-1", "type": "string"}});
+    let state = serde_json::json!({
+        "version": 4, "terraform_version": "1.7.5", "serial": 1, "lineage": "a",
+        "resources": [
+            resource("odd_thing", "example.test/odd/odd", unknown),
+            resource("terraform_data", "terraform.io/builtin/terraform", copies),
+        ],
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("in", state.to_string());
+    for form in ["show in", "show --redact in"] {
+        let text = sandbox.run(form).stdout;
+        for line in [
+            "zz_open = true",
+            "zz_peer = (value withheld)",
+            "\"billing-api\"",
+        ] {
+            assert!(text.contains(line), "{form}: {text}");
+        }
+    }
+    assert!(!sandbox.run("show --redact in").stdout.contains("CANARY"));
+}

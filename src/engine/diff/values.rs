@@ -168,7 +168,10 @@ impl<'a> Differ<'a> {
             return diff;
         }
         let diff = self.untyped(cursor);
-        if cursor.is_null() || !self.withholds(cursor.attribute) {
+        // A flag is too little to be a secret.
+        let is_flag = |value: &Value| matches!(value, Value::Null | Value::Bool(_));
+        let are_flags = is_flag(cursor.before.value) && is_flag(cursor.after.value);
+        if cursor.is_null() || are_flags || !self.withholds(cursor.attribute) {
             return diff;
         }
         // Nothing inside shows, so what forces replacement there is noted here.
