@@ -18,6 +18,9 @@ pub enum ProvidersCommand {
         /// Follow this release's rules [default: the newest of the product that wrote the lock file]
         #[arg(long = "as", value_name = "PRODUCT-VERSION")]
         dialect: Option<Dialect>,
+        /// Start a provider even if the repository tracks its package, which a pull request could supply
+        #[arg(long)]
+        allow_tracked_plugins: bool,
         #[command(flatten)]
         variables: Variables,
     },
@@ -25,10 +28,14 @@ pub enum ProvidersCommand {
 
 pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
     let ProvidersCommand::Schema {
-        dialect, variables, ..
+        dialect,
+        variables,
+        allow_tracked_plugins,
+        ..
     } = command;
     let options = Options {
         dialect: *dialect,
+        allow_tracked_plugins: *allow_tracked_plugins,
         variables: variables.0.clone(),
         progress: terminal::progress,
         ..Options::default()

@@ -30,6 +30,9 @@ pub struct Reading {
         hide_possible_values = true
     )]
     schema_sources: Vec<SchemaSource>,
+    /// Start a provider even if the repository tracks its package, which a pull request could supply
+    #[arg(long)]
+    allow_tracked_plugins: bool,
     /// Fail unless every schema is that of the provider version in use
     #[arg(long)]
     exact: bool,
@@ -55,6 +58,7 @@ impl Reading {
             dialect: self.dialect,
             schema_files: self.schemas.clone(),
             schema_sources: self.schema_sources.clone(),
+            allow_tracked_plugins: self.allow_tracked_plugins,
             exact: self.exact,
             trust_marks: self.trust_marks,
             secret_names: self.secret.clone(),

@@ -31,6 +31,9 @@ pub struct Options {
     /// Where else schemas may come from. By default, everywhere: leave out
     /// [`SchemaSource::Plugin`] and no program is ever started.
     pub schema_sources: Vec<SchemaSource>,
+    /// Start a provider even if the repository tracks its package, a link to it, or the CLI
+    /// configuration that names it. A pull request can then run a program of its own.
+    pub allow_tracked_plugins: bool,
     /// Fail unless every schema is that of the provider version in use.
     pub exact: bool,
     /// Print values that no schema describes, masked by the file's own marks alone.
@@ -66,6 +69,7 @@ impl Default for Options {
             dialect: None,
             schema_files: Vec::new(),
             schema_sources: vec![Plan, Cache, Bundle, Plugin],
+            allow_tracked_plugins: false,
             exact: false,
             trust_marks: false,
             secret_names: Vec::new(),

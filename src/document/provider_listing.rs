@@ -29,7 +29,7 @@ pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Res
         registry: dialect.product().registry(),
         ..configuration::directory(path, options)
     };
-    let plugins = Plugins::discover(path)?;
+    let plugins = Plugins::discover(path, options.allow_tracked_plugins)?;
 
     let mut providers = match in_use(directory)? {
         Some(providers) => providers,

@@ -59,6 +59,7 @@ impl Setting {
             embedded: None,
             lock_file: None,
             directory: &options.directory,
+            allows_tracked_plugins: options.allow_tracked_plugins,
             exact: options.exact,
             sample,
             max_size: options.max_size,

@@ -5,30 +5,34 @@ use crate::address::ProviderAddress;
 use crate::dialect::Dialect;
 use crate::value::Type;
 
+pub const DATA: &str = "terraform_data";
+pub const REMOTE_STATE: &str = "terraform_remote_state";
+
 impl Schemas {
     /// Adds `terraform_data` and `terraform_remote_state`.
     pub fn add_builtin(&mut self, dialect: Dialect) {
         let provider = self.provider_mut(ProviderAddress::BUILTIN);
         provider.insert(Kind::Provider, "", Schema::new(0, Block::default()));
-        provider.insert(
-            Kind::Managed,
-            "terraform_data",
-            Schema::new(0, terraform_data(dialect)),
-        );
-        let remote_state = [
-            typed(Type::String, &["backend", "workspace"]),
-            typed(Type::Dynamic, &["config", "defaults"]),
-            vec![computed("outputs", Type::Dynamic)],
-        ];
-        provider.insert(
-            Kind::Data,
-            "terraform_remote_state",
-            Schema::new(0, Block::new(remote_state.concat(), vec![])),
-        );
+        provider.insert(Kind::Managed, DATA, Schema::new(0, terraform_data(dialect)));
+        provider.insert(Kind::Data, REMOTE_STATE, Schema::new(0, remote_state()));
     }
 }
 
-fn terraform_data(dialect: Dialect) -> Block {
+pub fn remote_state() -> Block {
+    let backend = Attribute {
+        required: true,
+        optional: false,
+        ..Attribute::plain("backend", Type::String)
+    };
+    let attributes = [
+        vec![backend, computed("outputs", Type::Dynamic)],
+        typed(Type::String, &["workspace"]),
+        typed(Type::Dynamic, &["config", "defaults"]),
+    ];
+    Block::new(attributes.concat(), vec![])
+}
+
+pub fn terraform_data(dialect: Dialect) -> Block {
     let attributes = [
         vec![
             computed("id", Type::String),

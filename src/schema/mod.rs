@@ -1,7 +1,7 @@
 //! Provider schemas: the model, the stored forms, and the choice of a release by fit.
 
 mod block;
-mod builtin;
+pub mod builtin;
 pub mod bundle;
 mod document;
 mod export;

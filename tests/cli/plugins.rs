@@ -384,3 +384,146 @@ fn the_cli_configuration_is_found_before_chdir() {
     let output = command.env("TF_CLI_CONFIG_FILE", "rc").output().unwrap();
     has(&Run::from(output).clean(), "/lab/fake");
 }
+
+#[test]
+fn a_plugin_gets_no_tokens() {
+    let sandbox = Sandbox::new();
+    sandbox.install(FAKE, "1.0.0", &format!("env >seen; {}", working().script()));
+    run_with(&sandbox, "GITHUB_TOKEN", "CANARY").clean();
+    let seen = sandbox.read("seen");
+    assert!(seen.contains("HOME=") && !seen.contains("CANARY"), "{seen}");
+}
+
+/// Writes git's index in its version 2, so that the tests need no git.
+fn track(sandbox: &Sandbox, git: &str, paths: &[&str]) {
+    let mut index = [
+        *b"DIRC",
+        2_u32.to_be_bytes(),
+        (paths.len() as u32).to_be_bytes(),
+    ]
+    .concat();
+    for path in paths {
+        let mut entry = [
+            &[0; 60][..],
+            &(path.len() as u16).to_be_bytes(),
+            path.as_bytes(),
+        ]
+        .concat();
+        entry.resize((entry.len() + 1).next_multiple_of(8), 0);
+        index.extend(entry);
+    }
+    sandbox.write(&format!("{git}/index"), index);
+}
+
+#[track_caller]
+fn assert_needs_the_flag(sandbox: &Sandbox, reason: &str) {
+    let starts = sandbox.starts();
+    let message = sandbox.run(LIST).refused();
+    has(&message, reason);
+    has(&message, "--allow-tracked-plugins");
+    assert_eq!(sandbox.starts(), starts);
+    has(
+        &sandbox
+            .run(&format!("{LIST} --allow-tracked-plugins"))
+            .clean(),
+        "fake_thing",
+    );
+}
+
+fn package_in(store: &str) -> String {
+    format!("{store}/{FAKE}/1.0.0/{}", platform())
+}
+
+#[test]
+fn a_tracked_package_needs_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.install(FAKE, "1.0.0", &working().script());
+    track(
+        &sandbox,
+        ".git",
+        &[".terraform.lock.hcl", ".terraform/providers.txt"],
+    );
+    has(&sandbox.run(LIST).clean(), "fake_thing");
+
+    let program = package_in(".terraform/providers") + "/terraform-provider-fake_v1";
+    // The last is a submodule that has lost its `.git`.
+    for tracked in [
+        &program,
+        &program.replace(".terraform", ".Terraform"),
+        ".terraform",
+    ] {
+        track(&sandbox, ".git", &[".a", tracked, "main.tf"]);
+        assert_needs_the_flag(&sandbox, "the repository tracks");
+    }
+
+    track(&sandbox, ".git", &[]);
+    sandbox.write(".terraform/.git", "gitdir: ../.git/modules/vendored\n");
+    assert_needs_the_flag(&sandbox, "index can't be read");
+    track(
+        &sandbox,
+        ".git/modules/vendored",
+        &[&program[".terraform/".len()..]],
+    );
+    assert_needs_the_flag(&sandbox, "the repository tracks");
+    sandbox.write(
+        ".git/modules/vendored/index",
+        "DIRC\0\0\0\x02\0\0\0\x01short",
+    );
+    assert_needs_the_flag(&sandbox, "index can't be read");
+}
+
+#[test]
+fn a_copy_of_a_tracked_package_needs_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.install(FAKE, "1.0.0", &working().script());
+    let packed = format!(
+        "terraform.d/plugins/{FAKE}/terraform-provider-fake_1.0.0_{}.zip",
+        platform()
+    );
+    sandbox.write(&packed, "");
+    track(&sandbox, ".git", &[&packed]);
+    assert_needs_the_flag(&sandbox, &packed);
+}
+
+#[test]
+fn a_tracked_link_on_the_way_needs_the_flag() {
+    let sandbox = Sandbox::new();
+    let hash = sandbox.package(
+        &package_in(".terraform/modules/m"),
+        "fake",
+        &working().script(),
+    );
+    sandbox.lock(FAKE, "1.0.0", &[&hash]);
+    std::os::unix::fs::symlink(".terraform/modules/m", sandbox.path("link")).unwrap();
+    std::os::unix::fs::symlink("../link/", sandbox.path(".terraform/providers")).unwrap();
+    track(&sandbox, ".git", &[]);
+    has(&sandbox.run(LIST).clean(), "fake_thing");
+    track(&sandbox, ".git", &["link"]);
+    assert_needs_the_flag(&sandbox, "/link, so");
+}
+
+#[test]
+fn what_a_tracked_cli_configuration_names_needs_the_flag() {
+    let sandbox = Sandbox::new();
+    let hash = sandbox.package(&package_in("mirror"), "fake", &working().script());
+    sandbox.lock(FAKE, "1.0.0", &[&hash]);
+    track(&sandbox, ".git", &[".terraformrc"]);
+    let overrides = format!("dev_overrides {{ {FAKE:?} = {:?} }}", package_in("mirror"));
+    for method in [&*overrides, "filesystem_mirror { path = \"mirror\" }"] {
+        sandbox.write(
+            ".terraformrc",
+            format!("provider_installation {{ {method} }}"),
+        );
+        assert_needs_the_flag(&sandbox, "/.terraformrc, so");
+    }
+}
+
+#[test]
+fn in_ci_a_checkout_without_git_starts_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.install(FAKE, "1.0.0", &working().script());
+    has(&run_with(&sandbox, "CI", "true").refused(), "has no .git");
+    assert_eq!(sandbox.starts(), 0);
+    track(&sandbox, ".git", &["main.tf"]);
+    has(&run_with(&sandbox, "CI", "true").clean(), "fake_thing");
+}

@@ -8,12 +8,9 @@ use super::grpc::Protocol;
 use super::{Reply, wire};
 use crate::address::ProviderAddress;
 use crate::dialect::{Dialect, Product};
-
-const OPTIONAL: u8 = 1;
-const REQUIRED: u8 = 2;
-const COMPUTED: u8 = 4;
-const SENSITIVE: u8 = 8;
-const WRITE_ONLY: u8 = 16;
+use crate::schema::builtin::{self, DATA, REMOTE_STATE};
+use crate::schema::{AttributeKind, Block};
+use crate::value::Type;
 
 impl Reply {
     pub fn builtin(dialect: Dialect) -> Self {
@@ -23,19 +20,22 @@ impl Reply {
             version: 0,
             block: dialect.builtin_has_own_block().then(wire::Block::default),
         });
-        let (data, state) = ("terraform_data", "terraform_remote_state");
         let schema = |block| wire::Schema {
             version: 0,
             block: Some(block),
         };
-        let remote_state = schema(remote_state(dialect.product()));
-        schemas.data_sources.insert(state.into(), remote_state);
+        let remote_state = block(&builtin::remote_state(), &|name| {
+            about_remote_state(name, dialect.product())
+        });
+        schemas
+            .data_sources
+            .insert(REMOTE_STATE.into(), schema(remote_state));
         if dialect.builtin_has_terraform_data() {
-            let resource = schema(terraform_data(dialect));
-            schemas.resources.insert(data.into(), resource);
+            let data = block(&builtin::terraform_data(dialect), &|_| String::new());
+            schemas.resources.insert(DATA.into(), schema(data));
         }
         if dialect.builtin_has_identity() {
-            let identity = identities.identities.entry(data.into()).or_default();
+            let identity = identities.identities.entry(DATA.into()).or_default();
             identity.attributes.push(wire::IdentityAttribute {
                 name: "id".into(),
                 ty: quoted("string"),
@@ -60,74 +60,54 @@ fn quoted(ty: &str) -> String {
     format!("\"{ty}\"")
 }
 
-/// From each attribute's name, type, flags and description.
-fn block(attributes: &[(&str, &str, u8, &str)]) -> wire::Block {
-    let attributes = attributes.iter().map(|&(name, ty, flags, description)| {
+/// The built-in provider has only strings, flags, values of any type, and single blocks.
+fn block(schema: &Block, describe: &dyn Fn(&str) -> String) -> wire::Block {
+    let attributes = schema.attributes.iter().map(|attribute| {
+        let description = describe(&attribute.name);
         let common = wire::Attribute {
-            name: name.into(),
-            ty: quoted(ty),
-            description: description.into(),
+            name: attribute.name.clone(),
+            ty: quoted(match attribute.kind {
+                AttributeKind::Typed(Type::String) => "string",
+                AttributeKind::Typed(Type::Bool) => "bool",
+                _ => "dynamic",
+            }),
             description_kind: (!description.is_empty()).into(),
-            required: flags & REQUIRED != 0,
-            optional: flags & OPTIONAL != 0,
-            computed: flags & COMPUTED != 0,
-            sensitive: flags & SENSITIVE != 0,
+            description,
+            required: attribute.required,
+            optional: attribute.optional,
+            computed: attribute.computed,
+            sensitive: attribute.sensitive,
             deprecated: false,
         };
         let rest = wire::AttributeRest6 {
-            write_only: flags & WRITE_ONLY != 0,
+            write_only: attribute.write_only,
             ..Default::default()
         };
         Bytes::from([common.encode_to_vec(), rest.encode_to_vec()].concat())
     });
+    let blocks = schema.blocks.iter().map(|nested| wire::NestedBlock {
+        name: nested.name.clone(),
+        nesting: 1,
+        block: Some(block(&nested.block, describe)),
+        ..Default::default()
+    });
     wire::Block {
         attributes: attributes.collect(),
+        blocks: blocks.collect(),
         ..Default::default()
     }
 }
 
-fn terraform_data(dialect: Dialect) -> wire::Block {
-    let mut data = block(&[
-        ("id", "string", COMPUTED, ""),
-        ("input", "dynamic", OPTIONAL, ""),
-        ("output", "dynamic", COMPUTED, ""),
-        ("triggers_replace", "dynamic", OPTIONAL, ""),
-    ]);
-    if dialect.terraform_data_has_store() {
-        data.blocks.push(wire::NestedBlock {
-            name: "store".into(),
-            nesting: 1,
-            block: Some(block(&[
-                ("input", "dynamic", OPTIONAL | WRITE_ONLY, ""),
-                ("output", "dynamic", COMPUTED, ""),
-                ("replace", "bool", OPTIONAL, ""),
-                ("sensitive", "bool", OPTIONAL, ""),
-                ("sensitive_output", "dynamic", COMPUTED | SENSITIVE, ""),
-                ("version", "dynamic", OPTIONAL, ""),
-            ])),
-            ..Default::default()
-        });
+fn about_remote_state(attribute: &str, product: Product) -> String {
+    match attribute {
+        "backend" => "The remote backend to use, e.g. `remote` or `http`.".into(),
+        "config" => "The configuration of the remote backend. Although this is optional, most \
+            backends require some configuration.\n\nThe object can use any arguments that would be \
+            valid in the equivalent `terraform { backend \"<TYPE>\" { ... } }` block.".into(),
+        "defaults" => "Default values for outputs, in case the state file is empty or lacks a required output.".into(),
+        "outputs" => "An object containing every root-level output in the remote state.".into(),
+        _ => format!("The {} workspace to use, if the backend supports workspaces.", product.name()),
     }
-    data
-}
-
-fn remote_state(product: Product) -> wire::Block {
-    let backend = "The remote backend to use, e.g. `remote` or `http`.";
-    let config = "The configuration of the remote backend. Although this is optional, most \
-        backends require some configuration.\n\nThe object can use any arguments that would be \
-        valid in the equivalent `terraform { backend \"<TYPE>\" { ... } }` block.";
-    let defaults =
-        "Default values for outputs, in case the state file is empty or lacks a required output.";
-    let outputs = "An object containing every root-level output in the remote state.";
-    let name = product.name();
-    let workspace = format!("The {name} workspace to use, if the backend supports workspaces.");
-    block(&[
-        ("backend", "string", REQUIRED, backend),
-        ("config", "dynamic", OPTIONAL, config),
-        ("defaults", "dynamic", OPTIONAL, defaults),
-        ("outputs", "dynamic", COMPUTED, outputs),
-        ("workspace", "string", OPTIONAL, &workspace),
-    ])
 }
 
 /// The name, the parameter's type and the result's type.

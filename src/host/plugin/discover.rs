@@ -1,13 +1,15 @@
 //! Where a provider's plugin is.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::env::consts;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::checkout::Checkout;
 use super::grpc::{Endpoint, Protocol};
-use super::settings::{Settings, variable};
+use super::settings::{Settings, first_directory, variable};
 use super::{Origin, Plugin};
 use crate::address::ProviderAddress;
 use crate::dialect::Product;
@@ -21,51 +23,75 @@ const REATTACH: &str = "TF_REATTACH_PROVIDERS";
 pub struct Plugins {
     directory: PathBuf,
     /// By source address as written, the first to be preferred.
-    in_development: Vec<(String, Origin)>,
+    in_development: Vec<(String, Origin, NamedIn)>,
     /// Each holds `HOST/NAMESPACE/TYPE/`.
-    stores: Vec<PathBuf>,
+    stores: Vec<(PathBuf, NamedIn)>,
+    checkout: RefCell<Checkout>,
 }
+
+/// The CLI configuration that names a place, if one does.
+type NamedIn = Option<PathBuf>;
 
 impl Plugins {
     /// Reads the environment and the CLI configuration. Relative paths to plugins start at `directory`.
-    pub fn discover(directory: &Path) -> Result<Self> {
+    pub fn discover(directory: &Path, allows_tracked: bool) -> Result<Self> {
         let directory = std::path::absolute(Path::new(".").join(directory))?;
-        let settings = Settings::read()?;
         let mut in_development = reattached().map_err(|error| error.within(REATTACH))?;
-        let overrides = settings.overrides.into_iter();
-        in_development.extend(
-            overrides.map(|(source, path)| (source, Origin::Override(directory.join(path)))),
-        );
         let data = variable("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
         let stores = [data.join("providers")]
             .into_iter()
-            .chain(variable("TF_PLUGIN_CACHE_DIR"))
-            .chain(settings.stores)
-            .map(|store| directory.join(store))
-            .collect();
+            .chain(variable("TF_PLUGIN_CACHE_DIR"));
+        let mut stores: Vec<_> = stores.map(|store| (directory.join(store), None)).collect();
+        for settings in Settings::read()? {
+            for (source, path) in settings.overrides {
+                let origin = Origin::Override(directory.join(path));
+                in_development.push((source, origin, settings.file.clone()));
+            }
+            for store in settings.stores {
+                stores.push((directory.join(store), settings.file.clone()));
+            }
+        }
+        let checkout = match allows_tracked {
+            true => Checkout::default(),
+            false => Checkout::around(&[directory.clone(), first_directory()?]),
+        };
         Ok(Self {
             directory,
             in_development,
             stores,
+            checkout: checkout.into(),
         })
+    }
+
+    fn suspect(&self, path: Option<&PathBuf>) -> Option<Origin> {
+        self.checkout
+            .borrow_mut()
+            .suspects(path?)
+            .map(Origin::Suspect)
     }
 
     /// The provider as `TF_REATTACH_PROVIDERS` or, failing that, `dev_overrides` has it.
     pub fn in_development(&self, provider: &str) -> Option<Plugin> {
-        let (_, origin) = self.in_development.iter().find(|(source, _)| {
+        let (_, origin, file) = self.in_development.iter().find(|(source, ..)| {
             [Product::Terraform, Product::Tofu]
                 .into_iter()
                 .filter_map(|product| ProviderAddress::parse(source, product.registry()))
                 .any(|address| address.to_string() == provider)
         })?;
-        Some(self.plugin(provider, origin.clone()))
+        let suspect = match origin {
+            Origin::Override(package) => self
+                .suspect(file.as_ref())
+                .or_else(|| self.suspect(Some(package))),
+            _ => None,
+        };
+        Some(self.plugin(provider, suspect.unwrap_or_else(|| origin.clone())))
     }
 
     /// The addresses of all providers in development.
     pub fn all_in_development(&self, product: Product) -> impl Iterator<Item = String> {
         self.in_development
             .iter()
-            .filter_map(move |(source, _)| ProviderAddress::parse(source, product.registry()))
+            .filter_map(move |(source, ..)| ProviderAddress::parse(source, product.registry()))
             .map(|address| address.to_string())
     }
 
@@ -96,20 +122,28 @@ impl Plugins {
             );
             [below.join(version).join(platform), below.join(zip)]
         });
-        let mut packages = Vec::new();
+        let (mut packages, mut passed_over) = (Vec::new(), None);
         for layout in layouts {
-            for store in &self.stores {
-                // `init` links to the cache or the mirror, and hashing a package once is enough.
-                if let Ok(package) = store.join(&layout).canonicalize()
-                    && !packages.contains(&package)
-                {
-                    packages.push(package);
+            for (store, file) in &self.stores {
+                let path = store.join(&layout);
+                let Ok(package) = path.canonicalize() else {
+                    continue;
+                };
+                // One is enough, since `init` copies a tracked package to places that aren't tracked.
+                if let Some(suspect) = self.suspect(Some(&path)) {
+                    return Some(self.plugin(provider, suspect));
+                }
+                match self.suspect(file.as_ref()) {
+                    // `init` links to the cache or the mirror, and hashing a package once is enough.
+                    None if packages.contains(&package) => {}
+                    None => packages.push(package),
+                    suspect => passed_over = suspect,
                 }
             }
         }
         let hashes = locked.hashes.clone();
-        (!packages.is_empty())
-            .then(|| self.plugin(provider, Origin::Installed { packages, hashes }))
+        let installed = (!packages.is_empty()).then_some(Origin::Installed { packages, hashes });
+        Some(self.plugin(provider, installed.or(passed_over)?))
     }
 
     fn plugin(&self, provider: &str, origin: Origin) -> Plugin {
@@ -159,7 +193,7 @@ struct Listener {
     string: String,
 }
 
-fn reattached() -> Result<Vec<(String, Origin)>> {
+fn reattached() -> Result<Vec<(String, Origin, NamedIn)>> {
     let Some(text) = variable(REATTACH) else {
         return Ok(Vec::new());
     };
@@ -172,7 +206,7 @@ fn reattached() -> Result<Vec<(String, Origin)>> {
             _ => return Err(Error::invalid("only protocols 5 and 6 are supported")),
         };
         let endpoint = Endpoint::new(protocol, &found.addr.network, &found.addr.string)?;
-        Ok((source, Origin::Running(endpoint)))
+        Ok((source, Origin::Running(endpoint), None))
     });
     origins.collect()
 }
@@ -187,7 +221,8 @@ mod tests {
         let plugins = Plugins {
             directory: ".".into(),
             in_development: Vec::new(),
-            stores: vec![store.path().into()],
+            stores: vec![(store.path().into(), None)],
+            checkout: RefCell::default(),
         };
         let locked = Locked {
             version: "1.0.0".into(),

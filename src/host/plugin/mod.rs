@@ -1,6 +1,7 @@
 //! Asks provider plugins for their schemas.
 
 mod builtin;
+mod checkout;
 mod discover;
 mod function;
 mod grpc;
@@ -48,6 +49,8 @@ enum Origin {
         packages: Vec<PathBuf>,
         hashes: Vec<String>,
     },
+    /// A package that may have come with the checkout, and why we think so.
+    Suspect(String),
 }
 
 impl Plugin {

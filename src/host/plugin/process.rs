@@ -29,6 +29,14 @@ const ENVIRONMENT: [(&str, &str); 9] = [
     ("TF_LOG_SDK_HELPER_SCHEMA", "off"),
 ];
 
+/// All that a plugin gets of our environment, which in CI holds tokens. Listing schemas needs none.
+#[rustfmt::skip]
+const INHERITED: [&str; 16] = [
+    "PATH", "HOME", "USER", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GODEBUG",
+    // Windows can't open a socket without the first.
+    "SYSTEMROOT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP",
+];
+
 const TAIL_BYTES: usize = 16 << 10;
 const TAIL_LINES: usize = 20;
 
@@ -99,19 +107,21 @@ impl Scratch {
         let mut command = Command::new(program);
         command
             .current_dir(directory)
+            .env_clear()
+            // Nearly all that a plugin allocates here stays in use, so collecting is wasted.
+            .env("GOGC", "400")
+            .envs(
+                INHERITED
+                    .iter()
+                    .filter_map(|name| Some((name, std::env::var_os(name)?))),
+            )
             .envs(ENVIRONMENT)
             .env("PLUGIN_UNIX_SOCKET_DIR", &self.0)
             // Older plugins put their socket here.
             .env("TMPDIR", &self.0)
-            .env_remove("PLUGIN_CLIENT_CERT")
-            .env_remove("PLUGIN_MULTIPLEX_GRPC")
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        if std::env::var_os("GOGC").is_none() {
-            // Nearly all that a plugin allocates here stays in use, so collecting is wasted.
-            command.env("GOGC", "400");
-        }
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
 

@@ -36,6 +36,9 @@ pub fn ask(plugin: &Plugin) -> Result<Reply> {
                 answers.ok_or_else(|| hung(patience))?,
             )
         }
+        Origin::Suspect(reason) => Err(failure(format!(
+            "not started: {reason}, so a pull request could have supplied the program. If you trust this checkout, pass --allow-tracked-plugins"
+        ))),
         Origin::Override(package) => start(Scratch::new()?, package),
         Origin::Installed { packages, hashes } => {
             let scratch = Scratch::new()?;

@@ -11,6 +11,8 @@ use crate::text;
 
 #[derive(Default)]
 pub struct Settings {
+    /// The file that says this. The implied mirrors have none.
+    pub file: Option<PathBuf>,
     /// `dev_overrides`: source addresses as written, and their directories.
     pub overrides: Vec<(String, PathBuf)>,
     /// The plugin cache and the filesystem mirrors.
@@ -34,21 +36,37 @@ pub fn remember_first_directory() {
     }
 }
 
+pub fn first_directory() -> Result<PathBuf> {
+    Ok(FIRST_DIRECTORY
+        .get()
+        .cloned()
+        .map_or_else(std::env::current_dir, Ok)?)
+}
+
 impl Settings {
-    pub fn read() -> Result<Self> {
-        let mut settings = Self::default();
-        let first = FIRST_DIRECTORY.get().cloned().unwrap_or_default();
+    /// Those of each file, and then the implied ones.
+    pub fn read() -> Result<Vec<Self>> {
+        let (first, mut all) = (first_directory()?, Vec::new());
         for path in files() {
-            let added = match std::fs::read(first.join(&path)) {
+            let file = first.join(&path);
+            let mut settings = Self::default();
+            let added = match std::fs::read(&file) {
                 Ok(bytes) => settings.add(&text::decode(&bytes)),
                 // A container's user often has a home that it cannot enter.
-                Err(error) if is_absent(error.kind()) => Ok(()),
+                Err(error) if is_absent(error.kind()) => continue,
                 Err(error) => Err(Error::from(error)),
             };
             added.map_err(|error| error.within(path.display()))?;
+            all.push(Self {
+                file: Some(file),
+                ..settings
+            });
         }
-        settings.stores.extend(implied_mirrors());
-        Ok(settings)
+        all.push(Self {
+            stores: implied_mirrors(),
+            ..Self::default()
+        });
+        Ok(all)
     }
 
     fn add(&mut self, text: &str) -> Result<()> {

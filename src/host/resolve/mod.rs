@@ -70,6 +70,7 @@ pub struct Resolver<'a> {
     /// The plan's own lock file. Without one, the working directory's says which versions are in use.
     pub lock_file: Option<&'a [u8]>,
     pub directory: &'a Path,
+    pub allows_tracked_plugins: bool,
     /// Fail rather than guess, or go without a schema.
     pub exact: bool,
     /// Adds what the file's own values show of their schemas. Only a guess needs that.

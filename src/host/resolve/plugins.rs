@@ -12,7 +12,7 @@ impl Resolver<'_> {
     pub(super) fn ask_providers_in_development(&self, search: &mut Search) -> Option<Plugins> {
         let plugins = self
             .uses(SchemaSource::Plugin)
-            .then(|| Plugins::discover(self.directory))?;
+            .then(|| Plugins::discover(self.directory, self.allows_tracked_plugins))?;
         let plugins = plugins
             .map_err(|error| self.warnings.add(format!("no plugin is started: {error}")))
             .ok()?;
