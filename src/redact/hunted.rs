@@ -63,9 +63,6 @@ impl Redactor {
         }
         if self.hunted.hides_words {
             all.withheld.append(&mut all.withheld_names);
-            std::mem::take(&mut all.names)
-                .into_iter()
-                .for_each(|name| add_unless_word(&mut all, name));
         } else {
             let constants = all
                 .secrets
@@ -98,11 +95,9 @@ impl Redactor {
             // A short one may be no secret at all, and is hidden only in its place.
             let telling =
                 counterparts::texts_of(&found).filter(|text| text.len() >= copies::SHORTEST);
-            for text in
-                telling.filter(|text| !names::is_stand_in(text) && !ordinary::is_constant(text))
-            {
-                add_unless_word(&mut all, text.into());
-            }
+            telling
+                .filter(|text| !ordinary::is_constant(text))
+                .for_each(|text| all.add_unless_word(text));
             for (text, places) in found {
                 self.hunted
                     .counterparts
@@ -176,14 +171,6 @@ impl Redactor {
     /// A map's or an instance's key without the secrets in it, if it has any.
     pub fn key(&self, key: &str) -> Option<String> {
         numbered(key, self.hunted.copies.find(key))
-    }
-}
-
-/// Takes the text for a secret, unless it is a plain word or a region.
-fn add_unless_word(gathered: &mut Gathered, text: String) {
-    match ordinary::is_word_or_region(&text) {
-        true => gathered.words.push(text),
-        false => gathered.secrets.push(text),
     }
 }
 

@@ -66,7 +66,7 @@ impl Scrubber<'_> {
         if let Some(gathered) = &mut self.gathered {
             gathered.secrets.extend(secrets.map(String::from));
             for place in places {
-                gathered.add_part(&text[place], false);
+                self.add_part(&text[place], false);
             }
             return Vec::new();
         }

@@ -93,17 +93,13 @@ impl Gathered {
         self.secrets.len() + self.words.len() + self.names.len()
     }
 
-    /// Notes one value of a secret collection.
-    pub fn add_part(&mut self, text: &str, is_setting: bool) {
-        // A Kubernetes Secret has even its names in base64.
-        let is_encoded_name = || matches!(unpack(text, Layer::default()), Unpacked::Text(inner, _) if ordinary::guess(&inner, is_setting) == Guess::Name);
-        let list = match ordinary::guess(text, is_setting) {
-            _ if names::is_stand_in(text) => return,
-            Guess::Word => &mut self.words,
-            Guess::Secret if !is_encoded_name() => &mut self.secrets,
-            _ => &mut self.names,
-        };
-        list.push(text.into());
+    /// Notes a text that is a secret unless it is a plain word or a region.
+    pub fn add_unless_word(&mut self, text: &str) {
+        match text {
+            _ if names::is_stand_in(text) => {}
+            _ if ordinary::is_word_or_region(text) => self.words.push(text.into()),
+            _ => self.secrets.push(text.into()),
+        }
     }
 }
 
@@ -414,7 +410,7 @@ impl<'r> Scrubber<'r> {
     fn hide(&mut self, text: &str, secrecy: Secrecy, is_setting: bool) -> Hidden {
         if let Some(found) = &mut self.gathered {
             match secrecy {
-                Secrecy::InsideSecret => found.add_part(text, is_setting),
+                Secrecy::InsideSecret => self.add_part(text, is_setting),
                 Secrecy::Secret => found.secrets.push(text.into()),
                 Secrecy::Withheld
                     if ordinary::guess(text, is_setting) == Guess::Secret
@@ -429,6 +425,24 @@ impl<'r> Scrubber<'r> {
             self.scrub(text);
         }
         self.labels.get(self.reason(secrecy), text)
+    }
+
+    /// Gathers one value of a secret collection.
+    pub fn add_part(&mut self, text: &str, is_setting: bool) {
+        let Some(gathered) = self.gathered.as_mut().filter(|_| !names::is_stand_in(text)) else {
+            return;
+        };
+        // A Kubernetes Secret has even its names in base64.
+        let is_encoded_name = || match unpack(text, Layer::default()) {
+            Unpacked::Text(inner, _) => ordinary::guess(&inner, is_setting) == Guess::Name,
+            _ => false,
+        };
+        match ordinary::guess(text, is_setting) {
+            _ if self.redactor.hunted.hides_words => gathered.add_unless_word(text),
+            Guess::Word => gathered.words.push(text.into()),
+            Guess::Secret if !is_encoded_name() => gathered.secrets.push(text.into()),
+            _ => gathered.names.push(text.into()),
+        }
     }
 
     /// The user is warned of withheld values only if there are any.

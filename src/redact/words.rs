@@ -34,11 +34,17 @@ const DESCRIPTIONS: &[&str] = &[
 /// A name that ends in one of these is that of a setting, or of a thing that has a name.
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[
-    "name", "names", "id", "ids", "project", "service", "services", "app", "application", "account", "namespace", "cluster",
-    "instance", "bucket", "queue", "topic", "subscription", "table", "dataset", "database", "db", "schema", "image",
-    "repository", "user", "username", "role", "group", "owner", "team", "email", "host", "hostname", "domain", "endpoint",
-    "port", "region", "zone", "location", "network", "env", "environment", "stage", "type", "kind", "mode", "level", "tier",
-    "class", "engine", "version", "protocol", "action", "effect", "direction", "policy", "status", "state", "description",
+    "name", "names", "id", "ids", "project", "namespace", "bucket", "topic", "subscription", "table", "dataset", "schema",
+    "image", "repository", "username", "host", "hostname", "domain", "endpoint", "port", "region", "zone", "location",
+    "network", "env", "environment", "stage", "type", "kind", "mode", "level", "tier", "class", "engine", "version",
+    "protocol", "action", "effect", "direction", "policy", "status", "state", "description",
+];
+
+/// These name a setting only in an environment variable. In a map, `db` may as well say whose password it is.
+#[rustfmt::skip]
+const OWNERS: &[&str] = &[
+    "service", "services", "app", "application", "account", "cluster", "instance", "queue", "database", "db", "user", "role",
+    "group", "owner", "team", "email",
 ];
 
 /// In lower case, without digits and without the qualifiers at the end.
@@ -134,7 +140,8 @@ pub fn name_a_login(name: &str) -> bool {
 
 /// Whether a key such as `name`, `PROJECT_ID` or `dbHost` says that its value names or sets something.
 pub fn name_a_setting(name: &str) -> bool {
-    words(name)
-        .last()
-        .is_some_and(|word| SETTINGS.contains(&&**word))
+    let is_variable =
+        || !name.contains(|c: char| c.is_ascii_lowercase()) && !hint_at_a_secret(name);
+    let last = words(name).pop().unwrap_or_default();
+    SETTINGS.contains(&&*last) || OWNERS.contains(&&*last) && is_variable()
 }

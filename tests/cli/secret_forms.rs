@@ -367,12 +367,14 @@ fn names_beside_a_secret_are_hidden_there_and_nowhere_else() {
         "PROJECT_ID is set",
         "10.20.0.0/16",
     ];
-    let input = json!({"shown": shown, "hidden": ["a CANARY-1", "b correct-horse-battery"]});
+    let input =
+        json!({"shown": shown, "hidden": ["a CANARY-1", "b correct-horse-battery", "c hunter22"]});
     let changes = [
         marked("env", env),
+        marked("logins", json!({"db": "hunter22"})),
         change("billing-api", Value::Null, input),
     ];
-    let report = review(plan(&[""; 0], &changes), &["horse", "only-there"]);
+    let report = review(plan(&[""; 0], &changes), &["horse", "only-there", "hunter"]);
     assert_has(&report, &shown, &[]);
 }
 
