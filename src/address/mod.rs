@@ -5,6 +5,7 @@ pub mod reference;
 mod resource;
 
 pub use provider::{ProviderAddress, split_provider_config};
+pub use reference::Reference;
 pub use resource::{
     Key, Mode, ModulePath, ResourceAddress, child_module, in_module, is_name, join,
 };

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::reference::split_step;
 use crate::dialect::Dialect;
 use crate::error::{Error, Result};
 use crate::limits::MODULE_DEPTH;
@@ -246,27 +247,15 @@ pub fn is_name(name: &str) -> bool {
 
 /// Reads `NAME` or `NAME[KEY]`, and returns what follows.
 fn step(text: &str) -> Option<(&str, Key<'_>, &str)> {
-    let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+    let (name, rest) = split_step(text);
     if !is_name(name) {
         return None;
     }
-    let Some(inner) = rest.strip_prefix('[') else {
+    if !rest.starts_with('[') {
         return Some((name, Key::None, rest));
-    };
-    if let Some(quoted) = inner.strip_prefix('"') {
-        let (key, rest) = quote::unquote(quoted)?;
-        return Some((name, Key::String(key), rest.strip_prefix(']')?));
     }
-    let (index, rest) = inner.split_once(']')?;
-    Some((
-        name,
-        if index == "*" {
-            Key::Unknown
-        } else {
-            Key::Int(index.parse().ok()?)
-        },
-        rest,
-    ))
+    let (key, rest) = split_step(rest);
+    Some((name, Key::parse(key)?, rest))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 pub mod causes;
 pub mod edits;
 pub mod findings;
+pub mod graph;
 pub mod moves;
 #[cfg(feature = "rego")]
 pub mod rego;

@@ -16,7 +16,18 @@ impl Document {
     /// Fails if this is not a plan, if the file is damaged, or if [`Options::exact`](crate::Options::exact) can't be met.
     pub fn plan(&self) -> Result<Plan<'_>> {
         self.require_plan()?;
-        self.named(self.clear().map(into_plan))
+        self.named(self.clear(Wanted::CONTEXT).map(into_plan))
+    }
+
+    /// The same, with the locals and dynamic blocks that a saved plan's sources hold. They take
+    /// time to read, and [`Dependencies`](crate::Dependencies) follows them.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::plan`] does.
+    pub fn plan_with_sources(&self) -> Result<Plan<'_>> {
+        self.require_plan()?;
+        self.named(self.clear(Wanted::SECRETS).map(into_plan))
     }
 
     /// The plan, with [`Value::Hidden`](crate::Value::Hidden) in place of every secret that
@@ -36,7 +47,7 @@ impl Document {
     ///
     /// Fails if this is a configuration, if the file is damaged, or if [`Options::exact`](crate::Options::exact) can't be met.
     pub fn state(&self) -> Result<State<'_>> {
-        self.named(self.clear().and_then(into_state))
+        self.named(self.clear(Wanted::CONTEXT).and_then(into_state))
     }
 
     /// The same, redacted as in [`Self::redacted_plan`].
@@ -78,11 +89,11 @@ impl Document {
         Ok(model)
     }
 
-    fn clear(&self) -> Result<Model<'_>> {
+    fn clear(&self, wanted: Wanted) -> Result<Model<'_>> {
         if !self.setting.has_whole_masks {
             self.setting.warnings.schemas.has_effect(Effect::Masks);
         }
-        self.read_for_people(Wanted::CONTEXT)
+        self.read_for_people(wanted)
     }
 
     pub(super) fn redacted(&self, shown: Shown) -> Result<Model<'_>> {

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::json::{Json, Written};
 use super::{ByName, Location, record};
-use crate::address::Mode;
+use crate::address::{Mode, Reference};
 use crate::schema::Kind;
 use crate::value::Value;
 
@@ -52,7 +52,7 @@ record! {
         if_set "deprecated" => deprecated: String,
         /// Left out by `-module`.
         if_set "expression" => expression: Option<Expression<'a>>,
-        if_set "depends_on" => depends_on: Vec<String>,
+        if_set "depends_on" => depends_on: Vec<Reference>,
         if_set "description" => description: String,
     }
 }
@@ -74,7 +74,7 @@ record! {
         if_set "schema_version" => schema_version: Option<u64>,
         if_set "count_expression" => count: Option<Expression<'a>>,
         if_set "for_each_expression" => for_each: Option<Expression<'a>>,
-        if_set "depends_on" => depends_on: Vec<String>,
+        if_set "depends_on" => depends_on: Vec<Reference>,
     }
 }
 
@@ -96,7 +96,7 @@ record! {
         /// Left out by `-module`.
         if_set "module" => module: Option<ConfigModule<'a>>,
         if_set "version_constraint" => version_constraint: String,
-        if_set "depends_on" => depends_on: Vec<String>,
+        if_set "depends_on" => depends_on: Vec<Reference>,
     }
 }
 
@@ -123,7 +123,7 @@ record! {
         /// Only for a local, in what `--extended` adds.
         if_set "location" => location: Option<Location<'a>>,
         /// Each reference, followed by the shorter ones that it contains.
-        if_set "references" => references: Vec<String>,
+        if_set "references" => references: Vec<Reference>,
     }
 }
 
@@ -184,16 +184,16 @@ impl ConfigResource<'_> {
 
 impl Expression<'_> {
     /// Its references, less the prefixes that the engines add: `a.b` after `a.b.c` is no use of all of `a.b`.
-    pub fn uses(&self) -> impl Iterator<Item = &str> {
-        let earlier = std::iter::once("").chain(self.references.iter().map(String::as_str));
+    pub fn uses(&self) -> impl Iterator<Item = &Reference> {
+        let earlier = std::iter::once("").chain(self.references.iter().map(|it| &**it));
         self.references
             .iter()
             .zip(earlier)
             .filter_map(|(reference, earlier)| {
                 let is_prefix = earlier
-                    .strip_prefix(reference)
+                    .strip_prefix(&**reference)
                     .is_some_and(|rest| rest.starts_with(['.', '[']));
-                (!is_prefix).then_some(&**reference)
+                (!is_prefix).then_some(reference)
             })
     }
 }

@@ -3,6 +3,7 @@
 //! Values from the configuration appear only in an [`Expression`], which is where redaction looks.
 
 use super::{ByName, Expression, Expressions, PlanMode, record};
+use crate::address::Reference;
 use crate::value::Value;
 
 record! {
@@ -107,7 +108,7 @@ record! {
         /// Left out if it is not a constant; see `expressions`.
         if_set "prevent_destroy" => prevent_destroy: Option<bool>,
         /// One reference for each entry, up to its first computed index.
-        always "replace_triggered_by" => replace_triggered_by: Vec<String>,
+        always "replace_triggered_by" => replace_triggered_by: Vec<Reference>,
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::ByName;
-use crate::address::Mode;
+use crate::address::{Mode, Reference};
 use crate::value::{self, Text, Value};
 
 pub trait Json<'a>: Sized {
@@ -165,6 +165,7 @@ scalar!(bool, Value::Bool(flag) => flag, |it| !it, Value::Bool(*it));
 scalar!(u64, Value::Int(number @ 0..) => number as u64, |it| false, Value::from_digits(itoa::Buffer::new().format(*it).into()));
 scalar!(i64, Value::Int(number) => number, |it| false, Value::Int(*it));
 scalar!(String, Value::String(text) => text.into(), |it| it.is_empty(), Value::String(it.into()));
+scalar!(Reference, Value::String(text) => Reference(text.into()), |it| it.is_empty(), Value::String(Text::Borrowed(it)));
 scalar!(Text<'a>, Value::String(text) => text, |it| it.is_empty(), Value::String(Text::Borrowed(it)));
 scalar!(Mode, Value::String(name) if Mode::parse(name).is_some() => Mode::parse(&name).unwrap_or_default(), |it| false, Value::String(it.name().into()));
 

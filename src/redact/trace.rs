@@ -3,19 +3,9 @@
 use foldhash::HashMap;
 
 use super::walk::Secrecy;
-use crate::address::child_module;
-use crate::address::reference::{Target, steps};
+pub use crate::analysis::graph::blocks::Item as Symbol;
+use crate::analysis::graph::blocks::Kind;
 use crate::model::Expression;
-
-/// Something in a module that holds a value.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Symbol {
-    /// Its address without instance keys.
-    module: String,
-    /// `var`, `local`, `output`, or `each` for a block's `each.value`.
-    pub kind: &'static str,
-    pub name: String,
-}
 
 #[derive(Default)]
 pub struct Trace {
@@ -34,56 +24,42 @@ pub struct Scope<'s> {
 
 impl Symbol {
     pub fn is_each(&self) -> bool {
-        self.kind == "each"
+        self.kind == Kind::EachValue
     }
 }
 
 impl Scope<'_> {
     pub fn variable(self, name: &str) -> Symbol {
-        self.symbol("var", name)
+        Symbol::new(self.module, Kind::Variable, name)
     }
 
     pub fn local(self, name: &str) -> Symbol {
-        self.symbol("local", name)
+        Symbol::new(self.module, Kind::Local, name)
     }
 
     pub fn output(self, name: &str) -> Symbol {
-        self.symbol("output", name)
+        Symbol::new(self.module, Kind::Output, name)
     }
 
     pub fn each(self) -> Symbol {
-        self.symbol("each", self.owner)
-    }
-
-    pub fn symbol(self, kind: &'static str, name: &str) -> Symbol {
-        Symbol {
-            module: self.module.into(),
-            kind,
-            name: name.into(),
-        }
+        Symbol::new(self.module, Kind::EachValue, self.owner)
     }
 
     /// What an expression uses, and whether it is just that.
     fn symbols(self, expression: &Expression) -> Vec<(Symbol, bool)> {
         let count = expression.references.len();
-        let symbol = |reference: &String| match Target::of(&steps(reference)) {
-            Target::Variable { name, .. } => Some((self.symbol("var", name), count == 1)),
-            Target::Local { name, .. } => Some((self.symbol("local", name), count == 1)),
-            Target::EachValue { .. } => Some((self.symbol("each", self.owner), false)),
-            Target::Module {
-                call,
-                path: [output, ..],
-                ..
-            } => {
-                let inner = Scope {
-                    module: &child_module(self.module, call),
-                    owner: "",
-                };
-                Some((inner.symbol("output", output), count == 2))
-            }
-            _ => None,
-        };
-        expression.references.iter().filter_map(symbol).collect()
+        let symbols = expression.references.iter().filter_map(|reference| {
+            let symbol = Symbol::named_by(reference, self.module, self.owner)?;
+            let is_whole = match symbol.kind {
+                Kind::Variable | Kind::Local => count == 1,
+                // `module.a.b` is listed with `module.a`.
+                Kind::Output => count == 2,
+                Kind::EachValue => false,
+                _ => return None,
+            };
+            Some((symbol, is_whole))
+        });
+        symbols.collect()
     }
 }
 

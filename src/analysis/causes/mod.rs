@@ -3,17 +3,17 @@
 //! References say what an expression mentions, not which part of it is used. Where that leaves
 //! several possible roots, none is named.
 
-mod graph;
-pub mod index;
 mod question;
+mod rules;
 #[cfg(test)]
 mod tests;
 
 use foldhash::HashMap;
+use question::{Breakdown, Combine, Question};
+use rules::Rules;
 
+use super::graph::Graph;
 use crate::model::{Configuration, Extension};
-use index::Index;
-use question::{Combine, Node, Step};
 
 /// What the tracing needs to know of one change. Attributes are top-level names.
 #[derive(Clone, Debug, Default)]
@@ -54,13 +54,18 @@ pub fn trace(
     if !changes.iter().any(|change| change.is_replaced) {
         return vec![None; changes.len()];
     }
-    let mut index = Index::new(configuration, extension, changes);
+    // A deposed object has the address of the current one, which is the one that is referred to.
+    let mut order: Vec<_> = (0..changes.len()).collect();
+    order.sort_by_key(|&at| (!changes[at].is_new, changes[at].unknown.is_empty()));
+    let instances = order.into_iter().map(|at| (at, changes[at].address));
+    let graph = Graph::new(configuration, extension, instances);
+    let mut rules = Rules { graph, changes };
     let mut answers = HashMap::default();
     let causes = changes.iter().enumerate().map(|(at, change)| {
         if !change.is_replaced {
             return None;
         }
-        match solve(&mut index, &mut answers, Node::Reason(at)) {
+        match solve(&mut rules, &mut answers, Question::Reason(at)) {
             Answer::Found(cause) if cause.root != at && cause.through != at => Some(cause),
             _ => None,
         }
@@ -76,11 +81,11 @@ enum Answer {
     Found(Cause),
 }
 
-/// A node whose inputs are being answered.
+/// A question whose inputs are being answered.
 struct Frame<'a> {
-    node: Node<'a>,
+    question: Question<'a>,
     combine: Combine,
-    inputs: std::vec::IntoIter<Node<'a>>,
+    inputs: std::vec::IntoIter<Question<'a>>,
     answer: Answer,
 }
 
@@ -126,21 +131,21 @@ impl Frame<'_> {
 
 /// Depth first, on a stack of its own since a chain can be as long as the plan.
 fn solve<'a>(
-    index: &mut Index<'a>,
-    answers: &mut HashMap<Node<'a>, Answer>,
-    start: Node<'a>,
+    rules: &mut Rules<'a>,
+    answers: &mut HashMap<Question<'a>, Answer>,
+    start: Question<'a>,
 ) -> Answer {
     let mut stack: Vec<Frame> = Vec::new();
     let mut next = Some(start);
     loop {
-        let answer = if let Some(node) = next {
-            let known = answers.get(&node).copied();
+        let answer = if let Some(question) = next {
+            let known = answers.get(&question).copied();
             if known.is_none() {
                 // A cycle that comes back here finds nothing.
-                answers.insert(node, Answer::Nothing);
-                let Step(combine, inputs) = index.step(node);
+                answers.insert(question, Answer::Nothing);
+                let Breakdown(combine, inputs) = rules.break_down(question);
                 stack.push(Frame {
-                    node,
+                    question,
                     combine,
                     inputs: inputs.into_iter(),
                     answer: Answer::Nothing,
@@ -149,7 +154,7 @@ fn solve<'a>(
             known
         } else {
             stack.pop().map(|frame| {
-                answers.insert(frame.node, frame.finish());
+                answers.insert(frame.question, frame.finish());
                 frame.finish()
             })
         };

@@ -1,28 +1,17 @@
 //! The questions that the tracing asks, and how the answers to several make one.
 
-use crate::address::reference::{ResourceName, split_key};
+use crate::address::reference::split_key;
+use crate::analysis::graph::{Instance, Referent};
 
-/// "Which change is behind this?" Numbers are of scopes, but for `Reason`, `Attribute` and `Source`.
+/// "Which change is behind this?"
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Node<'a> {
+pub enum Question<'a> {
     /// Why a change happens at all.
-    Reason(usize),
+    Reason(Instance),
     /// The expressions of one attribute of a change.
-    Attribute(usize, &'a str, Sort),
-    /// A change that is referred to, and the attribute if the reference names one.
-    Source(usize, Option<&'a str>, Want<'a>),
-    /// Some instance of a resource.
-    Resource(usize, ResourceName<'a>, Option<&'a str>, Want<'a>),
-    /// Some instance of a module call.
-    Call(usize, &'a str, Option<&'a str>, Want<'a>),
-    /// One output, or some output.
-    Output(usize, Option<&'a str>, Want<'a>),
-    Variable(usize, &'a str, Want<'a>),
-    Local(usize, &'a str, Want<'a>),
-    /// `each.value` of a resource's change.
-    ResourceEach(usize, Want<'a>),
-    /// `each.value` of a module instance.
-    CallEach(usize, Want<'a>),
+    Attribute(Instance, &'a str, Sort),
+    /// The value of something that an expression refers to.
+    Value(Referent<'a>, Usage<'a>),
 }
 
 /// The sort of change that can explain a value. An unknown one comes from an unknown one.
@@ -36,7 +25,7 @@ pub enum Sort {
 
 /// What is known of how a value is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Want<'a> {
+pub struct Usage<'a> {
     pub sort: Sort,
     /// The attribute that it ends up in.
     pub target: &'a str,
@@ -48,7 +37,7 @@ pub struct Want<'a> {
     pub is_loose: bool,
 }
 
-impl<'a> Want<'a> {
+impl<'a> Usage<'a> {
     pub fn new(sort: Sort, target: &'a str) -> Self {
         Self {
             sort,
@@ -59,7 +48,7 @@ impl<'a> Want<'a> {
         }
     }
 
-    /// For the value from which `path` leads to this one.
+    /// The usage of `local.a`, if this is that of `local.a.b` and `path` is `b`.
     pub fn under(self, path: &[&'a str]) -> Self {
         let (key, rest) = split_key(path);
         let name = rest.iter().rfind(|step| !step.starts_with('[')).copied();
@@ -81,7 +70,7 @@ impl<'a> Want<'a> {
     }
 }
 
-/// How the answers of a node's inputs make its own.
+/// How the answers of several questions make one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Combine {
     /// Each is a cause, so the first will do.
@@ -94,4 +83,5 @@ pub enum Combine {
     RelayOnly(usize),
 }
 
-pub struct Step<'a>(pub Combine, pub Vec<Node<'a>>);
+/// The questions that answer another one, and how their answers make its own.
+pub struct Breakdown<'a>(pub Combine, pub Vec<Question<'a>>);

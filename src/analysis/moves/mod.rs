@@ -2,19 +2,17 @@
 
 pub mod blocks;
 mod identity;
-mod links;
 mod order;
 pub mod pairing;
 pub mod pool;
 mod twins;
 
 use foldhash::{HashMap, HashSet};
-use links::Links;
 use pairing::{Matcher, Pair};
 use pool::Pool;
 
-use super::causes::Changed;
-use super::causes::index::Index;
+use super::graph::Graph;
+use super::graph::links::{Links, Relevance};
 use crate::address::Mode;
 use crate::error::Result;
 use crate::model::{Action, Change, Heading, Plan};
@@ -59,15 +57,20 @@ pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
 }
 
 fn pair(plan: &Plan, headings: &[&Heading], changes: &[Change]) -> Result<(Vec<Pair>, Vec<usize>)> {
-    let changed: Vec<_> = (changes.iter())
-        .map(|change| Changed {
-            address: &change.address,
-            is_read: change.action() == Action::Read,
-            ..Changed::default()
-        })
-        .collect();
-    let index = Index::new(&plan.configuration, plan.extension.as_ref(), &changed);
-    let mut links = Links::new(index, changes);
+    let instances = changes.iter().map(Change::address).enumerate();
+    let graph = Graph::new(&plan.configuration, plan.extension.as_ref(), instances);
+    let mut links = Links::new(graph, |(at, attribute)| {
+        let after = changes[at].after();
+        if attribute.map_or(after, |it| after.at(it)).is_wholly_known() {
+            // Only unknown values are followed, and those can't come from a known one.
+            Relevance::Ignored
+        } else if changes[at].action() == Action::Read {
+            // What a data source will read can't be compared with anything.
+            Relevance::Untraced
+        } else {
+            Relevance::Source
+        }
+    });
     let references: Vec<_> = (changes.iter().enumerate())
         .map(|change| order::references(&mut links, &plan.origin.schemas, change))
         .collect();

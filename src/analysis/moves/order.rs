@@ -1,6 +1,6 @@
 //! What each change's unknown values refer to, and an order in which that is paired first.
 
-use super::links::{Links, UNTRACED};
+use crate::analysis::graph::links::{Links, UNTRACED};
 use crate::model::Change;
 use crate::schema::Schemas;
 use crate::schema::value_schema::ValueSchema;
@@ -31,14 +31,14 @@ pub fn references<'a>(
     let schema = schemas.block(change.type_of());
     let (value_schema, mut all) = (ValueSchema::of(schema), Vec::new());
     for (name, value) in change.after().members() {
-        let is_set = || match links.index.declarations[at] {
+        let is_set = || match links.graph.declaration(at) {
             Some(declaration) => declaration.sets(name),
             None => schema.is_some_and(|it| it.attribute(name).is_some_and(|it| !it.computed)),
         };
         if value.is_wholly_known() || !is_set() {
             continue;
         }
-        let mut found = links.of(at, name);
+        let mut found = links.of_attribute(at, name);
         found.retain(|&link| link != UNTRACED);
         if found.is_empty() && is_given(value, value_schema.member(name).0) {
             found.push(UNTRACED);

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::identity::{self, Role};
-use super::links::{Link, UNTRACED};
 use super::order::Reference;
 use super::pool::{self, Clause, Pool, hash};
 use super::twins::Hint;
+use crate::analysis::graph::links::{Link, UNTRACED};
 use crate::model::{Action, Change};
 
 /// How many old objects may be tried for each change. Past that, objects are too alike to tell apart.

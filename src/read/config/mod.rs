@@ -7,8 +7,8 @@ mod directory;
 mod early;
 mod model;
 mod overriding;
-mod reference;
 mod sources;
+mod traversal;
 mod tree;
 mod variables;
 mod version;
@@ -19,8 +19,8 @@ use std::sync::Arc;
 pub(crate) use backend::Backend;
 pub(crate) use directory::Directory;
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
-pub(crate) use reference::Reference;
 pub(crate) use sources::Sources;
+pub(crate) use traversal::Traversal;
 pub use variables::VariableSource;
 #[cfg(feature = "decrypt")]
 pub(crate) use {

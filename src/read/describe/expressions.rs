@@ -1,10 +1,11 @@
 //! Expressions and bodies as the `configuration` document prints them.
 
 use super::block_attributes;
+use crate::address::Reference;
 use crate::dialect::Dialect;
 use crate::hcl::{self, Attribute, Body, Diagnostic, Evaluator, Mention, Outcome};
 use crate::model::{Argument, Expression, Expressions};
-use crate::read::config::{self, Meta, Reference};
+use crate::read::config::{self, Meta, Traversal};
 use crate::schema::{self, Member, Nesting};
 
 pub(super) type Described<T> = Result<T, Diagnostic>;
@@ -59,9 +60,9 @@ impl Describer {
                 Mention::Variable(root, steps)
                     if self.iterators.iter().any(|name| name == root) =>
                 {
-                    references.append(&mut Reference::of_iterator(root, steps).prefixes(dialect));
+                    references.append(&mut Traversal::of_iterator(root, steps).prefixes(dialect));
                 }
-                Mention::Variable(root, steps) => match Reference::parse(root, steps, dialect) {
+                Mention::Variable(root, steps) => match Traversal::parse(root, steps, dialect) {
                     Some(reference) if dialect.references_list_prefixes() => {
                         references.append(&mut reference.prefixes(dialect));
                         references.extend(reference.owner);
@@ -83,7 +84,7 @@ impl Describer {
             } else {
                 outcome.value.to_value()
             },
-            references,
+            references: references.into_iter().map(Reference).collect(),
             ..Expression::default()
         }
     }
@@ -107,13 +108,13 @@ impl Describer {
     }
 
     /// The subject of each entry, in the order written.
-    pub(super) fn depends_on(&self, attribute: Option<&Attribute>) -> Vec<String> {
+    pub(super) fn depends_on(&self, attribute: Option<&Attribute>) -> Vec<Reference> {
         let subject = |entry: &hcl::Expression| {
             let mut subject = None;
             entry.mentions(&mut |mention| {
                 if let (Mention::Variable(root, steps), None) = (mention, &subject) {
                     subject =
-                        Reference::parse(root, steps, self.dialect).map(|found| found.subject);
+                        Traversal::parse(root, steps, self.dialect).map(|found| found.subject);
                 }
             });
             subject
@@ -123,7 +124,7 @@ impl Describer {
             .unwrap_or_default();
         entries
             .iter()
-            .map(|entry| entry.unquoted(subject).unwrap_or_default())
+            .map(|entry| Reference(entry.unquoted(subject).unwrap_or_default()))
             .collect()
     }
 

@@ -4,7 +4,7 @@ use super::inventory::Entry;
 use super::listing::{spell, unknown_paths};
 use super::secrets::{self, SecretKind};
 use super::{Views, nearest};
-use crate::address::reference::{split_key, steps, without_keys};
+use crate::address::reference::{without_keys, without_path};
 use crate::error::{Error, Result};
 use crate::text::count;
 use crate::value::{Path, Step, Value};
@@ -176,7 +176,7 @@ impl Question<'_> {
     }
 
     fn wrong_address(&self, views: &Views) -> Error {
-        let asked = views.address(address_of(self.text));
+        let asked = views.address(without_path(self.text));
         let mut entries = views.clear.sorted_entries();
         entries.dedup_by_key(|entry| entry.address());
         let addresses: Vec<_> = entries
@@ -214,22 +214,6 @@ impl Question<'_> {
             format!("there is no {asked}{hint}\n{block} has these instances:{instances}")
         })
     }
-}
-
-/// The start of a question that has the form of an address.
-fn address_of(text: &str) -> &str {
-    let all = steps(text);
-    let mut rest = &all[..];
-    while let ["module", _, inner @ ..] = rest {
-        rest = split_key(inner).1;
-    }
-    let path = match rest {
-        ["output" | "var", _, path @ ..] => path,
-        ["data" | "ephemeral", _, _, after @ ..] | [_, _, after @ ..] => split_key(after).1,
-        _ => &[],
-    };
-    let spelt = |step: &&str| step.len() + usize::from(!step.starts_with('['));
-    &text[..text.len() - path.iter().map(spelt).sum::<usize>()]
 }
 
 fn wrong_step(place: &str, step: &Step, shown: &Value) -> Error {

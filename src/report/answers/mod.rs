@@ -1,6 +1,5 @@
 //! What `list` and `get` answer about a plan or a state.
 
-mod dependents;
 mod inventory;
 pub mod listing;
 pub mod lookup;

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::inventory::Entry;
-use super::{Views, dependents};
+use super::{Views, nearest};
+use crate::address::ModulePath;
 use crate::address::reference::without_keys;
 use crate::analysis::edits::Globs;
+use crate::analysis::graph::blocks::{Blocks, is_within};
 use crate::error::{Error, Result};
 use crate::model::{Action, Plan};
 use crate::parallel;
@@ -64,7 +66,7 @@ impl ListOptions {
         }
         let mut entries = views.clear.sorted_entries();
         let dependents = (self.depends_on.as_ref())
-            .map(|target| dependents::of(target, views, &entries, warnings))
+            .map(|target| dependents(target, views, &entries, warnings))
             .transpose()?;
         // An address may also be given as `list` prints it, with a label for a secret key.
         let covers = |globs: &Globs, entry: &Entry| {
@@ -132,6 +134,42 @@ impl ListOptions {
         })?;
         Ok(kept.into_iter().flatten().collect())
     }
+}
+
+/// The blocks outside `target` that depend on it, directly or not.
+fn dependents(
+    target: &str,
+    views: &Views,
+    entries: &[Entry],
+    warnings: &Warnings,
+) -> Result<HashSet<String>> {
+    let (model, block) = (views.clear.model, without_keys(target));
+    let has_sources = |plan: &Plan| {
+        plan.extension
+            .as_ref()
+            .is_some_and(|it| it.modules.is_some())
+    };
+    if !model.as_plan().is_none_or(has_sources) {
+        warnings.add("a plan's JSON lacks locals and dynamic blocks, so --depends-on may miss a new dependency through one; the saved plan has them");
+    }
+    let found = Blocks::new(model)?.dependents(&block);
+    let blocks = entries.iter().map(|entry| without_keys(entry.address()));
+    if found.is_none() && !blocks.clone().any(|it| is_within(&it, &block)) {
+        let blocks: HashSet<_> = blocks.collect();
+        let modules = blocks
+            .iter()
+            .filter_map(|it| Some(ModulePath::split(it).ok()?.0.text()));
+        let hint = nearest::hint(&block, blocks.iter().map(String::as_str).chain(modules));
+        return Err(Error::invalid(format!(
+            "--depends-on: there is no resource or module {block}{hint}"
+        )));
+    }
+    if block != target {
+        warnings.add(format!(
+            "dependencies have no instance keys, so this lists what depends on any instance of {block}"
+        ));
+    }
+    Ok(found.unwrap_or_default())
 }
 
 fn does(action: Action, facet: Facet) -> bool {

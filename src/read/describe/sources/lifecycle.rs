@@ -1,10 +1,11 @@
 //! A resource's `lifecycle` block.
 
 use super::bodies::{blocks_named, locate};
+use crate::address::Reference;
 use crate::dialect::Dialect;
 use crate::hcl::{self, Body, Kind, Mention};
 use crate::model::{ActionTrigger, ByName, Condition, Lifecycle};
-use crate::read::config::Reference;
+use crate::read::config::Traversal;
 use crate::read::describe::{Described, Describer};
 use crate::value::Value;
 
@@ -49,11 +50,12 @@ pub(super) fn describe(
             ..ActionTrigger::default()
         });
     }
+    let triggers = references(body, "replace_triggered_by", dialect);
     Ok(Lifecycle {
         create_before_destroy: flag("create_before_destroy"),
         prevent_destroy: flag("prevent_destroy"),
         ignore_changes: ignored(body, dialect),
-        replace_triggered_by: references(body, "replace_triggered_by", dialect),
+        replace_triggered_by: triggers.into_iter().map(Reference).collect(),
         preconditions: conditions(body, "precondition", directory, describer)?,
         postconditions: conditions(body, "postcondition", directory, describer)?,
         action_triggers,
@@ -97,7 +99,7 @@ fn ignored(body: &Body, dialect: Dialect) -> Vec<String> {
     }
     let path = |entry: &hcl::Expression| match &entry.kind {
         Kind::Access(base, steps) => {
-            Some(Reference::within(base.keyword()?.into(), steps).whole(dialect))
+            Some(Traversal::within(base.keyword()?.into(), steps).whole(dialect))
         }
         _ => entry.keyword().map(String::from),
     };
@@ -113,7 +115,7 @@ fn references(body: &Body, name: &str, dialect: Dialect) -> Vec<String> {
         let mut first = None;
         entry.mentions(&mut |mention| {
             if let (Mention::Variable(root, steps), None) = (mention, &first) {
-                first = Reference::parse(root, steps, dialect).map(|found| found.whole(dialect));
+                first = Traversal::parse(root, steps, dialect).map(|found| found.whole(dialect));
             }
         });
         first

@@ -1,4 +1,4 @@
-//! What a name in an expression refers to: a variable, a resource, a module's output and so on.
+//! Spells a name and its steps in HCL as the references that the engines list for it.
 
 use crate::address::Key;
 use crate::dialect::Dialect;
@@ -6,7 +6,7 @@ use crate::hcl::{Constant, Step};
 use crate::value::quote;
 
 #[derive(Debug)]
-pub(crate) struct Reference<'a> {
+pub(crate) struct Traversal<'a> {
     /// The object referred to: `var.region`, `aws_subnet.a[0]`, `module.network.id`.
     pub(crate) subject: String,
     /// What it is part of: the resource or call of a keyed instance, or the module of an output.
@@ -15,12 +15,12 @@ pub(crate) struct Reference<'a> {
     rest: &'a [Step],
 }
 
-impl<'a> Reference<'a> {
+impl<'a> Traversal<'a> {
     /// `None` if the root name and steps are not a reference.
-    pub(crate) fn parse(root: &str, steps: &'a [Step], dialect: Dialect) -> Option<Reference<'a>> {
+    pub(crate) fn parse(root: &str, steps: &'a [Step], dialect: Dialect) -> Option<Traversal<'a>> {
         use Step::Attribute;
         let whole = |subject, rest| {
-            Some(Reference {
+            Some(Traversal {
                 subject,
                 owner: None,
                 rest,
@@ -46,12 +46,12 @@ impl<'a> Reference<'a> {
             },
             ("template" | "lazy" | "arg", _) => None,
             ("module", [Attribute(name), rest @ ..]) => {
-                let instance = Reference::instance(format!("module.{name}"), rest, dialect)?;
+                let instance = Traversal::instance(format!("module.{name}"), rest, dialect)?;
                 match instance.rest {
                     [] => Some(instance),
                     [Attribute(output), rest @ ..] => {
                         let subject = format!("{}.{output}", instance.subject);
-                        Some(Reference {
+                        Some(Traversal {
                             subject,
                             owner: Some(instance.subject),
                             rest,
@@ -61,21 +61,21 @@ impl<'a> Reference<'a> {
                 }
             }
             ("resource", [Attribute(type_name), Attribute(name), rest @ ..]) => {
-                Reference::instance(format!("{type_name}.{name}"), rest, dialect)
+                Traversal::instance(format!("{type_name}.{name}"), rest, dialect)
             }
             (_, [Attribute(type_name), Attribute(name), rest @ ..]) if has_mode => {
-                Reference::instance(format!("{root}.{type_name}.{name}"), rest, dialect)
+                Traversal::instance(format!("{root}.{type_name}.{name}"), rest, dialect)
             }
             (_, [Attribute(name), rest @ ..]) if !has_mode => {
-                Reference::instance(format!("{root}.{name}"), rest, dialect)
+                Traversal::instance(format!("{root}.{name}"), rest, dialect)
             }
             _ => None,
         }
     }
 
     /// Steps into something that is not an object of the module.
-    pub(crate) fn within(subject: String, rest: &'a [Step]) -> Reference<'a> {
-        Reference {
+    pub(crate) fn within(subject: String, rest: &'a [Step]) -> Traversal<'a> {
+        Traversal {
             subject,
             owner: None,
             rest,
@@ -83,10 +83,10 @@ impl<'a> Reference<'a> {
     }
 
     /// A `dynamic` block's `NAME.key` or `NAME.value`.
-    pub(crate) fn of_iterator(name: &str, steps: &'a [Step]) -> Reference<'a> {
+    pub(crate) fn of_iterator(name: &str, steps: &'a [Step]) -> Traversal<'a> {
         match steps {
-            [Step::Attribute(part), rest @ ..] => Reference::within(format!("{name}.{part}"), rest),
-            _ => Reference::within(name.into(), steps),
+            [Step::Attribute(part), rest @ ..] => Traversal::within(format!("{name}.{part}"), rest),
+            _ => Traversal::within(name.into(), steps),
         }
     }
 
@@ -96,9 +96,9 @@ impl<'a> Reference<'a> {
     }
 
     /// Takes an instance key, if one follows the address.
-    fn instance(address: String, steps: &'a [Step], dialect: Dialect) -> Option<Reference<'a>> {
+    fn instance(address: String, steps: &'a [Step], dialect: Dialect) -> Option<Traversal<'a>> {
         let [Step::Key(key), rest @ ..] = steps else {
-            return Some(Reference {
+            return Some(Traversal {
                 subject: address,
                 owner: None,
                 rest: steps,
@@ -110,7 +110,7 @@ impl<'a> Reference<'a> {
             _ => return None,
         };
         let subject = format!("{address}{}", key.suffix(dialect));
-        Some(Reference {
+        Some(Traversal {
             subject,
             owner: Some(address),
             rest,
