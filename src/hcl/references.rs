@@ -13,7 +13,7 @@ pub(crate) enum Mention<'a> {
 impl Expression {
     /// Reports every mention, repeats included. Names bound by a `for` are left out.
     pub(crate) fn mentions(&self, report: &mut dyn FnMut(Mention<'_>)) {
-        Walk {
+        MentionFinder {
             report,
             bound: Vec::new(),
         }
@@ -21,12 +21,12 @@ impl Expression {
     }
 }
 
-struct Walk<'a> {
+struct MentionFinder<'a> {
     report: &'a mut dyn FnMut(Mention<'_>),
     bound: Vec<String>,
 }
 
-impl Walk<'_> {
+impl MentionFinder<'_> {
     fn expression(&mut self, expression: &Expression) {
         match &expression.kind {
             Kind::Literal(_) => {}

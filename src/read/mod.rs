@@ -4,6 +4,7 @@ mod checks;
 pub mod config;
 mod context;
 pub mod describe;
+pub mod extension;
 pub mod input;
 pub mod json;
 pub mod plan;

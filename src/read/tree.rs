@@ -8,12 +8,12 @@ use crate::model::{Heading, Items, Module, Resource};
 /// Modules and resources are in the order that they were first added.
 pub struct Tree<'a> {
     /// The root is first.
-    nodes: Vec<Node<'a>>,
+    branches: Vec<Branch<'a>>,
     by_address: HashMap<String, usize>,
 }
 
 #[derive(Default)]
-struct Node<'a> {
+struct Branch<'a> {
     address: String,
     resources: Vec<Heading<'a>>,
     children: Vec<usize>,
@@ -22,7 +22,7 @@ struct Node<'a> {
 impl<'a> Tree<'a> {
     pub fn new() -> Self {
         Self {
-            nodes: vec![Node::default()],
+            branches: vec![Branch::default()],
             by_address: HashMap::default(),
         }
     }
@@ -31,17 +31,17 @@ impl<'a> Tree<'a> {
     pub fn resources(&mut self, module: &ModulePath) -> &mut Vec<Heading<'a>> {
         let index = module.calls.iter().fold(0, |parent, call| {
             self.by_address.get(call.path).copied().unwrap_or_else(|| {
-                let index = self.nodes.len();
-                self.nodes.push(Node {
+                let index = self.branches.len();
+                self.branches.push(Branch {
                     address: call.path.into(),
-                    ..Node::default()
+                    ..Branch::default()
                 });
-                self.nodes[parent].children.push(index);
+                self.branches[parent].children.push(index);
                 self.by_address.insert(call.path.into(), index);
                 index
             })
         });
-        &mut self.nodes[index].resources
+        &mut self.branches[index].resources
     }
 
     /// The root, with the children on the first `sorted_levels` levels sorted by address. `file` decodes the resources.
@@ -55,13 +55,13 @@ impl<'a> Tree<'a> {
         sorted_levels: usize,
         file: &Items<'a, Resource<'a>>,
     ) -> Module<'a> {
-        let Node {
+        let Branch {
             address,
             resources,
             mut children,
-        } = std::mem::take(&mut self.nodes[index]);
+        } = std::mem::take(&mut self.branches[index]);
         if sorted_levels > 0 {
-            children.sort_by_key(|&child| &self.nodes[child].address);
+            children.sort_by_key(|&child| &self.branches[child].address);
         }
         let children = children
             .into_iter()

@@ -4,7 +4,7 @@ pub mod blocks;
 mod identity;
 mod order;
 pub mod pairing;
-pub mod pool;
+mod pool;
 mod twins;
 
 use foldhash::{HashMap, HashSet};

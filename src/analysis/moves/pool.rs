@@ -17,12 +17,6 @@ pub fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-/// What redaction took out of an attribute.
-pub fn digest(change: &Change, attribute: &str) -> Option<u64> {
-    let found = change.hidden.iter().find(|(name, _)| name == attribute);
-    found.map(|(_, digest)| *digest)
-}
-
 /// A condition on an old object.
 #[derive(Clone)]
 pub struct Clause {

@@ -1,121 +1,159 @@
-//! Fills in what `--extended` adds to a document.
+//! JSON documents inside strings, decoded. This comes after redaction, so it can't bring back what
+//! that took out.
 
-mod aliases;
-mod documents;
+use std::borrow::Cow;
 
-pub use documents::add_documents;
+use crate::address::Mode;
+use crate::error::Result;
+use crate::model::{ByName, Documents, Model, mask};
+use crate::parallel;
+use crate::read::extension::path_key;
+pub use crate::read::extension::{of_config, of_declarations, of_json, of_plan, of_state};
+use crate::value::json::Reader;
+use crate::value::{Path, Step, Value};
 
-use crate::dialect::Dialect;
-use crate::error::{Error, Result};
-use crate::limits::PATH_LENGTH;
-use crate::model::{Extension, Model};
-use crate::read::config::Config;
-use crate::read::describe::sources;
-use crate::read::plan::{PlanFile, names};
-use crate::read::state::StateFile;
-use crate::schema::Schemas;
-use crate::schema::lock::LockFile;
-use crate::value::Path;
+/// The levels that a decoded document is below `tfjson`, which count towards the limit on depth.
+const DEPTH: usize = 5;
 
-const BY_REQUEST: &str = "replace_by_request";
+/// Makes the extension's `documents` anew from the values.
+pub fn add_documents(model: &mut Model) -> Result<()> {
+    let mut found = Vec::new();
+    if let Model::Plan(plan) = &model {
+        found = parallel::map(plan.changes.len(), |index| {
+            let change = plan.changes.get(index)?;
+            let delta = &change.delta;
+            // As in the engines' diff, what is sensitive on one side is sensitive on both.
+            let masks = [&delta.before_sensitive, &delta.after_sensitive];
+            let (before, after) = (
+                inside(&change.type_name, &delta.before, masks)?,
+                inside(&change.type_name, &delta.after, masks)?,
+            );
+            Ok(keyed(
+                &change.address,
+                &change.deposed,
+                Documents {
+                    before,
+                    after,
+                    ..Documents::default()
+                },
+            ))
+        })?;
+    }
+    let values = model.state().and_then(|state| state.values.as_ref());
+    let mut objects = values.map_or(Vec::new(), |values| values.root.objects());
+    // A plan's managed objects are in its changes.
+    objects.retain(|(list, index)| {
+        !matches!(model, Model::Plan(_)) || list.headings[*index].mode == Mode::Data
+    });
+    found.extend(parallel::map(objects.len(), |index| {
+        let resource = objects[index].0.get(objects[index].1)?;
+        let values = inside(
+            &resource.type_name,
+            &resource.values,
+            [&resource.sensitive, &Value::Null],
+        )?;
+        Ok(keyed(
+            &resource.address,
+            &resource.deposed,
+            Documents {
+                values,
+                ..Documents::default()
+            },
+        ))
+    })?);
 
-pub fn of_plan(
-    plan: &PlanFile,
-    config: &Config,
-    schemas: &Schemas,
-    dialect: Dialect,
-) -> Result<Extension<'static>> {
-    let wire = &plan.wire;
-    // The format has a field for `-replace`, but the engines leave it empty.
-    let reasons = names::reasons(plan.writer);
-    let changes = wire.resource_changes.iter();
-    let requested = changes
-        .filter(|change| reasons.get(change.reason) == BY_REQUEST)
-        .map(|change| &change.address);
-    Ok(Extension {
-        mode: Some(plan.mode()),
-        targets: Some(sorted(wire.targets.iter().chain(&wire.action_targets))),
-        excludes: Some(sorted(&wire.excludes)),
-        forced_replacements: Some(sorted(requested.chain(&wire.forced_replacements))),
-        provider_aliases: Some(aliases::of_plan(plan)?),
-        ..of_config(
-            config,
-            LockFile::parse(plan.lock_file.as_bytes())?,
-            schemas,
-            dialect,
-        )?
+    let mut by_address = ByName::<Documents>::new();
+    for (address, mut documents) in found.into_iter().flatten() {
+        let all = by_address.entry(address).or_default();
+        all.before.append(&mut documents.before);
+        all.after.append(&mut documents.after);
+        all.values.append(&mut documents.values);
+    }
+    model.extension_mut().get_or_insert_default().documents = Some(by_address);
+    Ok(())
+}
+
+fn keyed(
+    address: &str,
+    deposed: &str,
+    documents: Documents<'static>,
+) -> Option<(String, Documents<'static>)> {
+    let is_empty =
+        documents.before.is_empty() && documents.after.is_empty() && documents.values.is_empty();
+    (!is_empty).then(|| {
+        (
+            if deposed.is_empty() {
+                address.into()
+            } else {
+                format!("{address} (deposed {deposed})")
+            },
+            documents,
+        )
     })
 }
 
-pub fn of_config(
-    config: &Config,
-    lock_file: LockFile,
-    schemas: &Schemas,
-    dialect: Dialect,
-) -> Result<Extension<'static>> {
-    let locked = lock_file.0.into_iter();
-    Ok(Extension {
-        provider_versions: Some(locked.map(|(name, lock)| (name, lock.version)).collect()),
-        modules: Some(sources::describe(config.nodes(), schemas, dialect)?),
-        ..Extension::default()
-    })
+fn inside(type_name: &str, value: &Value, masks: [&Value; 2]) -> Result<ByName<Value<'static>>> {
+    let mut found = ByName::new();
+    let masks = masks.map(|mask| {
+        let mut mask = Cow::Borrowed(mask);
+        if type_name == "terraform_data" && mask::any_true(mask.at("input")) {
+            let output = mask::of_output(&mask).clone();
+            mask.to_mut().insert("output", output);
+        }
+        mask
+    });
+    gather(
+        value,
+        [&masks[0], &masks[1]],
+        &mut Path::default(),
+        &mut found,
+    )?;
+    Ok(found)
 }
 
-/// The root module without its expressions, which `-module` leaves out everywhere.
-pub fn of_declarations(config: &Config, dialect: Dialect) -> Result<Extension<'static>> {
-    let mut modules = sources::describe([&config.root], &Schemas::default(), dialect)?;
-    modules.values_mut().for_each(sources::clear_expressions);
-    Ok(Extension {
-        modules: Some(modules),
-        ..Extension::default()
-    })
-}
-
-pub fn of_state(state: &StateFile, dialect: Dialect) -> Result<Extension<'static>> {
-    Ok(Extension {
-        provider_aliases: Some(aliases::of_state(state, dialect)?),
-        ..Extension::default()
-    })
-}
-
-/// The little that an engine's JSON implies.
-pub fn of_json(model: &Model) -> Result<Extension<'static>> {
-    let Model::Plan(plan) = model else {
-        return Ok(Extension::default());
+fn gather(
+    value: &Value,
+    masks: [&Value; 2],
+    path: &mut Path,
+    found: &mut ByName<Value<'static>>,
+) -> Result<()> {
+    // A mask that doesn't mirror its value covers all of it.
+    let covers = |mask: &Value| {
+        std::mem::discriminant(value) != std::mem::discriminant(mask) && mask::any_true(mask)
     };
-    let mut requested = Vec::new();
-    for (index, _) in plan
-        .changes
-        .headings
+    if masks.into_iter().any(covers) {
+        return Ok(());
+    }
+    if let Some(document) = value.as_str().and_then(decode) {
+        found.insert(path_key(path)?, document.into_owned());
+    }
+    let may_hold_one = |part: &Value| {
+        part.as_str().map_or(!part.is_blank(), |text| {
+            text.trim_start().starts_with(['{', '['])
+        })
+    };
+    let members = value
+        .members()
+        .iter()
+        .filter(|(_, member)| may_hold_one(member));
+    let members = members.map(|(name, member)| (Step::Name(name.to_string()), member));
+    let elements = value
+        .elements()
         .iter()
         .enumerate()
-        .filter(|(_, change)| change.action.replaces())
-    {
-        let change = plan.changes.get(index)?;
-        requested.extend((change.reason == BY_REQUEST).then(|| change.address.into_owned()));
+        .map(|(index, element)| (Step::Index(index), element));
+    for (step, part) in members.chain(elements) {
+        let masks = masks.map(|mask| mask.step(&step).unwrap_or(&Value::Null));
+        path.0.push(step);
+        gather(part, masks, path, found)?;
+        path.0.pop();
     }
-    Ok(Extension {
-        forced_replacements: Some(sorted(&requested)),
-        provider_aliases: (!plan.extra.lacks("configuration")).then(|| aliases::of_json(plan)),
-        ..Extension::default()
-    })
+    Ok(())
 }
 
-/// A path as a key of the JSON.
-pub fn path_key(path: &Path) -> Result<String> {
-    let key = path.to_string();
-    if key.len() > PATH_LENGTH {
-        return Err(Error::limit(format!(
-            "an attribute's path is longer than the limit of {PATH_LENGTH} bytes"
-        )));
-    }
-    Ok(key)
-}
-
-/// The plan stores these as sets, in the order of the command line.
-fn sorted<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Vec<String> {
-    let mut addresses: Vec<_> = addresses.into_iter().cloned().collect();
-    addresses.sort();
-    addresses.dedup();
-    addresses
+fn decode(text: &str) -> Option<Value<'_>> {
+    let mut reader = Reader::new(text);
+    reader.peek().filter(|first| matches!(first, b'{' | b'['))?;
+    let document = reader.value(DEPTH).ok()?;
+    reader.end().ok().map(|()| document)
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use crate::engine::extended::path_key;
 use crate::error::Result;
 use crate::hcl::{Attribute, Block, Body, Diagnostic, FileSpan};
 use crate::model::{ByName, DynamicBlock, Location};
 use crate::read::describe::Describer;
+use crate::read::extension::path_key;
 use crate::schema::{self, Nesting};
 use crate::value::{Path, Step};
 
