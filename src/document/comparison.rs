@@ -8,7 +8,7 @@ use crate::analysis::edits::Globs;
 use crate::error::{Error, Result};
 use crate::model::{Action, Model};
 use crate::read;
-use crate::report::comparison::{self, Comparison, Side, StateSide, Veil};
+use crate::report::comparison::{self, AgainstRedacted, Comparison, Side, StateSide};
 use crate::value::Value;
 
 /// What `--detailed-exitcode` tells of a plan.
@@ -41,14 +41,17 @@ impl Document {
         // One after the other, so that the second finds in the cache what a plugin told the first.
         let models = [self.to_compare()?, other.to_compare()?];
         let documents = [(self, &models[0]), (other, &models[1])];
-        let veils = [self.veil(&models[0], other)?, other.veil(&models[1], self)?];
+        let against_redacted = [
+            self.against_redacted(&models[0], other)?,
+            other.against_redacted(&models[1], self)?,
+        ];
         self.warn_of_redaction(other);
         let ignored = Globs::new(&self.setting.options.ignore);
         let comparison = if self.is_plan() {
             let sides = [0, 1].map(|at| Side {
                 name: &documents[at].0.name,
                 plan: models[at].as_plan().expect("both are plans"),
-                veil: veils[at].as_ref(),
+                against_redacted: against_redacted[at].as_ref(),
             });
             comparison::compare(sides, &ignored, || {
                 Self::redactor(&documents, Shown::Report)
@@ -57,7 +60,7 @@ impl Document {
             let sides = [0, 1].map(|at| StateSide {
                 name: &documents[at].0.name,
                 state: models[at].state().expect("both are states"),
-                veil: veils[at].as_ref(),
+                against_redacted: against_redacted[at].as_ref(),
             });
             comparison::states::compare(sides, &ignored, |edits| {
                 Self::redactor(&[documents[0], documents[1], (self, edits)], Shown::Report)
@@ -127,12 +130,12 @@ impl Document {
         }
     }
 
-    fn veil(&self, model: &Model, other: &Self) -> Result<Option<Veil>> {
+    fn against_redacted(&self, model: &Model, other: &Self) -> Result<Option<AgainstRedacted>> {
         let Some(text) = other.redacted_text() else {
             return Ok(None);
         };
         let redactor = self.named(Self::redactor(&[(self, model)], Shown::Report))?;
-        Ok(Some(Veil::new(redactor, text)))
+        Ok(Some(AgainstRedacted::new(redactor, text)))
     }
 
     fn warn_of_redaction(&self, other: &Self) {

@@ -55,6 +55,7 @@ impl Comparer<'_> {
 
     fn unequal(&self, before: &Value, after: &Value, out: &mut Vec<Edit>) {
         let changed = || Edit::changed(before, after);
+        let is_exact = self.mode == Mode::Exact;
         match (before, after) {
             (_, Value::Unknown(_)) => {
                 let is_computed = self.is_recomputed || self.is_attribute && before.is_blank();
@@ -67,19 +68,18 @@ impl Comparer<'_> {
             }
             // Key by key, as if the map had been empty, so that it reads like the same change elsewhere.
             (Value::Null, Value::Object(_)) | (Value::Object(_), Value::Null)
-                if self.is_attribute
-                    && self.mode != Mode::Exact
+                if (self.is_attribute || is_exact && !(before.is_blank() && after.is_blank()))
                     && matches!(self.value_schema, ValueSchema::Typed(Type::Map(_))) =>
             {
                 self.members(before, after, out);
             }
-            (Value::Null, _) if self.is_attribute => out.push(Edit::added(after)),
-            (_, Value::Null) if self.is_attribute => out.push(Edit::removed(before)),
+            (Value::Null, _) if self.is_attribute && !is_exact => out.push(Edit::added(after)),
+            (_, Value::Null) if self.is_attribute && !is_exact => out.push(Edit::removed(before)),
             (Value::Object(_), Value::Object(_)) => self.members(before, after, out),
             (Value::Array(old), Value::Array(new)) => {
                 let start = out.len();
                 self.elements(old, new, out);
-                if self.mode == Mode::Exact && out.len() == start {
+                if is_exact && out.len() == start {
                     out.push(changed().noted(Note::Same(Same::SetOrder)));
                 }
             }
@@ -120,7 +120,7 @@ impl Comparer<'_> {
         let start = out.len();
         let (before, after) = (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null));
         // A map's key counts even if its value is empty.
-        let presence_counts = !inside.is_attribute || self.mode == Mode::Exact && before == after;
+        let presence_counts = !inside.is_attribute || self.mode == Mode::Exact;
         match (old, new) {
             (None, Some(_)) if presence_counts => out.push(Edit::added(after)),
             (Some(_), None) if presence_counts => out.push(Edit::removed(before)),

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::against_redacted::AgainstRedacted;
 use super::effect::Effect;
-use super::values::{self, either, path};
-use super::veil::Veil;
+use super::values::{Ignoring, Reporter, either, path};
 use super::{ComparedItem, ComparedKind, Difference, Side};
+use crate::analysis::edits::Globs;
 use crate::analysis::findings;
 use crate::error::{Error, Result};
 use crate::model::{Change, Delta, Items, Plan};
 use crate::parallel;
 use crate::redact::Redactor;
+use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
 
 /// One resource or output that differs. Its values are read again when it is described.
@@ -43,7 +45,7 @@ pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
         for (index, each) in side.plan.deferred.iter().enumerate() {
             deferred
                 .entry((
-                    Veil::address(side.veil, &each.change.address),
+                    AgainstRedacted::address(side.against_redacted, &each.change.address),
                     &each.change.deposed,
                 ))
                 .or_default()[position]
@@ -91,7 +93,7 @@ fn listed<'a>(
         {
             if objects
                 .entry((
-                    Veil::address(sides[position].veil, &heading.address),
+                    AgainstRedacted::address(sides[position].against_redacted, &heading.address),
                     &heading.deposed,
                 ))
                 .or_default()[position]
@@ -153,8 +155,9 @@ impl Pair {
         });
         let mut changes = [a?, b?];
         let redacted = [0, 1].map(|at| {
-            let (veil, mut change) = (sides[at].veil?, changes[at].clone()?);
-            self.redact(&mut change, &veil.redactor);
+            let (against_redacted, mut change) =
+                (sides[at].against_redacted?, changes[at].clone()?);
+            self.redact(&mut change, &against_redacted.redactor);
             Some(Effect::of(self.kind, &mut change))
         });
         let [mut a, mut b] = changes.each_mut().map(|change| {
@@ -205,14 +208,13 @@ impl Pair {
     }
 
     /// The attributes that force a replacement, or have a finding, in either plan.
-    pub fn vital_attributes(&self, sides: [Side; 2], redactor: &Redactor) -> Result<Vec<String>> {
+    fn vital_attributes(&self, sides: [Side; 2]) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for (side, index) in sides.iter().zip(self.indexes) {
             let Some(index) = index.filter(|_| self.kind != ComparedKind::Output) else {
                 continue;
             };
-            let mut change = self.change(side.plan, index)?;
-            redactor.change(&mut change);
+            let change = self.change(side.plan, index)?;
             let forcing = change
                 .delta
                 .replace_paths
@@ -228,7 +230,12 @@ impl Pair {
         Ok(names)
     }
 
-    pub fn describe(&self, sides: [Side; 2], redactor: &Redactor) -> Result<ComparedItem> {
+    pub fn describe(
+        &self,
+        sides: [Side; 2],
+        globs: &Globs,
+        redactor: &Redactor,
+    ) -> Result<ComparedItem> {
         let (changes, clear) = self.read(sides)?;
         let mut found = Vec::new();
         if clear[0].steps != clear[1].steps {
@@ -248,7 +255,7 @@ impl Pair {
                 });
             }
         }
-        if let [Some(a), Some(b)] = &changes {
+        if changes.iter().all(Option::is_some) {
             let settings = [&clear[0].settings, &clear[1].settings];
             found.extend(differing(settings).map(|name| {
                 Difference::new(path(name), settings[0].get(name), settings[1].get(name))
@@ -258,31 +265,54 @@ impl Pair {
                     .map(|name| Difference::new(path(name), None, None)),
             );
             found.sort_by(|a, b| a.path.cmp(&b.path));
-            for (name, values) in [
-                ("before", [&clear[0].before, &clear[1].before]),
-                ("after", [&clear[0].after, &clear[1].after]),
-            ] {
-                if values[0] != values[1] {
-                    self.describe_values(name, values, [a, b], redactor, &mut found);
-                }
-            }
         }
         let change = changes.iter().flatten().next().expect("one plan has it");
-        Ok(ComparedItem {
+        let mut item = ComparedItem {
             deposed: change.deposed.to_string(),
             ..ComparedItem::new(self.kind, &redactor.address(&change.address), found)
-        })
+        };
+        let [Some(a), Some(b)] = &changes else {
+            return Ok(item);
+        };
+        let vital = if globs.is_empty() {
+            Vec::new()
+        } else {
+            self.vital_attributes(sides)?
+        };
+        let ignoring = Ignoring::new(globs, self.kind, &change.address, vital);
+        let schema = sides
+            .iter()
+            .find_map(|side| side.plan.origin.schemas.block(change.type_of()));
+        for (name, values) in [
+            ("before", [&clear[0].before, &clear[1].before]),
+            ("after", [&clear[0].after, &clear[1].after]),
+        ] {
+            if values[0] == values[1] {
+                continue;
+            }
+            let both = self.redacted_together(values, [a, b], redactor);
+            let redacted = [&both.before, &both.after];
+            let mut reporter = Reporter {
+                ignoring: Some(&ignoring),
+                ..Reporter::plain(path(name))
+            };
+            if self.kind == ComparedKind::Output {
+                reporter.whole(values.map(Some), redacted.map(Some), &mut item);
+            } else {
+                reporter.value_schema = ValueSchema::of(schema);
+                reporter.attributes(values, redacted, &mut item);
+            }
+        }
+        Ok(item)
     }
 
-    /// The two values are redacted as one change, so that their labels agree.
-    fn describe_values<'a>(
+    /// Redacts two plans' values as the sides of one change, so that equal secrets get equal labels.
+    fn redacted_together<'a>(
         &self,
-        name: &str,
         clear: [&Value<'a>; 2],
         changes: [&Change<'a>; 2],
         redactor: &Redactor,
-        found: &mut Vec<Difference>,
-    ) {
+    ) -> Delta<'a> {
         // As in the engines' diff, a place that is sensitive before or after is hidden in both.
         let masks = changes.iter().flat_map(|change| {
             [
@@ -307,11 +337,7 @@ impl Pair {
             ..Change::default()
         };
         self.redact(&mut both, redactor);
-        let redacted = [both.before(), both.after()];
-        match self.kind {
-            ComparedKind::Output => values::report(path(name), redacted.map(Some), found),
-            _ => values::report_attributes(path(name), clear, redacted, found),
-        }
+        both.delta
     }
 }
 

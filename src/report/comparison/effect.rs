@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 use super::values::adopt_numbers;
-use super::{ComparedKind, Side, veil, without_registry};
+use super::{ComparedKind, Side, against_redacted, without_registry};
 use crate::engine::stable;
 use crate::model::Change;
 use crate::model::json::Json;
@@ -88,7 +88,7 @@ impl<'a> Effect<'a> {
         }
     }
 
-    /// Gives up what a redacted other side can't tell. `redacted` is this effect, redacted.
+    /// Takes `other`'s placeholders where that side is redacted. `redacted` is this effect, redacted.
     pub fn cover(&mut self, redacted: &Self, other: &Self) {
         fn each<'a, K: Ord>(
             clear: &mut BTreeMap<K, Value<'a>>,
@@ -96,14 +96,14 @@ impl<'a> Effect<'a> {
         ) {
             for (name, value) in clear {
                 if let (Some(redacted), Some(other)) = (redacted.get(name), other.get(name)) {
-                    veil::cover(value, redacted, other);
+                    against_redacted::cover(value, redacted, other);
                 }
             }
         }
         each(&mut self.steps, [&redacted.steps, &other.steps]);
         each(&mut self.unmasked, [&redacted.unmasked, &other.unmasked]);
-        veil::cover(&mut self.before, &redacted.before, &other.before);
-        veil::cover(&mut self.after, &redacted.after, &other.after);
+        against_redacted::cover(&mut self.before, &redacted.before, &other.before);
+        against_redacted::cover(&mut self.after, &redacted.after, &other.after);
     }
 
     /// Reads the numbers of a saved plan's undescribed attributes as the other side does.

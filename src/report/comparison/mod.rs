@@ -3,22 +3,21 @@
 //! The clear values decide. What is printed comes from redacted copies of them, so a difference
 //! that redaction hides is still reported, by name alone.
 
+mod against_redacted;
 mod changes;
 mod effect;
-mod ignoring;
 mod objects;
 mod report;
 mod settings;
 pub mod states;
 mod text;
 mod values;
-mod veil;
 
 use std::sync::Arc;
 
+pub use against_redacted::AgainstRedacted;
 pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
 pub use states::StateSide;
-pub use veil::Veil;
 
 use crate::analysis::edits::Globs;
 use crate::dialect::Product;
@@ -33,7 +32,7 @@ pub struct Side<'s, 'a> {
     /// Stands for the file in messages.
     pub name: &'s str,
     pub plan: &'s Plan<'a>,
-    pub veil: Option<&'s Veil>,
+    pub against_redacted: Option<&'s AgainstRedacted>,
 }
 
 impl Side<'_, '_> {
@@ -48,7 +47,7 @@ impl Side<'_, '_> {
                 || self.plan.printed_errored == Some(true))
     }
 
-    /// JSON has no mode. Where it looks just like the other side, a saved plan, it takes that one's.
+    /// JSON has no mode. If it and a saved plan both list only drift, it takes the saved plan's mode.
     fn is_refresh_only(self, other: Self) -> bool {
         match (self.plan.mode, other.plan.mode) {
             (Some(mode), _) => mode == PlanMode::RefreshOnly,
@@ -77,7 +76,7 @@ pub fn compare(
     ignored: &Globs,
     redactor: impl FnOnce() -> Result<Arc<Redactor>>,
 ) -> Result<Comparison> {
-    let (mut items, mut ignored_count) = (Vec::new(), 0);
+    let mut items = Vec::new();
     for (name, values) in [
         ("mode", sides.map(Side::mode)),
         ("errored", sides.map(Side::errored)),
@@ -95,25 +94,12 @@ pub fn compare(
     let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides));
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
-        let described = crate::parallel::map(changes.len(), |index| {
-            let mut item = changes[index].describe(sides, &redactor)?;
-            let count = item.differences.len();
-            if !ignored.is_empty() {
-                ignoring::apply(
-                    &mut item,
-                    ignored,
-                    &changes[index].vital_attributes(sides, &redactor)?,
-                );
-            }
-            Ok((count - item.differences.len(), item))
-        })?;
-        for (count, item) in described {
-            ignored_count += count;
-            items.extend((count == 0 || !item.differences.is_empty()).then_some(item));
-        }
+        items.extend(crate::parallel::map(changes.len(), |index| {
+            changes[index].describe(sides, ignored, &redactor)
+        })?);
         items.extend(settings::describe(&settings, sides, &redactor));
     }
-    Ok(Comparison::new(items, ignored_count))
+    Ok(Comparison::new(items))
 }
 
 /// A provider's address without either product's own registry. Any other host is another provider.

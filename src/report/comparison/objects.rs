@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
+use super::against_redacted::{self, AgainstRedacted};
 use super::states::StateSide;
-use super::veil::{self, Veil};
 use crate::error::{Error, Result};
 use crate::model::{Resource, State};
 use crate::parallel;
@@ -32,10 +32,10 @@ impl<'a> Object<'a> {
         (is_managed, &self.resource.type_name)
     }
 
-    fn contents(&self, is_veiled: bool) -> Value<'a> {
+    fn contents(&self, is_one_redacted: bool) -> Value<'a> {
         match &self.redacted {
-            Some(redacted) => veil::unnumbered(redacted),
-            None if is_veiled => veil::unnumbered(&self.resource.values),
+            Some(redacted) => against_redacted::unnumbered(redacted),
+            None if is_one_redacted => against_redacted::unnumbered(&self.resource.values),
             None => self.resource.values.clone(),
         }
     }
@@ -51,7 +51,7 @@ pub fn read<'a>(side: StateSide<'_, 'a>, redacted: Option<&State<'a>>) -> Result
     let mut redacted = redacted.map(decode).transpose()?.into_iter().flatten();
     let objects = decode(side.state)?.into_iter().map(|resource| Object {
         place: (
-            Veil::address(side.veil, &resource.address).into(),
+            AgainstRedacted::address(side.against_redacted, &resource.address).into(),
             resource.deposed.to_string(),
         ),
         redacted: redacted.next().map(|resource| resource.values),
@@ -67,17 +67,17 @@ pub fn read<'a>(side: StateSide<'_, 'a>, redacted: Option<&State<'a>>) -> Result
 /// Each object once, with its counterpart if it has one, in the order of their addresses.
 pub fn pair<'o, 'a>(
     [a, b]: &'o [Vec<Object<'a>>; 2],
-    is_veiled: bool,
+    is_one_redacted: bool,
 ) -> Vec<[Option<&'o Object<'a>>; 2]> {
     let mut pairing = Pairing {
         left: [a.iter().collect(), b.iter().collect()],
         pairs: Vec::new(),
     };
     pairing.by(|object| Some((&object.place, object.id()?)));
-    pairing.by(|object| Some((&object.place, object.contents(is_veiled))));
-    // An address alone comes last, since a shorter list moves objects to addresses that were in use.
+    pairing.by(|object| Some((&object.place, object.contents(is_one_redacted))));
+    // Pairing by address alone comes last: when `a[0]` is removed, `a[1]` takes its address.
     pairing.by(|object| {
-        let contents = object.contents(is_veiled);
+        let contents = object.contents(is_one_redacted);
         (!contents.is_blank()).then(|| (object.kind(), contents))
     });
     pairing.by(|object| Some((object.kind(), object.id()?)));

@@ -29,7 +29,14 @@ use crate::value::{Path, Value};
 pub struct Comparison(pub(super) Report);
 
 impl Comparison {
-    pub(super) fn new(items: Vec<ComparedItem>, ignored: usize) -> Self {
+    /// Leaves out the items that have nothing but ignored differences.
+    pub(super) fn new(mut items: Vec<ComparedItem>) -> Self {
+        let ignored = items.iter().map(|item| item.ignored).sum();
+        items.retain(|item| {
+            item.ignored == 0
+                || !item.differences.is_empty()
+                || item.status.is_some_and(|status| status != Status::Changed)
+        });
         Self(Report {
             format_version: "1.0",
             same: items.is_empty(),
@@ -109,6 +116,8 @@ pub struct ComparedItem {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) previous_deposed: String,
     pub(super) differences: Vec<Difference>,
+    #[serde(skip)]
+    pub(super) ignored: usize,
 }
 
 /// What became of an object or an output between two states.
@@ -143,6 +152,7 @@ impl ComparedItem {
             previous_address: String::new(),
             previous_deposed: String::new(),
             differences,
+            ignored: 0,
         }
     }
 

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::values::{self, path};
-use super::veil;
+use super::against_redacted;
+use super::values::{self, Reporter, path};
 use super::{ComparedItem, ComparedKind as Kind, Difference, Side, without_registry};
 use crate::address::reference::{Target, steps, without_keys};
 use crate::model::json::Json;
@@ -22,11 +22,14 @@ pub struct Pair<'a>(Key, [Value<'a>; 2]);
 
 pub fn unequal<'a>(sides: [Side<'_, 'a>; 2]) -> Vec<Pair<'a>> {
     let mut settings = sides.map(|side| gather(side.plan));
-    let redacted = sides.map(|side| Some(gather_redacted(side.plan, &side.veil?.redactor)));
+    let redacted =
+        sides.map(|side| Some(gather_redacted(side.plan, &side.against_redacted?.redactor)));
     for (at, redacted) in redacted.iter().enumerate() {
         // An invocation is known by addresses, whose keys may be secrets.
         if let Some(redacted) = redacted
-            && sides[at].veil.is_some_and(|veil| veil.hides_keys)
+            && sides[at]
+                .against_redacted
+                .is_some_and(|against_redacted| against_redacted.hides_keys)
         {
             settings[at].retain(|key, _| redacted.contains_key(key));
             for (key, value) in redacted {
@@ -52,10 +55,10 @@ pub fn unequal<'a>(sides: [Side<'_, 'a>; 2]) -> Vec<Pair<'a>> {
             _ => {}
         }
         if let Some(redacted) = redacted[0].as_ref().and_then(|all| all.get(key)) {
-            veil::cover(&mut a, redacted, &b);
+            against_redacted::cover(&mut a, redacted, &b);
         }
         if let Some(redacted) = redacted[1].as_ref().and_then(|all| all.get(key)) {
-            veil::cover(&mut b, redacted, &a);
+            against_redacted::cover(&mut b, redacted, &a);
         }
         // A block that is gone has no provider to compare.
         let is_gone = key.0 == Kind::ProviderChoice && (a.is_null() || b.is_null());
@@ -79,31 +82,31 @@ pub fn describe(pairs: &[Pair], sides: [Side; 2], redactor: &Arc<Redactor>) -> V
         let shown = redacted
             .each_ref()
             .map(|all| all.get(key).cloned().unwrap_or_default());
-        let mut found = Vec::new();
+        let mut item = ComparedItem::new(key.0, &redactor.address(&key.1), Vec::new());
         match key.0 {
             // No mask covers a member that we don't know.
             Kind::Plan => {
-                return ComparedItem::new(
-                    key.0,
-                    "",
-                    vec![Difference::new(path(&key.1), None, None)],
-                );
+                item.address.clear();
+                item.differences
+                    .push(Difference::new(path(&key.1), None, None));
             }
-            Kind::Variable => values::report(path("value"), shown.each_ref().map(Some), &mut found),
+            Kind::Variable => {
+                let [clear, shown] = [clear, &shown].map(|pair| pair.each_ref().map(Some));
+                Reporter::plain(path("value")).whole(clear, shown, &mut item);
+            }
             _ => {
                 let [clear, shown] = [clear, &shown].map(|pair| {
                     pair.each_ref()
                         .map(|value| Value::Object(value.members().to_vec()))
                 });
-                values::report_attributes(
-                    Path::default(),
+                Reporter::plain(Path::default()).attributes(
                     clear.each_ref(),
                     shown.each_ref(),
-                    &mut found,
+                    &mut item,
                 );
             }
         }
-        ComparedItem::new(key.0, &redactor.address(&key.1), found)
+        item
     };
     pairs.iter().map(item).collect()
 }

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::against_redacted::{self, AgainstRedacted};
 use super::objects::{self, Object};
 use super::report::Status;
-use super::values::{self, either, path};
-use super::veil::{self, Veil};
-use super::{ComparedItem, ComparedKind, Comparison, Difference, ignoring, without_registry};
+use super::values::{Ignoring, Reporter, either, path};
+use super::{ComparedItem, ComparedKind, Comparison, Difference, without_registry};
 use crate::analysis::edits::Globs;
 use crate::error::Result;
 use crate::model::{Change, Delta, Heading, Items, Model, Output, Plan, State};
 use crate::parallel;
 use crate::redact::Redactor;
+use crate::schema::value_schema::ValueSchema;
 use crate::value::Value;
 
 /// One of the two states, in clear.
@@ -21,11 +22,11 @@ pub struct StateSide<'s, 'a> {
     /// Stands for the file in messages.
     pub name: &'s str,
     pub state: &'s State<'a>,
-    pub veil: Option<&'s Veil>,
+    pub against_redacted: Option<&'s AgainstRedacted>,
 }
 
 /// An object or an output that differs. The item is still in clear, and lacks the values' differences.
-struct Edit<'a> {
+struct Unequal<'a> {
     item: ComparedItem,
     /// The first state's values are `before`, and the second's `after`.
     change: Change<'a>,
@@ -39,9 +40,9 @@ pub fn compare<'a>(
     redactor: impl FnOnce(&Model<'a>) -> Result<Arc<Redactor>>,
 ) -> Result<Comparison> {
     let redacted = sides.map(|side| {
-        let veil = side.veil?;
+        let against_redacted = side.against_redacted?;
         let mut model = Model::State(Box::new(side.state.clone()));
-        veil.redactor.redact(&mut model);
+        against_redacted.redactor.redact(&mut model);
         Some(model)
     });
     let redacted = redacted.each_ref().map(|model| model.as_ref()?.state());
@@ -60,19 +61,14 @@ pub fn compare<'a>(
         ));
     }
 
-    let (mut items, mut ignored_count) = (Vec::new(), 0);
+    let mut items = Vec::new();
     if !edits.is_empty() {
         let redactor = redactor(&as_plan(&edits))?;
-        for mut item in parallel::map(edits.len(), |at| Ok(edits[at].describe(&redactor)))? {
-            let count = item.differences.len();
-            ignoring::apply(&mut item, ignored, &[]);
-            ignored_count += count - item.differences.len();
-            if item.status != Some(Status::Changed) || !item.differences.is_empty() {
-                items.push(item);
-            }
-        }
+        items = parallel::map(edits.len(), |at| {
+            Ok(edits[at].describe(sides, ignored, &redactor))
+        })?;
     }
-    Ok(Comparison::new(items, ignored_count).of_states())
+    Ok(Comparison::new(items).of_states())
 }
 
 fn output<'s, 'a>(state: &'s State<'a>, name: &str) -> Option<&'s Output<'a>> {
@@ -94,10 +90,10 @@ fn delta<'a>(
     mask: Value<'a>,
 ) -> Delta<'a> {
     if let Some(redacted) = redacted[0] {
-        veil::cover(&mut before, redacted, &after);
+        against_redacted::cover(&mut before, redacted, &after);
     }
     if let Some(redacted) = redacted[1] {
-        veil::cover(&mut after, redacted, &before);
+        against_redacted::cover(&mut after, redacted, &before);
     }
     Delta {
         before,
@@ -112,7 +108,7 @@ fn setting(name: &str, [a, b]: [Value; 2]) -> Option<Difference> {
     (a != b).then(|| Difference::new(path(name), Some(&a), Some(&b)))
 }
 
-fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Edit<'a>> {
+fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Unequal<'a>> {
     let resource = &pair[1].or(pair[0])?.resource;
     let mut item = ComparedItem {
         deposed: resource.deposed.to_string(),
@@ -128,7 +124,7 @@ fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Edit<'a>> {
         ..Change::default()
     };
     let [Some(a), Some(b)] = pair else {
-        return Some(Edit { item, change });
+        return Some(Unequal { item, change });
     };
     if a.place != b.place {
         item.status = Some(Status::Moved);
@@ -149,7 +145,7 @@ fn of_object<'a>(pair: [Option<&Object<'a>>; 2]) -> Option<Edit<'a>> {
             either(&a.resource.sensitive, &b.resource.sensitive),
         );
     }
-    Edit { item, change }.if_any()
+    Unequal { item, change }.if_any()
 }
 
 /// A provider's new release adds its new attributes as nulls, which changes no object.
@@ -181,7 +177,7 @@ fn of_output<'a>(
     name: &str,
     pair: [Option<&Output<'a>>; 2],
     redacted: [Option<&Output<'a>>; 2],
-) -> Option<Edit<'a>> {
+) -> Option<Unequal<'a>> {
     let mut item = ComparedItem {
         status: Some(status(pair)),
         ..ComparedItem::new(ComparedKind::Output, name, Vec::new())
@@ -198,12 +194,12 @@ fn of_output<'a>(
         ),
         ..Change::default()
     };
-    Edit { item, change }.if_any()
+    Unequal { item, change }.if_any()
 }
 
-fn as_plan<'a>(edits: &[Edit<'a>]) -> Model<'a> {
+fn as_plan<'a>(edits: &[Unequal<'a>]) -> Model<'a> {
     let (mut plan, mut changes) = (Plan::default(), Vec::new());
-    for Edit { item, change } in edits {
+    for Unequal { item, change } in edits {
         match item.kind {
             ComparedKind::Output => {
                 _ = plan
@@ -221,7 +217,7 @@ fn as_plan<'a>(edits: &[Edit<'a>]) -> Model<'a> {
     Model::Plan(Box::new(plan))
 }
 
-impl Edit<'_> {
+impl Unequal<'_> {
     fn if_any(self) -> Option<Self> {
         let differs = self.item.status != Some(Status::Changed)
             || !self.item.differences.is_empty()
@@ -229,20 +225,34 @@ impl Edit<'_> {
         differs.then_some(self)
     }
 
-    fn describe(&self, redactor: &Redactor) -> ComparedItem {
+    fn describe(&self, sides: [StateSide; 2], globs: &Globs, redactor: &Redactor) -> ComparedItem {
         let (mut item, mut shown) = (self.item.clone(), self.change.clone());
         let clear = [&self.change.delta.before, &self.change.delta.after];
+        let ignoring = Some(&Ignoring::new(globs, item.kind, &item.address, Vec::new()));
         if clear[0] != clear[1] && item.kind == ComparedKind::Output {
             redactor.output(&item.address, &mut shown.delta);
-            let sides = [
-                (item.status != Some(Status::Added)).then_some(shown.before()),
-                (item.status != Some(Status::Removed)).then_some(shown.after()),
-            ];
-            values::report(path("value"), sides, &mut item.differences);
+            let [clear, shown] = [clear, [shown.before(), shown.after()]].map(|[a, b]| {
+                [
+                    (item.status != Some(Status::Added)).then_some(a),
+                    (item.status != Some(Status::Removed)).then_some(b),
+                ]
+            });
+            Reporter {
+                ignoring,
+                ..Reporter::plain(path("value"))
+            }
+            .whole(clear, shown, &mut item);
         } else if clear[0] != clear[1] {
             redactor.change(&mut shown);
-            let sides = [shown.before(), shown.after()];
-            values::report_attributes(path("values"), clear, sides, &mut item.differences);
+            let schema = sides
+                .iter()
+                .find_map(|side| side.state.origin.schemas.block(shown.type_of()));
+            let reporter = Reporter {
+                root: path("values"),
+                value_schema: ValueSchema::of(schema),
+                ignoring,
+            };
+            reporter.attributes(clear, [shown.before(), shown.after()], &mut item);
         }
         item.address = redactor.address(&self.item.address).into();
         item.previous_address = redactor.address(&self.item.previous_address).into();

@@ -1,77 +1,149 @@
 //! The places where two values differ.
 
-use super::Difference;
-use crate::analysis::edits::{Differ, Kind, Mode};
+use foldhash::HashSet;
+
+use super::{ComparedItem, ComparedKind, Difference};
+use crate::analysis::edits::{Differ, Edit, Globs, Kind, Mode, Segment};
 use crate::model::mask::any_true;
+use crate::schema::value_schema::ValueSchema;
 use crate::value::{Number, Path, Step, Value};
 
 pub fn path(name: &str) -> Path {
     Path(vec![Step::Name(name.into())])
 }
 
-/// Reports a place whose clear values differ, from their redacted forms.
-pub fn report(path: Path, redacted: [Option<&Value>; 2], found: &mut Vec<Difference>) {
-    let edits = match redacted {
-        [Some(a), Some(b)] => Differ {
-            mode: Mode::Exact,
-            ..Differ::default()
-        }
-        .edits(a, b),
-        [a, b] if a != b => return found.push(Difference::new(path, a, b)),
-        _ => Vec::new(),
-    };
-    if edits.is_empty() {
-        return found.push(Difference::new(path, None, None));
-    }
-    found.extend(edits.into_iter().map(|edit| {
-        let path = path
-            .0
-            .iter()
-            .cloned()
-            .chain(edit.path.to_path().0)
-            .collect();
-        match edit.kind {
-            Kind::Move { from, .. } => Difference {
-                moved_from: Some(from),
-                ..Difference::new(path, edit.after.as_ref(), edit.after.as_ref())
-            },
-            _ => Difference {
-                path,
-                a: edit.before,
-                b: edit.after,
-                moved_from: None,
-            },
-        }
-    }));
+/// What `--ignore` may leave out of one resource or output.
+pub struct Ignoring<'i> {
+    globs: &'i Globs,
+    /// In clear.
+    address: String,
+    /// The attributes that force a replacement or have a finding, which are never left out.
+    vital: Vec<String>,
 }
 
-/// Like [`report`] for each attribute of two objects, so that every one that differs is named.
-pub fn report_attributes(
-    path: Path,
-    clear: [&Value; 2],
-    redacted: [&Value; 2],
-    found: &mut Vec<Difference>,
-) {
-    if !clear.iter().all(|value| matches!(value, Value::Object(_))) {
-        return report(path, redacted.map(Some), found);
-    }
-    let mut is_hidden = false;
-    for (name, ..) in clear[0].pairs(clear[1]).filter(|(_, a, b)| a != b) {
-        match redacted.map(|value| value.get(name)) {
-            [None, None] => is_hidden = true,
-            shown => report(
-                path.0
-                    .iter()
-                    .cloned()
-                    .chain([Step::Name(name.into())])
-                    .collect(),
-                shown,
-                found,
-            ),
+impl<'i> Ignoring<'i> {
+    pub fn new(globs: &'i Globs, kind: ComparedKind, address: &str, vital: Vec<String>) -> Self {
+        let prefix = if kind == ComparedKind::Output {
+            "output."
+        } else {
+            ""
+        };
+        Self {
+            globs,
+            address: format!("{prefix}{address}"),
+            vital,
         }
     }
-    if is_hidden {
-        found.push(Difference::new(path, None, None));
+
+    fn covers(&self, edit: &Edit) -> bool {
+        let is_vital = |name: &String| edit.path.attribute().is_none_or(|own| own == name);
+        !self.vital.iter().any(is_vital) && self.globs.cover_edit(&self.address, &edit.path)
+    }
+}
+
+/// Lists the differences between two values. The clear values decide whether there is any that is
+/// not ignored, and the redacted ones give what is shown.
+pub struct Reporter<'r> {
+    /// What each path starts with, such as `after`.
+    pub root: Path,
+    pub value_schema: ValueSchema<'r>,
+    pub ignoring: Option<&'r Ignoring<'r>>,
+}
+
+type Sides<'v> = [Option<&'v Value<'v>>; 2];
+
+impl Reporter<'_> {
+    /// For values that have no schema and are never ignored.
+    pub fn plain(root: Path) -> Self {
+        Self {
+            root,
+            value_schema: ValueSchema::Untyped,
+            ignoring: None,
+        }
+    }
+
+    pub fn whole(&self, clear: Sides, redacted: Sides, item: &mut ComparedItem) {
+        self.report(None, clear, redacted, item);
+    }
+
+    /// Names every attribute that differs, even if redaction makes its two values look the same.
+    pub fn attributes(&self, clear: [&Value; 2], redacted: [&Value; 2], item: &mut ComparedItem) {
+        if !clear.iter().all(|value| matches!(value, Value::Object(_))) {
+            return self.whole(clear.map(Some), redacted.map(Some), item);
+        }
+        for (name, a, b) in clear[0].pairs(clear[1]).filter(|(_, a, b)| a != b) {
+            self.report(
+                Some(name),
+                [a, b],
+                redacted.map(|value| value.get(name)),
+                item,
+            );
+        }
+    }
+
+    fn report(
+        &self,
+        attribute: Option<&str>,
+        clear: Sides,
+        redacted: Sides,
+        item: &mut ComparedItem,
+    ) {
+        let mut shown = self.edits(attribute, redacted);
+        if let Some(ignoring) = self.ignoring.filter(|ignoring| !ignoring.globs.is_empty()) {
+            let edits = self.edits(attribute, clear);
+            let (ignored, kept): (Vec<_>, Vec<_>) =
+                edits.iter().partition(|edit| ignoring.covers(edit));
+            item.ignored += ignored.len();
+            if kept.is_empty() && !ignored.is_empty() {
+                return;
+            }
+            let [ignored, kept] = [ignored, kept]
+                .map(|edits| HashSet::from_iter(edits.iter().map(|edit| edit.path.to_path())));
+            shown.retain(|edit| {
+                let path = edit.path.to_path();
+                kept.contains(&path) || !ignored.contains(&path)
+            });
+        }
+        let below_root = |path: Path| self.root.0.iter().cloned().chain(path.0).collect();
+        if shown.is_empty() {
+            // A name that the redacted values lack is a secret itself.
+            let name = attribute.filter(|_| redacted.iter().any(Option::is_some));
+            let path = below_root(name.map(path).unwrap_or_default());
+            if name.is_some() || item.differences.iter().all(|other| other.path != path) {
+                item.differences.push(Difference::new(path, None, None));
+            }
+        }
+        item.differences.extend(shown.into_iter().map(|edit| {
+            let (a, moved_from) = match edit.kind {
+                Kind::Move { from, .. } => (edit.after.clone(), Some(from)),
+                _ => (edit.before, None),
+            };
+            Difference {
+                path: below_root(edit.path.to_path()),
+                a,
+                b: edit.after,
+                moved_from,
+            }
+        }));
+    }
+
+    fn edits(&self, attribute: Option<&str>, sides: Sides) -> Vec<Edit> {
+        let differ = Differ {
+            mode: Mode::Exact,
+            value_schema: attribute
+                .map_or(self.value_schema, |name| self.value_schema.member(name).0),
+            ..Differ::default()
+        };
+        let mut edits = match sides {
+            [Some(a), Some(b)] => differ.edits(a, b),
+            [a, b] => Vec::from_iter(a.map(Edit::removed).or(b.map(Edit::added))),
+        };
+        if let Some(name) = attribute {
+            for edit in &mut edits {
+                edit.path.0.insert(0, Segment::Name(name.into()));
+            }
+        }
+        edits
     }
 }
 

@@ -1,7 +1,7 @@
-//! Compares a clear file with a redacted one, like with like.
+//! Compares a clear file with the output of `--redact`.
 //!
-//! Only the places where the redacted file has a placeholder are given up. So a file that merely
-//! quotes one still has its secrets compared.
+//! Only the places where the redacted file has a placeholder are skipped. So a file whose text
+//! happens to contain `(sensitive value)` still has its other secrets compared.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -12,13 +12,13 @@ use crate::value::{Hidden, Value};
 const KEY_LABEL: &str = "(sensitive key ";
 
 /// What `--redact` would do to one side. A side has one if the other looks redacted.
-pub struct Veil {
+pub struct AgainstRedacted {
     pub redactor: Arc<Redactor>,
     /// Whether the other side has a placeholder in a key.
     pub hides_keys: bool,
 }
 
-impl Veil {
+impl AgainstRedacted {
     pub fn new(redactor: Arc<Redactor>, other_text: &str) -> Self {
         Self {
             redactor,
@@ -27,15 +27,18 @@ impl Veil {
     }
 
     /// An address as the other side would have it.
-    pub fn address<'t>(veil: Option<&Self>, address: &'t str) -> Cow<'t, str> {
-        match veil {
-            Some(veil) if veil.hides_keys => veil.redactor.address(address),
+    pub fn address<'t>(against_redacted: Option<&Self>, address: &'t str) -> Cow<'t, str> {
+        match against_redacted {
+            Some(against_redacted) if against_redacted.hides_keys => {
+                against_redacted.redactor.address(address)
+            }
             _ => address.into(),
         }
     }
 }
 
-/// Makes `clear` equal to `other` wherever only redaction parts them. `redacted` is `clear`, redacted.
+/// Makes `clear` equal to `other` wherever they differ only because `other` is redacted.
+/// `redacted` is `clear`, redacted.
 pub fn cover<'a>(clear: &mut Value<'a>, redacted: &Value<'a>, other: &Value<'a>) {
     if clear == other {
         return;
@@ -77,7 +80,7 @@ pub fn cover<'a>(clear: &mut Value<'a>, redacted: &Value<'a>, other: &Value<'a>)
     }
 }
 
-/// A part of a value that our redaction hid whole has no redacted form, which is not a null.
+/// If our redaction hid the whole parent, `redacted` is a null that must not match a real null in `other`.
 fn cover_part<'a>(clear: &mut Value<'a>, redacted: &Value<'a>, other: &Value<'a>) {
     if !other.is_null() {
         cover(clear, redacted, other);
