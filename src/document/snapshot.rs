@@ -1,12 +1,16 @@
 //! The snapshots of documents.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
+use super::content::Wanted;
 use super::redaction::Shown;
 use super::{Document, Options};
 use crate::error::{Error, Result};
 use crate::host::file;
 use crate::model::Model;
+use crate::redact::Redactor;
 use crate::report::snapshot::filters::{self, Filters};
 use crate::report::snapshot::format::Section;
 use crate::report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks, generated};
@@ -45,9 +49,23 @@ impl Document {
     }
 
     /// `number` is its place among several documents.
-    fn section(&self, filters: &Filters, number: Option<usize>) -> Result<Section> {
-        let (kind, blocks) = match self.redacted(Shown::Report)? {
-            Model::Plan(plan) => {
+    fn section(
+        &self,
+        filters: &mut Filters,
+        hides_words: bool,
+        number: Option<usize>,
+    ) -> Result<Section> {
+        let clear = self.read_for_people(Wanted::SECRETS)?;
+        let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
+        if hides_words {
+            redactor.hide_words_too();
+        }
+        redactor.learn(&[&clear])?;
+        filters.redactor = redactor.into();
+        let mut shown = clear.clone();
+        filters.redactor.redact(&mut shown);
+        let (kind, blocks) = match (shown, &clear) {
+            (Model::Plan(plan), Model::Plan(clear)) => {
                 if plan.is_errored {
                     let warning = "planning failed, so the snapshot is of an incomplete plan";
                     self.setting
@@ -56,23 +74,20 @@ impl Document {
                 }
                 (
                     "plan",
-                    blocks::of_plan(&self.with_settled_mode(*plan), filters)?,
+                    blocks::of_plan(&self.with_settled_mode(*plan), clear, filters)?,
                 )
             }
-            Model::State(state) => (
+            (Model::State(state), Model::State(clear)) => (
                 "state",
-                blocks::of_state(&state, self.test_run.is_some(), filters)?,
+                blocks::of_state(&state, clear, self.test_run.is_some(), filters)?,
             ),
-            Model::Configuration(_) => {
+            _ => {
                 return Err(Error::invalid(
                     "this is a configuration, and only a plan or a state has a snapshot",
                 ));
             }
         };
-        if filters
-            .has_met_withheld
-            .swap(false, std::sync::atomic::Ordering::Relaxed)
-        {
+        if filters.has_met_withheld.swap(false, Ordering::Relaxed) && !hides_words {
             self.warn_of_withheld_values();
         }
         let name = self
@@ -123,24 +138,37 @@ impl Snapshot {
                 .map(Document::redacted_state)
                 .collect::<Result<Vec<_>>>()?,
         )?;
-        let (mut sections, mut warnings) = (Vec::new(), Vec::new());
-        for (document, number) in documents.iter().zip(1..) {
-            let number = (documents.len() > 1).then_some(number);
-            sections.push(document.named(document.section(&filters, number))?);
-            warnings.extend(document.warnings());
+        let sections = |filters: &mut Filters, hides_words| {
+            let mut sections = Vec::from_iter(filters::section(&options.ignore, &keep.addresses));
+            let mut redactors = Vec::<Arc<Redactor>>::new();
+            for (document, number) in documents.iter().zip(1..) {
+                let number = (documents.len() > 1).then_some(number);
+                sections.push(document.named(document.section(filters, hides_words, number))?);
+                redactors.push(filters.redactor.clone());
+            }
+            Ok::<_, Error>((sections, redactors))
+        };
+        let (own, redactors) = sections(&mut filters, false)?;
+        let mut with_words_hidden = None;
+        if *filters.has_hidden_from_globs.get_mut()
+            || redactors.iter().any(|redactor| redactor.has_spared_words())
+        {
+            filters.ignores_by_clear_values = false;
+            with_words_hidden = Some(sections(&mut filters, true)?.0).filter(|other| *other != own);
         }
-        for glob in &keep.addresses {
-            let globs = crate::analysis::edits::Globs::new([glob]);
-            let mut blocks = sections.iter().flat_map(|section| &section.blocks);
-            if !blocks.any(|block| globs.cover(&block.address)) {
+        let mut warnings = Vec::from_iter(documents.iter().flat_map(Document::warnings));
+        for (glob, has_kept) in keep.addresses.iter().zip(filters.has_kept) {
+            if !has_kept.into_inner() {
                 warnings.push(format!("no address in the snapshot matches {glob}"));
             }
         }
         let mut told = std::collections::HashSet::new();
         warnings.retain(|warning| told.insert(warning.clone()));
-        let said = filters::section(&options.ignore, &keep.addresses);
         Ok(Self {
-            sections: said.into_iter().chain(sections).collect(),
+            sections: own,
+            with_words_hidden,
+            renumbers_keys: !filters.has_unlisted_key.into_inner(),
+            redactors,
             warnings,
             max_size: options.max_size,
         })

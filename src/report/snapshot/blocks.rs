@@ -1,9 +1,13 @@
-//! A redacted plan or state, as the blocks of a snapshot.
+//! A redacted plan or state, as the blocks of a snapshot. What is called `clear` is the same thing
+//! before redaction: it decides what the filters leave out, and is never written.
+
+use std::sync::atomic::Ordering;
 
 use super::Filters;
 use super::format::{Block, Side};
 use super::lines::Lines;
 use super::tree::{Builder, UNKNOWN, quoted};
+use crate::analysis::findings;
 use crate::engine::diff::rules_out_legacy_sdk;
 use crate::error::Result;
 use crate::model::{Action, Change, Delta, Invocation, Plan, PlanMode, State};
@@ -12,8 +16,11 @@ use crate::schema::{self, Schemas, value_schema::ValueSchema};
 use crate::text::visible;
 use crate::value::{Path, Value};
 
+const DRIFT: &str = "drift-";
+
 /// One block in the making.
 struct Draft<'d> {
+    address: &'d str,
     builder: Builder<'d>,
     value_schema: ValueSchema<'d>,
     /// The path of the whole value.
@@ -26,15 +33,29 @@ impl<'d> Draft<'d> {
         Self {
             value_schema: ValueSchema::Untyped,
             root: "value",
-            ..Self::object(filters, address, None)
+            ..Self::object(filters, [address; 2], None)
         }
     }
 
-    fn object(filters: &'d Filters, address: &'d str, schema: Option<&'d schema::Block>) -> Self {
+    fn object(
+        filters: &'d Filters,
+        [address, clear]: [&'d str; 2],
+        schema: Option<&'d schema::Block>,
+    ) -> Self {
+        filters.has_hidden_from_globs.fetch_or(
+            !filters.ignored.is_empty() && address != clear,
+            Ordering::Relaxed,
+        );
         Self {
+            address,
             builder: Builder {
                 filters,
-                address,
+                address: if filters.ignores_by_clear_values {
+                    clear
+                } else {
+                    address
+                },
+                judged: &[],
                 is_legacy_sdk: schema.is_some_and(|block| !rules_out_legacy_sdk(block)),
                 forcing: &[],
             },
@@ -60,8 +81,8 @@ impl<'d> Draft<'d> {
         }
     }
 
-    fn whole(&mut self, side: Side, value: &Value) {
-        if let Some(node) = self.builder.build(value, self.value_schema)
+    fn whole(&mut self, value: &Value, clear: &Value) {
+        if let Some(tree) = self.builder.build(value, clear, self.value_schema)
             && !value.is_null()
         {
             let root = if matches!(value, Value::Object(_)) {
@@ -69,20 +90,19 @@ impl<'d> Draft<'d> {
             } else {
                 "value"
             };
-            self.out.whole(side, root, &node);
+            self.out.whole(Side::Both, root, &tree);
         }
     }
 
-    fn delta(&mut self, delta: &Delta) {
+    fn delta(&mut self, delta: &Delta, clear: &Delta) {
         match delta.action {
             Action::NoOp | Action::Open => {}
-            Action::Create | Action::Read => self.whole(Side::Both, &delta.after),
+            Action::Create | Action::Read => self.whole(&delta.after, &clear.after),
             // Its address says which object goes. What it holds is the state's, not the plan's.
             Action::Delete | Action::Forget => {}
             action => {
-                let [old, new] = [&delta.before, &delta.after].map(|value| {
-                    (self.builder.build(value, self.value_schema)).filter(|_| !value.is_null())
-                });
+                let [shown, clear] = [delta, clear].map(|delta| [&delta.before, &delta.after]);
+                let [old, new] = self.builder.build_sides(shown, clear, self.value_schema);
                 self.out.is_replaced = action.replaces();
                 self.out.changed(self.root, old.as_ref(), new.as_ref());
             }
@@ -90,7 +110,7 @@ impl<'d> Draft<'d> {
     }
 
     fn finish(self, action: &str, is_deposed: bool) -> Block {
-        let address = self.builder.filters.portable(self.builder.address);
+        let address = self.builder.filters.portable(self.address);
         // A deposed object's key is random.
         let suffix = if is_deposed { " (deposed)" } else { "" };
         let address = Some(address.trim()).filter(|text| !text.is_empty());
@@ -118,18 +138,33 @@ fn verb(action: Action) -> &'static str {
     }
 }
 
-fn change(change: &Change, prefix: &str, schemas: &Schemas, filters: &Filters) -> Option<Block> {
-    let is_kept = filters.keeps(&change.address)
-        || change.moved_from().is_some_and(|from| filters.keeps(from));
-    if !is_kept || change.is_routine() && prefix.is_empty() {
+fn change(
+    [change, clear]: [&Change; 2],
+    prefix: &str,
+    schemas: &Schemas,
+    filters: &Filters,
+) -> Option<Block> {
+    let addresses = [&*change.address, &*clear.address];
+    let old_addresses = [change, clear].into_iter().filter_map(Change::moved_from);
+    if change.is_routine() && prefix.is_empty()
+        || !filters.keeps(addresses.into_iter().chain(old_addresses))
+    {
         return None;
+    }
+    let mut judged = Vec::new();
+    if !filters.ignored.is_empty() && prefix != DRIFT {
+        judged.extend(
+            findings::judge(clear)
+                .into_iter()
+                .filter_map(|found| found.attribute),
+        );
     }
     let delta = &change.delta;
     let mut forcing: Vec<Path> = delta.replace_paths().collect();
     forcing.sort();
     forcing.dedup();
-    let mut draft = Draft::object(filters, &change.address, schemas.block(change.type_of()));
-    draft.builder.forcing = &forcing;
+    let mut draft = Draft::object(filters, addresses, schemas.block(change.type_of()));
+    (draft.builder.forcing, draft.builder.judged) = (&forcing, &judged);
     draft.provider(&change.provider);
     if delta.action == Action::Unrecognized {
         draft.fact("steps", &quoted(&delta.steps().join(", ")));
@@ -146,13 +181,22 @@ fn change(change: &Change, prefix: &str, schemas: &Schemas, filters: &Filters) -
     for path in &forcing {
         draft.fact("forces replacement", &path.to_string());
     }
-    draft.delta(delta);
+    draft.delta(delta, &clear.delta);
     let action = format!("{prefix}{}", verb(delta.action));
     Some(draft.finish(&action, change.deposed().is_some()))
 }
 
-fn invocation(call: &Invocation, action: &str, schemas: &Schemas, filters: &Filters) -> Block {
-    let mut draft = Draft::object(filters, &call.address, schemas.block(call.type_of()));
+fn invocation(
+    [call, clear]: [&Invocation; 2],
+    action: &str,
+    schemas: &Schemas,
+    filters: &Filters,
+) -> Block {
+    let mut draft = Draft::object(
+        filters,
+        [&call.address, &clear.address],
+        schemas.block(call.type_of()),
+    );
     draft.provider(&call.provider);
     if let Some(trigger) = &call.lifecycle_trigger {
         draft.fact(
@@ -165,42 +209,81 @@ fn invocation(call: &Invocation, action: &str, schemas: &Schemas, filters: &Filt
         );
         draft.fact("on failure", &trigger.on_failure);
     }
-    draft.whole(Side::Both, call.config.as_ref().unwrap_or(&Value::Null));
+    if let (Some(config), Some(clear)) = (&call.config, &clear.config) {
+        draft.whole(config, clear);
+    }
     draft.finish(action, false)
 }
 
-pub fn of_plan(plan: &Plan, filters: &Filters) -> Result<Vec<Block>> {
+fn invocations<'p, 'a>(
+    plan: &'p Plan<'a>,
+) -> impl Iterator<Item = (&'p Invocation<'a>, &'static str)> {
+    let deferred = plan
+        .deferred_invocations
+        .iter()
+        .map(|each| (&each.invocation, "deferred-invoke"));
+    plan.invocations
+        .iter()
+        .map(|call| (call, "invoke"))
+        .chain(deferred)
+}
+
+pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block>> {
     let (schemas, mut blocks) = (&*plan.origin.schemas, Vec::new());
     // Only a refresh-only plan applies its drift.
-    let drift = (plan.likely_mode() == PlanMode::RefreshOnly).then_some((&plan.drift, "drift-"));
-    for (list, prefix) in drift.into_iter().chain([(&plan.changes, "")]) {
+    let drift =
+        (plan.likely_mode() == PlanMode::RefreshOnly).then_some((&plan.drift, &clear.drift, DRIFT));
+    for (list, clear, prefix) in drift
+        .into_iter()
+        .chain([(&plan.changes, &clear.changes, "")])
+    {
         let found = crate::parallel::map(list.len(), |index| {
-            Ok(change(&list.get(index)?, prefix, schemas, filters))
+            let shown = list.get(index)?;
+            let original = (!filters.is_empty())
+                .then(|| clear.get(index))
+                .transpose()?;
+            let block = change(
+                [&shown, original.as_ref().unwrap_or(&shown)],
+                prefix,
+                schemas,
+                filters,
+            );
+            if block.is_none() && shown.address != clear.headings[index].address {
+                filters.has_unlisted_key.store(true, Ordering::Relaxed);
+            }
+            Ok(block)
         })?;
         blocks.extend(found.into_iter().flatten());
     }
-    for deferred in &plan.deferred {
-        blocks.extend(change(&deferred.change, "deferred-", schemas, filters));
+    for (shown, clear) in plan.deferred.iter().zip(&clear.deferred) {
+        blocks.extend(change(
+            [&shown.change, &clear.change],
+            "deferred-",
+            schemas,
+            filters,
+        ));
     }
-    let deferred = plan.deferred_invocations.iter();
-    let deferred = deferred.map(|each| (&each.invocation, "deferred-invoke"));
-    for (call, action) in (plan.invocations.iter().map(|call| (call, "invoke"))).chain(deferred) {
-        if filters.keeps(&call.address) {
-            blocks.push(invocation(call, action, schemas, filters));
+    for ((call, action), (clear, _)) in invocations(plan).zip(invocations(clear)) {
+        if filters.keeps([&*call.address, &*clear.address]) {
+            blocks.push(invocation([call, clear], action, schemas, filters));
         }
     }
-    for instance in plan.checks.iter().flat_map(|check| &check.instances) {
-        let address = &instance.address.text;
-        if matches!(&*instance.status, "fail" | "error") && filters.keeps(address) {
-            blocks.push(Draft::output(filters, address).finish("failed-check", false));
+    for (shown, clear) in plan.checks.iter().zip(&clear.checks) {
+        for (instance, clear) in shown.instances.iter().zip(&clear.instances) {
+            let address = &*instance.address.text;
+            if matches!(&*instance.status, "fail" | "error")
+                && filters.keeps([address, &clear.address.text])
+            {
+                blocks.push(Draft::output(filters, address).finish("failed-check", false));
+            }
         }
     }
     sort(&mut blocks);
-    for (name, delta) in plan.outputs() {
+    for ((name, delta), (_, clear)) in plan.outputs().zip(clear.outputs()) {
         let address = format!("output.{name}");
-        if !delta.action.is_idle() && filters.keeps(&address) {
+        if !delta.action.is_idle() && filters.keeps([&*address]) {
             let mut draft = Draft::output(filters, &address);
-            draft.delta(delta);
+            draft.delta(delta, clear);
             blocks.push(draft.finish(verb(delta.action), false));
         }
     }
@@ -210,18 +293,32 @@ pub fn of_plan(plan: &Plan, filters: &Filters) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-pub fn of_state(state: &State, is_of_test: bool, filters: &Filters) -> Result<Vec<Block>> {
+pub fn of_state(
+    state: &State,
+    clear: &State,
+    is_of_test: bool,
+    filters: &Filters,
+) -> Result<Vec<Block>> {
     let mut blocks = Vec::new();
+    let mut originals = clear
+        .resources()
+        .take(if filters.is_empty() { 0 } else { usize::MAX });
     for resource in state.resources() {
-        let mut resource = resource?;
-        if filters.keeps(&resource.address) {
+        let (mut resource, original) = (resource?, originals.next().transpose()?);
+        if filters.keeps(
+            original
+                .iter()
+                .chain([&resource])
+                .map(|each| &*each.address),
+        ) {
             let schema = state.origin.schemas.block(resource.type_of());
             if is_of_test {
                 super::generated::drop_computed(&mut resource, schema);
             }
-            let mut draft = Draft::object(filters, &resource.address, schema);
+            let clear = original.as_ref().unwrap_or(&resource);
+            let mut draft = Draft::object(filters, [&resource.address, &clear.address], schema);
             draft.provider(&resource.provider);
-            draft.whole(Side::Both, &resource.values);
+            draft.whole(&resource.values, &clear.values);
             let action = if resource.is_tainted {
                 "tainted"
             } else {
@@ -231,11 +328,11 @@ pub fn of_state(state: &State, is_of_test: bool, filters: &Filters) -> Result<Ve
         }
     }
     sort(&mut blocks);
-    for (name, output) in state.outputs() {
+    for ((name, output), (_, clear)) in state.outputs().zip(clear.outputs()) {
         let address = format!("output.{name}");
-        if filters.keeps(&address) {
+        if filters.keeps([&*address]) {
             let mut draft = Draft::output(filters, &address);
-            draft.whole(Side::Both, &output.value);
+            draft.whole(&output.value, &clear.value);
             blocks.push(draft.finish("has", false));
         }
     }

@@ -8,7 +8,7 @@ use owo_colors::{OwoColorize, Style};
 
 use super::align::align;
 use super::format::{Block, Line, Section, Side};
-use crate::text::visible;
+use crate::text::{count, visible};
 
 /// The result of checking a [`Snapshot`](super::Snapshot) against its file.
 ///
@@ -17,6 +17,9 @@ use crate::text::visible;
 #[must_use = "a snapshot that differs is not an error; ask `is_same`"]
 pub struct SnapshotDiff {
     rows: Vec<Row>,
+    /// How many of the file's lines hold a secret in clear.
+    pub(super) secrets: usize,
+    pub(super) warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,7 +32,16 @@ struct Row {
 impl SnapshotDiff {
     /// Whether the file matches.
     pub fn is_same(&self) -> bool {
-        self.rows.is_empty()
+        self.rows.is_empty() && self.secrets == 0
+    }
+
+    /// What the user should know of a file that matches, such as that `--update` would make it stricter.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.rows.len()
     }
 
     pub(super) fn between(stored: &[Section], actual: &[Section]) -> Self {
@@ -123,7 +135,7 @@ fn places(lines: &[Line]) -> Vec<(Place<'_>, Vec<&Line>)> {
 }
 
 /// Pairs the items that have one key, in the order of `new`. What only `old` has comes first.
-fn paired<'t, T, K: Eq + Hash>(
+pub(super) fn paired<'t, T, K: Eq + Hash>(
     old: &'t [T],
     new: &'t [T],
     key: impl Fn(&'t T) -> K,
@@ -159,6 +171,13 @@ impl Display for SnapshotDiff {
             };
             let margin = "  ".repeat(*depth);
             writeln!(out, "{margin}{} {}", sign.style(style), visible(text))?;
+        }
+        if self.secrets > 0 {
+            let lines = count(self.secrets, "line");
+            writeln!(
+                out,
+                "\nIn {lines}, the file holds in clear what is now hidden as a secret. --update takes that out of the file,\nbut not out of its history, so change any such secret that is still in use."
+            )?;
         }
         Ok(())
     }

@@ -3,20 +3,32 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::format::{Block, Section};
 use super::tree::quoted;
 use crate::analysis::edits::Globs;
 use crate::host::file;
+use crate::redact::Redactor;
 
 pub struct Filters {
     pub ignored: Globs,
+    /// If not, `ignored` sees only redacted values, as it did when some stored files were written.
+    pub ignores_by_clear_values: bool,
+    /// Redaction changed a value or an address that `ignored` was tried on.
+    pub has_hidden_from_globs: AtomicBool,
+    /// An instance with a secret key has no block, so only its number tells such keys apart.
+    pub has_unlisted_key: AtomicBool,
+    /// That of the document whose blocks are being made.
+    pub redactor: Arc<Redactor>,
     /// A value was written as withheld, which the user must be told.
     pub has_met_withheld: AtomicBool,
     /// What providers made up in a stream of test runs.
     pub generated: Option<aho_corasick::AhoCorasick>,
     addresses: Globs,
+    /// For each of `addresses`, whether it has kept a block.
+    pub has_kept: Vec<AtomicBool>,
     /// The spellings of the working directory, the longest first.
     directories: Vec<String>,
 }
@@ -37,14 +49,28 @@ impl Filters {
         Self {
             ignored: Globs::new(ignore),
             addresses: Globs::new(addresses),
+            has_kept: addresses.iter().map(|_| false.into()).collect(),
+            ignores_by_clear_values: true,
+            has_hidden_from_globs: false.into(),
+            has_unlisted_key: false.into(),
+            redactor: Arc::default(),
             has_met_withheld: false.into(),
             generated: None,
             directories,
         }
     }
 
-    pub fn keeps(&self, address: &str) -> bool {
-        self.addresses.is_empty() || self.addresses.cover(address)
+    pub fn is_empty(&self) -> bool {
+        self.ignored.is_empty() && self.addresses.is_empty()
+    }
+
+    /// Whether to keep a block, given its addresses: clear and redacted, new and old.
+    pub fn keeps<'t>(&self, addresses: impl IntoIterator<Item = &'t str>) -> bool {
+        let globs = addresses
+            .into_iter()
+            .flat_map(|address| self.addresses.matching(address));
+        let globs = globs.inspect(|&glob| self.has_kept[glob].store(true, Ordering::Relaxed));
+        self.addresses.is_empty() || globs.count() > 0
     }
 
     /// The text with a label in place of the working directory, and of each generated value.

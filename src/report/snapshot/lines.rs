@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::align::align;
 use super::format::{Line, Side};
-use super::tree::{Node, UNKNOWN};
+use super::tree::{Tree, UNKNOWN};
 use crate::report::review::natural;
 
 #[derive(Default)]
@@ -24,59 +24,59 @@ impl Lines {
         });
     }
 
-    pub fn whole(&mut self, side: Side, path: &str, node: &Node) {
+    pub fn whole(&mut self, side: Side, path: &str, tree: &Tree) {
         let start = self.lines.len();
-        match node {
-            Node::Leaf(value) => self.push(side, path, value),
-            Node::Computed { .. } => return,
-            Node::Members(members) => {
+        match tree {
+            Tree::Leaf(value) => self.push(side, path, value),
+            Tree::Computed { .. } => return,
+            Tree::Members(members) => {
                 for key in keys([members, members]) {
                     self.whole(side, &format!("{path}{key}"), &members[key]);
                 }
             }
-            Node::List(items) | Node::Set(items) | Node::Text(items) => {
+            Tree::List(items) | Tree::Set(items) | Tree::Text(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.whole(side, &item_path(path, node, index, false), item);
+                    self.whole(side, &item_path(path, tree, index, false), item);
                 }
             }
         }
         if self.lines.len() == start && !path.is_empty() {
-            let is_object = matches!(node, Node::Members(_));
+            let is_object = matches!(tree, Tree::Members(_));
             self.push(side, path, if is_object { "{}" } else { "[]" });
         }
     }
 
-    pub fn changed(&mut self, path: &str, old: Option<&Node>, new: Option<&Node>) {
+    pub fn changed(&mut self, path: &str, old: Option<&Tree>, new: Option<&Tree>) {
         self.pair(path, old, new, false);
     }
 
     /// `is_element`: only its unchanged scalars tell which of several elements this is.
-    fn pair(&mut self, path: &str, old: Option<&Node>, new: Option<&Node>, is_element: bool) {
+    fn pair(&mut self, path: &str, old: Option<&Tree>, new: Option<&Tree>, is_element: bool) {
         match (old, new) {
             (Some(old), Some(new)) if old == new => {
                 if self.is_replaced {
                     self.whole(Side::Both, path, new);
                 }
             }
-            (Some(old), Some(Node::Computed { is_settable: true })) if !self.is_replaced => {
+            (Some(old), Some(Tree::Computed { is_settable: true })) if !self.is_replaced => {
                 self.whole(Side::Before, path, old);
                 self.push(Side::After, path, UNKNOWN);
             }
-            (_, Some(Node::Computed { .. })) => {}
-            (Some(Node::Members(old)), Some(Node::Members(new))) => {
+            (_, Some(Tree::Computed { .. })) => {}
+            (Some(Tree::Members(old)), Some(Tree::Members(new))) => {
                 for key in keys([old, new]) {
                     let (path, old, new) = (format!("{path}{key}"), old.get(key), new.get(key));
                     match new {
-                        Some(Node::Leaf(value)) if is_element && old == new => {
+                        Some(Tree::Leaf(value)) if is_element && old == new => {
                             self.push(Side::Both, &path, value);
                         }
                         _ => self.changed(&path, old, new),
                     }
                 }
             }
-            (Some(Node::List(old)), Some(kind @ Node::List(new)))
-            | (Some(Node::Set(old)), Some(kind @ Node::Set(new)))
-            | (Some(Node::Text(old)), Some(kind @ Node::Text(new))) => {
+            (Some(Tree::List(old)), Some(kind @ Tree::List(new)))
+            | (Some(Tree::Set(old)), Some(kind @ Tree::Set(new)))
+            | (Some(Tree::Text(old)), Some(kind @ Tree::Text(new))) => {
                 let is_element = old.len().max(new.len()) > 1;
                 for (i, j) in align(old, new) {
                     let index = j.or(i).unwrap_or_default();
@@ -85,9 +85,9 @@ impl Lines {
                 }
             }
             _ => {
-                for (side, node) in [(Side::Before, old), (Side::After, new)] {
-                    if let Some(node) = node {
-                        self.whole(side, path, node);
+                for (side, tree) in [(Side::Before, old), (Side::After, new)] {
+                    if let Some(tree) = tree {
+                        self.whole(side, path, tree);
                     }
                 }
             }
@@ -95,7 +95,7 @@ impl Lines {
     }
 }
 
-fn keys(sides: [&BTreeMap<String, Node>; 2]) -> Vec<&String> {
+fn keys(sides: [&BTreeMap<String, Tree>; 2]) -> Vec<&String> {
     let keys: BTreeSet<_> = sides.into_iter().flat_map(BTreeMap::keys).collect();
     let mut keys = Vec::from_iter(keys);
     keys.sort_by(|a, b| natural::order(a, b));
@@ -103,11 +103,11 @@ fn keys(sides: [&BTreeMap<String, Node>; 2]) -> Vec<&String> {
 }
 
 /// Positions are left out where the order says as much, so that one more item is one more line.
-fn item_path(path: &str, collection: &Node, index: usize, is_excerpt: bool) -> String {
+fn item_path(path: &str, collection: &Tree, index: usize, is_excerpt: bool) -> String {
     match collection {
-        Node::Set(_) => format!("{path}[*]"),
-        Node::Text(_) if is_excerpt => format!("{path}(line {})", index + 1),
-        Node::Text(_) => format!("{path}(line)"),
+        Tree::Set(_) => format!("{path}[*]"),
+        Tree::Text(_) if is_excerpt => format!("{path}(line {})", index + 1),
+        Tree::Text(_) => format!("{path}(line)"),
         _ => format!("{path}[{index}]"),
     }
 }

@@ -1,7 +1,8 @@
 //! Golden files: what a plan does, or a state holds, as text that outlasts an upgrade.
 //!
 //! `tree` gives a value one spelling, `lines` flattens it, `blocks` does that for a whole document,
-//! `format` writes and reads the file, and `differences` compares two.
+//! `format` writes and reads the file, and `differences` compares two. `stored` allows for a file
+//! that hides more or less than we would.
 
 mod align;
 pub mod blocks;
@@ -10,10 +11,12 @@ pub mod filters;
 pub mod format;
 pub mod generated;
 mod lines;
+mod stored;
 mod tree;
 
 use std::fmt::{self, Debug, Display, Formatter};
 use std::path::Path;
+use std::sync::Arc;
 
 pub use differences::SnapshotDiff;
 use filters::Filters;
@@ -21,6 +24,7 @@ use format::Section;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::file;
+use crate::redact::Redactor;
 use crate::text;
 
 /// What a [`Snapshot`] keeps. [`Options::ignore`](crate::Options::ignore) applies too.
@@ -48,6 +52,12 @@ pub struct SnapshotOptions {
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) sections: Vec<Section>,
+    /// The same with plain words hidden too, as some stored files have it. `None` if nothing would differ.
+    pub(crate) with_words_hidden: Option<Vec<Section>>,
+    /// Whether a secret key is still told from the others if its number shifts.
+    pub(crate) renumbers_keys: bool,
+    /// To keep a stored file's secrets out of a mismatch.
+    pub(crate) redactors: Vec<Arc<Redactor>>,
     pub(crate) warnings: Vec<String>,
     pub(crate) max_size: u64,
 }
@@ -66,15 +76,34 @@ impl Snapshot {
                     "there is no snapshot here yet; `tfjson snapshot --update PLAN FILE` makes it";
                 Error::new(ErrorKind::Io, advice)
             })?;
-            Ok(SnapshotDiff::between(
-                &format::read(&stored)?,
-                &self.sections,
-            ))
+            Ok(self.compare(format::read(&stored)?, file))
         };
         compare().map_err(|error: Error| error.in_file(file.display()))
     }
 
-    /// Writes the golden file, by rename, unless it matches already. Returns whether it wrote.
+    fn compare(&self, mut stored: Vec<Section>, file: &Path) -> SnapshotDiff {
+        let mut found = SnapshotDiff::default();
+        if stored == self.sections {
+            return found;
+        }
+        let forms = || std::iter::once(&self.sections).chain(&self.with_words_hidden);
+        let renumbered = stored::renumbered(&stored, self.renumbers_keys);
+        if forms().any(|form| stored::renumbered(form, self.renumbers_keys) == renumbered) {
+            found.warnings.push(format!(
+                "{} matches, but hides values that are now shown, or numbers its labels another way; --update makes it stricter",
+                text::visible(&file.display().to_string())
+            ));
+            return found;
+        }
+        let nearest = forms().min_by_key(|form| SnapshotDiff::between(&stored, form).len());
+        let nearest = nearest.unwrap_or(&self.sections);
+        let secrets = stored::conceal(&mut stored, nearest, &self.redactors);
+        found = SnapshotDiff::between(&stored, nearest);
+        found.secrets = secrets;
+        found
+    }
+
+    /// Writes the golden file, by rename, unless it has these lines already. Returns whether it wrote.
     ///
     /// # Errors
     ///
