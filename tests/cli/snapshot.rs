@@ -339,3 +339,167 @@ fn several_documents_are_numbered_and_not_named_by_their_file() {
     let titles: Vec<_> = text.lines().filter(|line| line.starts_with("==")).collect();
     assert_eq!(titles, ["== plan 1", "== plan 2"]);
 }
+
+/// Release 0.1.0 wrote the `.snap` files there. Never write them anew.
+fn stored() -> Sandbox {
+    Sandbox::with_fixture("snapshot/stored")
+}
+
+#[test]
+fn a_file_that_hides_words_matches_until_it_is_updated() {
+    let sandbox = stored();
+    let run = sandbox.run("snapshot words.json words.snap");
+    assert!(
+        run.code == 0 && run.stderr.contains("--update makes it stricter"),
+        "{run:?}"
+    );
+
+    let plan = sandbox.read("words.json");
+    for (old, new) in [
+        ("\"replicas\": 3", "\"replicas\": 4"),
+        ("example.com", "example.org"),
+        ("\"a\": \"acme-shop-prod\"", "\"a\": \"acme-shop-test\""),
+        ("\"a\": \"acme-shop-prod\"", "\"a\": \"billing-api\""),
+        ("\"b\": \"CANARY-x7Kq92mZ\"", "\"b\": \"guest\""),
+    ] {
+        sandbox.write("changed.json", plan.replace(old, new));
+        let run = sandbox.run("snapshot changed.json words.snap");
+        assert!(run.code == 2 && !has_canary(&run.stdout), "{new}: {run:?}");
+    }
+
+    assert_eq!(
+        sandbox.run("snapshot words.json words.snap --update").code,
+        0
+    );
+    let text = sandbox.read("words.snap");
+    assert!(
+        text.contains("input.a = \"acme-shop-prod\"") && text.contains("+ is_public = true"),
+        "{text}"
+    );
+    let run = sandbox.run("snapshot words.json words.snap");
+    assert!(run.code == 0 && !run.stderr.contains("stricter"), "{run:?}");
+}
+
+#[test]
+fn a_file_that_holds_a_secret_fails_and_the_secret_is_not_printed() {
+    let sandbox = stored();
+    let plan = sandbox.read("credentials.json");
+    assert!(has_canary(&sandbox.read("credentials.snap")));
+    for plan in [
+        plan.replace("CANARYq8", "CANARYa1"),
+        plan.replace("app", "other"),
+        plan,
+    ] {
+        sandbox.write("a.json", plan);
+        let run = sandbox.run("snapshot a.json credentials.snap");
+        assert!(
+            run.code == 2 && run.stdout.contains("holds in clear"),
+            "{run:?}"
+        );
+        assert!(!has_canary(&format!("{run:?}")), "{run:?}");
+    }
+}
+
+/// A plan's JSON with one update, whose mask is the same before and after.
+fn update_of(address: &str, before: Value, after: Value, mask: &Value) -> String {
+    let change = json!({
+        "address": address, "mode": "managed", "type": address.split('.').next(), "name": "a",
+        "provider_name": "registry.terraform.io/hashicorp/aws",
+        "change": {"actions": ["update"], "before": before, "after": after, "before_sensitive": mask, "after_sensitive": mask},
+    });
+    json!({"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "resource_changes": [change]})
+        .to_string()
+}
+
+#[test]
+fn a_value_that_becomes_sensitive_is_not_printed_from_the_file() {
+    let sandbox = Sandbox::new();
+    for (file, mask) in [("a.json", json!({})), ("b.json", json!({"tags": true}))] {
+        let after = json!({"tags": {"pin": "4711"}});
+        sandbox.write(file, update_of("aws_vpc.a", json!({}), after, &mask));
+    }
+    sandbox.run("snapshot a.json s --update --trust-marks");
+    let run = sandbox.run("snapshot b.json s --trust-marks");
+    assert!(
+        run.code == 2 && !run.stdout.contains("4711") && !run.stdout.contains("pin"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_attribute_of_a_finding_is_never_ignored() {
+    let sandbox = Sandbox::new();
+    let group = |range| json!({"ingress": [{"from_port": 22, "to_port": 22, "protocol": "tcp", "cidr_blocks": [range]}]});
+    for mask in [json!({}), json!({"ingress": true})] {
+        for (file, range) in [
+            ("a", "10.1.0.0/16"),
+            ("b", "10.2.0.0/16"),
+            ("open", "0.0.0.0/0"),
+        ] {
+            sandbox.write(
+                file,
+                update_of(
+                    "aws_security_group.a",
+                    group("10.0.0.0/8"),
+                    group(range),
+                    &mask,
+                ),
+            );
+        }
+        let codes = [
+            "snapshot a s --update",
+            "snapshot b s",
+            "snapshot open s",
+            "diff a b",
+            "diff a open",
+        ]
+        .map(|words| sandbox.run(&format!("{words} --ignore *.ingress")).code);
+        assert_eq!(codes, [0, 0, 2, 0, 2], "{mask}");
+    }
+}
+
+#[cfg(feature = "bundle")]
+#[test]
+fn globs_see_through_redaction() {
+    let sandbox = Sandbox::new();
+    let address = r#"aws_security_group.a["CANARY-k3y9"]"#;
+    let group = |release, range, owner| {
+        let rule = |name, range| json!({"description": name, "from_port": 443, "to_port": 443, "protocol": "tcp", "cidr_blocks": [range]});
+        json!({"name": "CANARY-k3y9", "tags": {"Release": release, "Owner": owner}, "ingress": [rule("db", "10.0.0.0/8"), rule("web", range)]})
+    };
+    let globs = r#"--ignore *["CANARY-*"].tags.Release --ignore *.ingress[web].cidr_blocks"#;
+    for mask in [
+        json!({}),
+        json!({"name": true}),
+        json!({"name": true, "tags": true}),
+        json!({"ingress": true}),
+    ] {
+        let old = group("1", "10.1.0.0/16", "x");
+        for (file, new) in [
+            ("a", old.clone()),
+            ("b", group("2", "10.2.0.0/16", "x")),
+            ("c", group("2", "10.1.0.0/16", "y")),
+        ] {
+            sandbox.write(file, update_of(address, old.clone(), new, &mask));
+        }
+        let codes = [
+            "diff a b",
+            "diff a c",
+            "snapshot a s --update",
+            "snapshot b s",
+            "snapshot c s",
+        ]
+        .map(|words| sandbox.run(&format!("{words} {globs}")).code);
+        assert_eq!(codes, [0, 2, 0, 0, 2], "{mask}");
+        assert_eq!(
+            sandbox
+                .run(r#"snapshot c s --update --address *["CANARY-*"]"#)
+                .code,
+            0
+        );
+        assert!(
+            sandbox.read("s").contains("update aws_security_group.a["),
+            "{mask}"
+        );
+    }
+}
