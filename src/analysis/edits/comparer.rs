@@ -127,7 +127,7 @@ impl Comparer<'_> {
             _ if before == after && inside.is_vacant(after) => {}
             _ => inside.compare(before, after, out),
         }
-        // A replacement is never left without its cause, even if nothing there differs.
+        // An attribute that forces replacement is listed even if it doesn't change.
         if !inside.forcing.is_empty() && !forcing::mark(&mut out[start..]) {
             out.truncate(start);
             out.push(Edit {

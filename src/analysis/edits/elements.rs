@@ -31,7 +31,7 @@ impl Comparer<'_> {
                 .or(is_own_label.then_some(Label::Value));
             Segment::Element(Element {
                 index,
-                // A listing of everything has to give the order too.
+                // With unchanged elements listed, the index shows their order.
                 is_positional: label.is_none() || is_ordered && self.lists_unchanged(),
                 label,
             })

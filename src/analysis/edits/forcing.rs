@@ -72,7 +72,7 @@ impl<'p> Forcing<'p> {
 }
 
 /// Marks the edits under a path that forces replacement, unless a longer path has marked some.
-/// Only the weightiest are marked. Returns whether any edit is.
+/// Only those of the highest [`Weight`] are marked. Returns whether any edit is.
 pub fn mark(edits: &mut [Edit]) -> bool {
     if edits.iter().any(|edit| edit.forces_replacement) {
         return true;
@@ -96,7 +96,7 @@ enum Weight {
 }
 
 fn weight(edit: &Edit) -> Option<Weight> {
-    // The walk has not ended, so the innermost segment is the first.
+    // Paths are still reversed here, so the innermost segment is the first.
     let is_default = |value: &Value| match edit.path.0.first() {
         Some(Segment::Name(name)) => match (&**name, value) {
             (_, Value::Bool(false) | Value::Int(0)) | ("essential", Value::Bool(true)) => true,

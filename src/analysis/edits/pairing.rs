@@ -22,12 +22,19 @@ pub fn pair_elements<'v, 'a>(
     before: &'v [Value<'a>],
     after: &'v [Value<'a>],
 ) -> Vec<(Option<&'v Value<'a>>, Option<&'v Value<'a>>)> {
-    let pairs = Pairs::of_collections(before, after, &Labeller::choose(before, after), false);
-    let removed = pairs.removed().map(|old| (Some(&before[old]), None));
-    let others = pairs.old_of.iter().zip(after);
-    removed
-        .chain(others.map(|(old, new)| (old.map(|old| &before[old]), Some(new))))
-        .collect()
+    Pairs::of_collections(before, after, &Labeller::choose(before, after), false)
+        .rows(before, after)
+}
+
+/// The same for any items: those with equal keys are paired, in their order.
+pub fn pair_by_key<'t, T, K: Eq + Hash>(
+    before: &'t [T],
+    after: &'t [T],
+    key: impl Fn(&'t T) -> K,
+) -> Vec<(Option<&'t T>, Option<&'t T>)> {
+    let mut pairs = Pairs::none(before.len(), after.len());
+    pairs.by_key(before, after, |item| Some(key(item)));
+    pairs.rows(before, after)
 }
 
 /// For each new element, its old one.
@@ -37,6 +44,26 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    pub fn none(before: usize, after: usize) -> Self {
+        Self {
+            old_of: vec![None; after],
+            is_kept: vec![false; before],
+        }
+    }
+
+    /// What is only in `before`, then each item of `after` with its counterpart.
+    pub fn rows<'t, T>(
+        &self,
+        before: &'t [T],
+        after: &'t [T],
+    ) -> Vec<(Option<&'t T>, Option<&'t T>)> {
+        let removed = self.removed().map(|old| (Some(&before[old]), None));
+        let others = self.old_of.iter().zip(after);
+        removed
+            .chain(others.map(|(old, new)| (old.map(|old| &before[old]), Some(new))))
+            .collect()
+    }
+
     /// Pairs equal elements, then those that take each other's place.
     pub fn of_scalars(before: &[Value], after: &[Value], is_ordered: bool) -> Self {
         let mut pairs = Self::equal(before, after, is_ordered);
@@ -68,30 +95,21 @@ impl Pairs {
         }
         let mut pairs = Self::equal(before, after, is_ordered);
         if labeller.is_identity {
-            pairs.by_key(
-                |old| labeller.of(&before[old]),
-                |new| labeller.of(&after[new]),
-            );
+            pairs.by_key(before, after, |element| labeller.of(element));
         }
         pairs.by_similarity(before, after, if labeller.is_identity { 0.75 } else { 0.5 });
         // The labeller uses an identifier only if every element has its own.
-        pairs.by_key(
-            |old| identifier(&before[old]),
-            |new| identifier(&after[new]),
-        );
+        pairs.by_key(before, after, identifier);
         pairs
     }
 
     /// In a list, the copies of a repeated element are paired so that few of them move.
     fn equal(before: &[Value], after: &[Value], is_ordered: bool) -> Self {
-        let mut pairs = Self {
-            old_of: vec![None; after.len()],
-            is_kept: vec![false; before.len()],
-        };
+        let mut pairs = Self::none(before.len(), after.len());
         if is_ordered {
             pairs.by_alignment(before, after);
         }
-        pairs.by_key(|old| Some(&before[old]), |new| Some(&after[new]));
+        pairs.by_key(before, after, Some);
         pairs
     }
 
@@ -196,17 +214,22 @@ impl Pairs {
         (self.old_of[new], self.is_kept[old]) = (Some(old), true);
     }
 
-    fn by_key<K: Hash + Eq>(
+    /// Pairs the items that are left and have equal keys, in their order.
+    pub fn by_key<'t, T, K: Hash + Eq>(
         &mut self,
-        old_key: impl Fn(usize) -> Option<K>,
-        new_key: impl Fn(usize) -> Option<K>,
+        before: &'t [T],
+        after: &'t [T],
+        key: impl Fn(&'t T) -> Option<K>,
     ) {
         let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::default();
-        for (key, old) in self.removed().filter_map(|old| Some((old_key(old)?, old))) {
+        for (key, old) in self
+            .removed()
+            .filter_map(|old| Some((key(&before[old])?, old)))
+        {
             waiting.entry(key).or_default().push_back(old);
         }
         for new in self.added().collect::<Vec<_>>() {
-            if let Some(old) = new_key(new).and_then(|key| waiting.get_mut(&key)?.pop_front()) {
+            if let Some(old) = key(&after[new]).and_then(|key| waiting.get_mut(&key)?.pop_front()) {
                 self.join(old, new);
             }
         }

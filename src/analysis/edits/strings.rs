@@ -93,7 +93,7 @@ impl Comparer<'_> {
         if from != to {
             out.push(changed(before, after).noted(Note::Repacked { from, to }));
         } else if old == new {
-            // A reader takes only one of base64's two alphabets.
+            // Going from standard to URL-safe base64 is a real change: a decoder takes only one.
             if before.contains(['-', '_']) != after.contains(['-', '_']) {
                 return None;
             }
@@ -107,7 +107,7 @@ impl Comparer<'_> {
         Some(())
     }
 
-    /// Whatever the decoded documents would not show is left to a comparison of the texts.
+    /// Also `None` if they differ in what decoding loses, such as a comment. The texts are compared then.
     fn yaml(&self, before: &str, after: &str, out: &mut Vec<Edit>) -> Option<()> {
         let read = |text| WrittenYaml::read(text).filter(|found| self.layer.admits(&found.value));
         let (old, new) = (read(before)?, read(after)?);

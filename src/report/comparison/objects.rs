@@ -1,10 +1,10 @@
 //! Finds which object of one state is which of another.
 
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::hash::Hash;
+use std::collections::HashSet;
 
 use super::against_redacted::{self, AgainstRedacted};
 use super::states::StateSide;
+use crate::analysis::edits::Pairs;
 use crate::error::{Error, Result};
 use crate::model::{Resource, State};
 use crate::parallel;
@@ -69,51 +69,19 @@ pub fn pair<'o, 'a>(
     [a, b]: &'o [Vec<Object<'a>>; 2],
     is_one_redacted: bool,
 ) -> Vec<[Option<&'o Object<'a>>; 2]> {
-    let mut pairing = Pairing {
-        left: [a.iter().collect(), b.iter().collect()],
-        pairs: Vec::new(),
-    };
-    pairing.by(|object| Some((&object.place, object.id()?)));
-    pairing.by(|object| Some((&object.place, object.contents(is_one_redacted))));
+    let mut pairing = Pairs::none(a.len(), b.len());
+    pairing.by_key(a, b, |object| Some((&object.place, object.id()?)));
+    pairing.by_key(a, b, |object| {
+        Some((&object.place, object.contents(is_one_redacted)))
+    });
     // Pairing by address alone comes last: when `a[0]` is removed, `a[1]` takes its address.
-    pairing.by(|object| {
+    pairing.by_key(a, b, |object| {
         let contents = object.contents(is_one_redacted);
         (!contents.is_blank()).then(|| (object.kind(), contents))
     });
-    pairing.by(|object| Some((object.kind(), object.id()?)));
-    pairing.by(|object| Some(&object.place));
-    let Pairing {
-        left: [a, b],
-        mut pairs,
-    } = pairing;
-    pairs.extend(a.into_iter().map(|object| [Some(object), None]));
-    pairs.extend(b.into_iter().map(|object| [None, Some(object)]));
+    pairing.by_key(a, b, |object| Some((object.kind(), object.id()?)));
+    pairing.by_key(a, b, |object| Some(&object.place));
+    let mut pairs = Vec::from_iter(pairing.rows(a, b).into_iter().map(<[_; 2]>::from));
     pairs.sort_by_key(|[a, b]| (b.or(*a).map(|object| &object.place), b.is_some()));
     pairs
-}
-
-struct Pairing<'o, 'a> {
-    left: [Vec<&'o Object<'a>>; 2],
-    pairs: Vec<[Option<&'o Object<'a>>; 2]>,
-}
-
-impl<'o, 'a> Pairing<'o, 'a> {
-    /// Pairs the objects that are left and have equal keys, in their order.
-    fn by<K: Eq + Hash>(&mut self, key: impl Fn(&'o Object<'a>) -> Option<K>) {
-        let [a, b] = &mut self.left;
-        let mut waiting = HashMap::<_, VecDeque<_>>::new();
-        for (index, object) in a.iter().enumerate() {
-            if let Some(key) = key(object) {
-                waiting.entry(key).or_default().push_back(index);
-            }
-        }
-        let mut unpaired: Vec<_> = a.drain(..).map(Some).collect();
-        b.retain(|&object| {
-            let twin = key(object).and_then(|key| waiting.get_mut(&key)?.pop_front());
-            let pair = twin.map(|index| [unpaired[index].take(), Some(object)]);
-            self.pairs.extend(pair);
-            twin.is_none()
-        });
-        a.extend(unpaired.into_iter().flatten());
-    }
 }

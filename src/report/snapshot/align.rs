@@ -1,11 +1,12 @@
-//! Lines up two sequences in linear time. Stored files depend on the result, so no crate decides it.
+//! Lines up two lists in linear time. The result decides which lines a stored file has, so it is
+//! part of the format and can't follow the pairing in `edits`.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
-/// Every index of each side, in order. Two items share a row if they are equal, or if each is
-/// one too many for the rest of the other side.
+/// Every index of each side, in order. Two items share a row if they are equal, or if the old
+/// one is being removed just where the new one is being added.
 pub fn align<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<(Option<usize>, Option<usize>)> {
     let mut left = HashMap::<&T, [usize; 2]>::default();
     for (side, items) in [old, new].into_iter().enumerate() {

@@ -73,7 +73,8 @@ impl<'d> Draft<'d> {
         }
     }
 
-    /// A type's name implies a provider of HashiCorp's. The host differs between the products.
+    /// Leaves out the registry's host, which differs between Terraform and OpenTofu, and HashiCorp's
+    /// providers, which the type's name implies.
     fn provider(&mut self, source: &str) {
         let name = source.split_once('/').map_or("", |(_, name)| name);
         if !name.starts_with("hashicorp/") && !name.starts_with("builtin/") {
@@ -98,7 +99,7 @@ impl<'d> Draft<'d> {
         match delta.action {
             Action::NoOp | Action::Open => {}
             Action::Create | Action::Read => self.whole(&delta.after, &clear.after),
-            // Its address says which object goes. What it holds is the state's, not the plan's.
+            // The old values come from the state, and differ between runs of one configuration.
             Action::Delete | Action::Forget => {}
             action => {
                 let [shown, clear] = [delta, clear].map(|delta| [&delta.before, &delta.after]);
@@ -132,7 +133,7 @@ fn verb(action: Action) -> &'static str {
         Action::Forget => "forget",
         Action::DeleteThenCreate => "destroy-then-create",
         Action::CreateThenDelete => "create-then-destroy",
-        // The products name one thing in two orders.
+        // Terraform and OpenTofu print this action's steps in opposite orders.
         Action::CreateThenForget | Action::ForgetThenCreate => "create-and-forget",
         Action::Unrecognized => "unrecognized",
     }

@@ -1,13 +1,13 @@
 //! How a snapshot differs from the stored one, in the style of `review`.
 
 use std::fmt::{self, Display, Formatter};
-use std::hash::Hash;
 
 use foldhash::HashMap;
 use owo_colors::{OwoColorize, Style};
 
 use super::align::align;
 use super::format::{Block, Line, Section, Side};
+use crate::analysis::edits::pair_by_key;
 use crate::text::{count, visible};
 
 /// The result of checking a [`Snapshot`](super::Snapshot) against its file.
@@ -46,13 +46,13 @@ impl SnapshotDiff {
 
     pub(super) fn between(stored: &[Section], actual: &[Section]) -> Self {
         let mut found = Self::default();
-        for (old, new) in paired(stored, actual, |section| &section.title) {
+        for (old, new) in pair_by_key(stored, actual, |section| &section.title) {
             let (Some(section), true) = (new.or(old), old != new) else {
                 continue;
             };
             found.add(0, sign(old, new), format!("== {}", section.title));
             let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.blocks));
-            for (old, new) in paired(old, new, |block| &block.address) {
+            for (old, new) in pair_by_key(old, new, |block| &block.address) {
                 found.block(old, new);
             }
         }
@@ -84,7 +84,7 @@ impl SnapshotDiff {
             );
         }
         let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.lines));
-        for (old, new) in paired(&places(old), &places(new), |place| place.0) {
+        for (old, new) in pair_by_key(&places(old), &places(new), |place| place.0) {
             let [old, new] = [old, new].map(|side| side.map_or(&[][..], |side| &side.1));
             for (i, j) in align(old, new) {
                 self.line(i.map(|i| old[i]), j.map(|j| new[j]));
@@ -132,24 +132,6 @@ fn places(lines: &[Line]) -> Vec<(Place<'_>, Vec<&Line>)> {
         places[index].1.push(line);
     }
     places
-}
-
-/// Pairs the items that have one key, in the order of `new`. What only `old` has comes first.
-pub(super) fn paired<'t, T, K: Eq + Hash>(
-    old: &'t [T],
-    new: &'t [T],
-    key: impl Fn(&'t T) -> K,
-) -> Vec<(Option<&'t T>, Option<&'t T>)> {
-    let mut waiting = HashMap::<K, Vec<usize>>::default();
-    for (index, item) in old.iter().enumerate().rev() {
-        waiting.entry(key(item)).or_default().push(index);
-    }
-    let mut twin = |item| Some(&old[waiting.get_mut(&key(item))?.pop()?]);
-    let pairs: Vec<_> = new.iter().map(|item| (twin(item), Some(item))).collect();
-    let mut gone: Vec<_> = waiting.into_values().flatten().collect();
-    gone.sort_unstable();
-    let gone = gone.into_iter().map(|index| (Some(&old[index]), None));
-    gone.chain(pairs).collect()
 }
 
 fn sign<T>(old: Option<T>, new: Option<T>) -> char {

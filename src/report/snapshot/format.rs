@@ -35,7 +35,7 @@ pub struct Line {
 pub enum Side {
     Before,
     After,
-    /// Also for a value of a state or of a new object, which has nothing to be told apart from.
+    /// Unchanged, or a value of a state or of a new object.
     Both,
 }
 

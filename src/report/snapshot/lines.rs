@@ -50,7 +50,8 @@ impl Lines {
         self.pair(path, old, new, false);
     }
 
-    /// `is_element`: only its unchanged scalars tell which of several elements this is.
+    /// An element among others (`is_element`) keeps its unchanged scalars, such as its name, so that
+    /// a reader can tell which one changes.
     fn pair(&mut self, path: &str, old: Option<&Tree>, new: Option<&Tree>, is_element: bool) {
         match (old, new) {
             (Some(old), Some(new)) if old == new => {
@@ -102,7 +103,7 @@ fn keys(sides: [&BTreeMap<String, Tree>; 2]) -> Vec<&String> {
     keys
 }
 
-/// Positions are left out where the order says as much, so that one more item is one more line.
+/// A set's items and a whole text's lines have no positions, so adding one doesn't renumber the rest.
 fn item_path(path: &str, collection: &Tree, index: usize, is_excerpt: bool) -> String {
     match collection {
         Tree::Set(_) => format!("{path}[*]"),

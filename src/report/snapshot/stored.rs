@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use regex_lite::{Captures, Regex};
 use wildmatch::WildMatch;
 
-use super::differences::paired;
 use super::format::{Block, Line, Section};
 use super::tree::UNKNOWN;
+use crate::analysis::edits::pair_by_key;
 use crate::model::Delta;
 use crate::redact::Redactor;
 use crate::value::{Value, quote};
@@ -95,7 +95,7 @@ pub fn conceal(stored: &mut [Section], actual: &[Section], redactors: &[Arc<Reda
     for section in stored {
         let twin = actual.iter().find(|twin| twin.title == section.title);
         let blocks = twin.map_or(&[][..], |twin| &twin.blocks);
-        let pairs = paired(blocks, &section.blocks, |block| &block.address).into_iter();
+        let pairs = pair_by_key(blocks, &section.blocks, |block| &block.address).into_iter();
         let concealed = pairs.filter_map(|(new, old)| {
             let mut block = old?.clone();
             if new != old {

@@ -321,7 +321,7 @@ fn may_compute(value_schema: ValueSchema, name: &str) -> bool {
     }
 }
 
-/// The order of a set must not depend on what is never written.
+/// The sort key of a set's element. Computed members are not written, so they must not decide the order.
 fn without_computed(tree: &Tree) -> Tree {
     match tree {
         Tree::Members(members) => Tree::Members(
