@@ -7,7 +7,6 @@ use wildmatch::WildMatch;
 use super::{EditPath, Element, Label, Segment, spelling};
 use crate::address::reference::without_keys;
 use crate::embedded::Encoding;
-use crate::value::{Path, Step};
 
 /// An attribute that a provider fills in, and the one that it copies there beside its defaults.
 pub const PROVIDER_COPIES: [(&str, &str); 3] = [
@@ -125,7 +124,7 @@ impl Globs {
         })
     }
 
-    pub fn cover_spelt(&self, address: &str, path: &str) -> bool {
+    fn cover_spelt(&self, address: &str, path: &str) -> bool {
         let dot = if path.is_empty() || path.starts_with('[') {
             ""
         } else {
@@ -133,17 +132,6 @@ impl Globs {
         };
         self.cover(&format!("{address}{dot}{path}"))
             || address.contains('[') && self.cover(&format!("{}{dot}{path}", without_keys(address)))
-    }
-
-    pub fn cover_path(&self, address: &str, steps: &[Step]) -> bool {
-        let covers = |steps: Vec<Step>| self.cover_spelt(address, &Path(steps).to_string());
-        let source = PROVIDER_COPIES
-            .iter()
-            .find(|(echo, _)| matches!(steps.first(), Some(Step::Name(name)) if name == echo));
-        covers(steps.to_vec())
-            || source.is_some_and(|(_, source)| {
-                covers([&[Step::Name((*source).into())], &steps[1..]].concat())
-            })
     }
 }
 

@@ -10,8 +10,6 @@
 //! edit    Change at policy, decode JSON, rules, element 0 labelled web, port: 80 to 443
 //! ```
 
-#![allow(dead_code, unused_imports)] // Until review and findings use the shared functions.
-
 mod comparer;
 mod edit;
 mod elements;

@@ -155,9 +155,8 @@ impl Pair {
         });
         let mut changes = [a?, b?];
         let redacted = [0, 1].map(|at| {
-            let (against_redacted, mut change) =
-                (sides[at].against_redacted?, changes[at].clone()?);
-            self.redact(&mut change, &against_redacted.redactor);
+            let redactor = &sides[at].against_redacted?.redactor;
+            let mut change = self.redacted(changes[at].clone()?, redactor);
             Some(Effect::of(self.kind, &mut change))
         });
         let [mut a, mut b] = changes.each_mut().map(|change| {
@@ -200,10 +199,15 @@ impl Pair {
         })
     }
 
-    fn redact(&self, change: &mut Change, redactor: &Redactor) {
+    fn redacted<'a>(&self, change: Change<'a>, redactor: &Redactor) -> Change<'a> {
         match self.kind {
-            ComparedKind::Output => redactor.output(&change.address, &mut change.delta),
-            _ => redactor.change(change),
+            ComparedKind::Output => Change {
+                delta: redactor
+                    .redacted_output(&change.address, change.delta)
+                    .clone(),
+                ..change
+            },
+            _ => redactor.redacted_change(change).clone(),
         }
     }
 
@@ -240,9 +244,8 @@ impl Pair {
         let mut found = Vec::new();
         if clear[0].steps != clear[1].steps {
             let shown = changes.clone().map(|change| {
-                let redacted = change.map(|mut change| {
-                    self.redact(&mut change, redactor);
-                    Effect::of(self.kind, &mut change).steps
+                let redacted = change.map(|change| {
+                    Effect::of(self.kind, &mut self.redacted(change, redactor)).steps
                 });
                 redacted.unwrap_or_default()
             });
@@ -321,7 +324,7 @@ impl Pair {
             ]
         });
         let mask = masks.fold(Value::Null, |all, mask| either(&all, mask));
-        let mut both = Change {
+        let both = Change {
             mode: changes[0].mode,
             type_name: changes[0].type_name.clone(),
             provider: changes[0].provider.clone(),
@@ -336,8 +339,7 @@ impl Pair {
             },
             ..Change::default()
         };
-        self.redact(&mut both, redactor);
-        both.delta
+        self.redacted(both, redactor).delta
     }
 }
 

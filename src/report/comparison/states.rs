@@ -226,12 +226,12 @@ impl Unequal<'_> {
     }
 
     fn describe(&self, sides: [StateSide; 2], globs: &Globs, redactor: &Redactor) -> ComparedItem {
-        let (mut item, mut shown) = (self.item.clone(), self.change.clone());
+        let mut item = self.item.clone();
         let clear = [&self.change.delta.before, &self.change.delta.after];
         let ignoring = Some(&Ignoring::new(globs, item.kind, &item.address, Vec::new()));
         if clear[0] != clear[1] && item.kind == ComparedKind::Output {
-            redactor.output(&item.address, &mut shown.delta);
-            let [clear, shown] = [clear, [shown.before(), shown.after()]].map(|[a, b]| {
+            let shown = redactor.redacted_output(&item.address, self.change.delta.clone());
+            let [clear, shown] = [clear, [&shown.before, &shown.after]].map(|[a, b]| {
                 [
                     (item.status != Some(Status::Added)).then_some(a),
                     (item.status != Some(Status::Removed)).then_some(b),
@@ -243,7 +243,7 @@ impl Unequal<'_> {
             }
             .whole(clear, shown, &mut item);
         } else if clear[0] != clear[1] {
-            redactor.change(&mut shown);
+            let shown = redactor.redacted_change(self.change.clone());
             let schema = sides
                 .iter()
                 .find_map(|side| side.state.origin.schemas.block(shown.type_of()));

@@ -147,9 +147,9 @@ fn conceal_block(old: &mut Block, new: Option<&Block>, redactors: &[Arc<Redactor
             after: Value::String(text.to_owned().into()),
             ..Delta::default()
         };
-        redactors
-            .iter()
-            .for_each(|redactor| redactor.output("", &mut delta));
+        for redactor in redactors {
+            delta = redactor.redacted_output("", delta).clone();
+        }
         let scrubbed = delta
             .after
             .as_str()
