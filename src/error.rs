@@ -68,7 +68,8 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of your own, for code that reports it beside ours.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
             message: message.into(),
@@ -102,7 +103,7 @@ impl Error {
     }
 
     /// Puts the file in front of the message, unless the fault was found to be in another.
-    pub(crate) fn in_file(mut self, name: impl Display) -> Self {
+    pub fn in_file(mut self, name: impl Display) -> Self {
         if std::mem::replace(&mut self.0.names_file, true) {
             self
         } else {

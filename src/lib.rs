@@ -1,7 +1,7 @@
 //! Reads Terraform and OpenTofu plans, state and configuration without the engine.
 //!
 //! Open a [`Document`]. Then read its [`Plan`] or [`State`], print it as the engine would, build a
-//! [`Review`], or compare it with another.
+//! [`Review`], put it through a [`Gate`], or compare it with another.
 //!
 //! ```
 //! use tfjson::{Document, JsonOptions, Options, TextOptions};
@@ -52,22 +52,16 @@
 //! | `bundle` | The schemas of public providers, about 1.8 MB | They come from the plan, the cache or [`Options::schema_files`] |
 //! | `plugin` | The client that asks installed providers for their schemas | No program is ever started |
 //! | `decrypt` | OpenTofu's encrypted plans and states | They are refused |
-//! | `rego` | Rego policies for the command's `check` and `review` | `--policy` is refused |
+//! | `rego` | Rego policies in a [`Gate`] | They are refused |
 //! | `cli` | The `tfjson` command | |
 //! | `mimalloc` | A faster allocator for the command; it needs a C compiler | The system's allocator |
 
 #![warn(missing_docs)]
 // The shared stages have helpers that only an optional part calls.
-#![cfg_attr(
-    not(all(feature = "cli", feature = "plugin")),
-    allow(dead_code, unused_imports)
-)]
+#![cfg_attr(not(feature = "plugin"), allow(dead_code, unused_imports))]
 
 mod address;
 mod analysis;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod dialect;
 mod document;
 mod embedded;
@@ -75,11 +69,13 @@ mod engine;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod gate;
 mod hcl;
 mod host;
 mod limits;
 mod model;
 mod parallel;
+pub mod process;
 mod protobuf;
 mod read;
 mod redact;
@@ -93,12 +89,18 @@ mod warnings;
 pub use address::Mode;
 pub use analysis::findings::{Finding, Location, Severity};
 pub use dialect::Dialect;
-pub use document::{Document, JsonOptions, Options, TextOptions};
+pub use document::{Document, Edit, JsonOptions, Options, PlanStatus, ReviewedChange, TextOptions};
 pub use error::{Error, ErrorKind, Result};
+pub use gate::{Denial, Gate, GateOptions, Settings, Verdict, Waiver};
 pub use host::SchemaSource;
-pub use model::{Action, Change, Delta, Output, Plan, PlanMode, Resource, State};
+pub use host::cache::{Cache as SchemaCache, CachedSchemas};
+pub use model::{Action, Change, Delta, Object, Output, Plan, PlanMode, Resource, State};
 pub use read::config::VariableSource;
+pub use render::JsonFormat;
+pub use report::answers::{GetOptions, ListOptions, ListedObject, Secret, SecretKind};
 pub use report::comparison::{ComparedItem, ComparedKind, Comparison, Difference};
+pub use report::moves::{Move, MoveAdvice};
 pub use report::review::{Facet, Review, ReviewOptions};
 pub use report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};
+pub use text::visible;
 pub use value::{Hidden, Path, Step, Unknown, Value};

@@ -8,6 +8,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Spells out the characters that would steer a terminal or reorder the text around them.
+/// Addresses, values and messages hold the input's own text, so pass them through this to print them.
+///
+/// ```
+/// assert_eq!(tfjson::visible("a\x1b[2J"), r"a\u{1b}[2J");
+/// ```
 pub fn visible(text: &str) -> Cow<'_, str> {
     let is_hidden = |c: char| {
         c.is_control() && c != '\t'

@@ -4,7 +4,9 @@ use std::error::Error as _;
 use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use tfjson::{Document, Error, ErrorKind, JsonOptions, Options};
+use tfjson::{
+    Document, Error, ErrorKind, Gate, GateOptions, JsonOptions, Options, ReviewOptions, Settings,
+};
 
 fn open(case: &str, file: &str) -> Document {
     let directory = format!(
@@ -99,4 +101,96 @@ fn a_fault_in_schemas_from_memory_names_them() {
     let error = failure(plan, &options);
     assert_eq!(error.kind(), ErrorKind::Invalid);
     assert!(error.to_string().starts_with("ours: "), "{error}");
+}
+
+fn golden(case: &str) -> String {
+    format!(
+        "{}/golden/terraform-1.15.5/{case}",
+        env!("CARGO_MANIFEST_DIR")
+    )
+}
+
+#[test]
+fn a_gate_takes_its_waivers_from_the_settings() {
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("team.toml");
+    let waiver = |address, more| {
+        format!("[[waiver]]\nrule = 'deny-*'\naddress = '{address}'\nreason = 'Agreed'\n{more}\n")
+    };
+    let waivers = [
+        waiver("*", "until = 2020-01-01"),
+        waiver("nothing.*", ""),
+        waiver("null_resource.*", ""),
+    ];
+    std::fs::write(&file, waivers.concat()).unwrap();
+
+    let plan = open("every-action", "plan.bin");
+    let mut rules = GateOptions::default();
+    rules.deny.push("delete:null_resource.*".parse().unwrap());
+    let check = |rules: &GateOptions| Gate::new(rules).unwrap().check([Ok(&plan)]).unwrap();
+    let failed = check(&rules);
+    assert!(!failed.passed() && failed.to_string().contains("Failed: "));
+    assert!(
+        failed.to_sarif().contains("deny-destroy") && failed.to_github().starts_with("::error")
+    );
+
+    rules.waivers = Settings::open(file).unwrap().waivers;
+    let waived = check(&rules);
+    assert!(waived.passed());
+    assert_eq!(waived.findings().count(), failed.findings().count());
+    assert_eq!(
+        waived.warnings(),
+        [
+            "the waiver of deny-* for * expired after 2020-01-01, and waives nothing",
+            "the waiver of deny-* for nothing.* is unused: it matches no finding",
+        ]
+    );
+}
+
+#[test]
+fn a_gate_passes_nothing_that_it_has_not_seen() {
+    let (gate, options) = (
+        Gate::new(&GateOptions::default()).unwrap(),
+        Options::default(),
+    );
+    let empty = tempfile::tempdir().unwrap();
+    assert!(
+        gate.check(Document::search([empty.path()], &options))
+            .is_err()
+    );
+    assert!(gate.check(Document::search([""; 0], &options)).is_err());
+}
+
+#[test]
+fn a_search_gives_each_plan_once() {
+    let (directory, options) = (golden("every-action"), Options::default());
+    let file = format!("{directory}/plan.bin");
+    let names = Document::search([&directory, &file], &options)
+        .map(|plan| plan.unwrap().name().replace('\\', "/"));
+    assert_eq!(Vec::from_iter(names), [file.replace('\\', "/")]);
+}
+
+#[test]
+fn a_review_has_typed_edits_and_causes() {
+    let document =
+        Document::open(golden("aws-subnet-cascade/plan.bin"), &Options::default()).unwrap();
+    let review = document.review(&ReviewOptions::default()).unwrap();
+    let follower = review.changes().find(|it| it.caused_by.is_some()).unwrap();
+    let root = review
+        .changes()
+        .find(|it| Some(it.address) == follower.root_cause)
+        .unwrap();
+    let edit = root.edits().find(|edit| edit.forces_replacement).unwrap();
+    let plan = document.plan().unwrap();
+    let change = plan
+        .changes()
+        .flatten()
+        .find(|it| it.address() == root.address)
+        .unwrap();
+    assert_eq!(edit.path().unwrap().to_string(), edit.name());
+    assert_eq!(
+        edit.before.as_ref(),
+        Some(change.before().at(&*edit.name()))
+    );
+    assert_eq!(edit.after.as_ref(), Some(change.after().at(&*edit.name())));
 }

@@ -1,19 +1,18 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
+mod changes;
 mod comparison;
 mod configuration;
 mod content;
 mod json_file;
 mod models;
-#[cfg(feature = "cli")]
 mod moves;
 mod options;
 #[cfg(feature = "rego")]
 mod policies;
 mod printing;
 #[cfg(feature = "plugin")]
-pub(crate) mod provider_listing;
-#[cfg(feature = "cli")]
+mod provider_listing;
 mod questions;
 mod redaction;
 mod review;
@@ -25,6 +24,7 @@ mod state_file;
 
 use std::path::Path;
 
+pub use changes::{Edit, PlanStatus, ReviewedChange};
 use content::Content;
 use json_file::JsonFile;
 pub use options::{JsonOptions, Options, TextOptions};
@@ -123,7 +123,11 @@ impl Document {
     }
 
     /// Opens the current workspace's local state, which may not exist yet.
-    pub(crate) fn open_workspace(options: &Options) -> Result<Self> {
+    ///
+    /// # Errors
+    ///
+    /// Fails if the state is kept in a remote backend, or as [`Self::open`] does.
+    pub fn open_workspace(options: &Options) -> Result<Self> {
         let directory = configuration::directory(&options.directory, options);
         let warnings = Warnings::default();
         let path = input::workspace::state_path(&directory, &warnings)?;

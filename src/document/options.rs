@@ -59,7 +59,7 @@ pub struct Options {
     pub(crate) progress_listener: Option<ProgressListener>,
     pub(crate) schema_texts: Vec<SchemaText>,
     /// A hint that a plan's prior state will be read, so that it can be inflated meanwhile.
-    pub(crate) wants_state: bool,
+    pub wants_state: bool,
 }
 
 impl Default for Options {

@@ -101,7 +101,11 @@ impl Document {
     }
 
     /// The schemas that this file needs, as `--schemas` takes them.
-    pub(crate) fn export_schemas(&self) -> Result<String> {
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file is damaged, or if one of them can't be found.
+    pub fn export_schemas(&self) -> Result<String> {
         let read = self.content.read(&self.setting, Wanted::CONTEXT);
         self.named(
             read.and_then(|(model, needs)| self.setting.export(&needs, &model.origin().schemas)),

@@ -18,8 +18,20 @@ use crate::schema::lock::{self, LockFile};
 use crate::text;
 use crate::warnings::Warnings;
 
-/// Writes what `providers schema -json` prints, and fills the cache on the way.
-pub fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Result<()> {
+impl Options {
+    /// Writes what `providers schema -json` prints in [`Options::directory`], and fills the cache on
+    /// the way. It gives the warnings.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a provider is not installed, may not be started, or doesn't answer.
+    pub fn write_provider_schemas(&self, out: impl Write) -> Result<Vec<String>> {
+        let warnings = Warnings::default();
+        write(out, self, &warnings).map(|()| warnings.to_vec())
+    }
+}
+
+fn write(mut out: impl Write, options: &Options, warnings: &Warnings) -> Result<()> {
     let path = &options.directory;
     let lock = LockFile::in_directory(path, options.max_size)?;
     let writer = lock::writer(path, options.max_size)?.unwrap_or(Product::Terraform);

@@ -1,11 +1,12 @@
 //! Many plans: those in one file, and those below a directory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Content, Document, Options, configuration};
 use crate::error::{Error, Result};
 use crate::host::file;
+use crate::process::{STDIN, read_stdin};
 use crate::read::input::{self, Input, sniff};
 
 /// `.terragrunt-cache` is not among them: Terragrunt leaves its plans there.
@@ -15,7 +16,7 @@ type Found = (PathBuf, Vec<Document>);
 
 impl Document {
     /// What stands for the file in messages.
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.name
     }
 
@@ -36,7 +37,7 @@ impl Document {
     }
 
     /// The plans among a file's documents. The first warns of the test runs that are left out.
-    pub(crate) fn only_plans(documents: Vec<Self>) -> Vec<Self> {
+    fn only_plans(documents: Vec<Self>) -> Vec<Self> {
         let (plans, states): (Vec<_>, Vec<_>) = documents.into_iter().partition(Self::is_plan);
         let applied: Vec<_> = states
             .iter()
@@ -51,31 +52,99 @@ impl Document {
         plans
     }
 
-    /// Gives `visit` each file below a directory that has plans, with those plans: a directory's
-    /// own files first, all in name order. Links to directories are not followed.
-    pub(crate) fn search(
-        root: &Path,
+    /// The plans in these files and below these directories, each once, as `tfjson review` finds
+    /// them. `-` is standard input. One directory's plans are in memory at a time.
+    ///
+    /// ```
+    /// use tfjson::{Document, Options};
+    ///
+    /// let options = Options::default();
+    /// for plan in Document::search(["examples/golden/plans"], &options) {
+    ///     let plan = plan?;
+    ///     println!("{}: {}", plan.name(), plan.has_changes()?);
+    /// }
+    /// # Ok::<(), tfjson::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// An item is an error for a plan that can't be opened, and for a path that has no plan.
+    pub fn search(
+        paths: impl IntoIterator<Item: AsRef<Path>>,
         options: &Options,
-        visit: &mut dyn FnMut(&Path, Vec<Self>) -> Result<()>,
-    ) -> Result<()> {
-        let (mut pending, mut is_empty) = (vec![root.to_path_buf()], true);
-        while let Some(directory) = pending.pop() {
-            let (mut directories, files) = file::children(&directory)
-                .map_err(|error| Error::from(error).in_file(directory.display()))?;
-            directories.retain(|path| !SKIPPED.iter().any(|name| path.ends_with(name)));
-            pending.extend(directories.into_iter().rev());
-            for (path, plans) in plans_among(files, options)? {
-                is_empty = false;
-                visit(&path, plans)?;
-            }
-        }
-        if is_empty {
+    ) -> impl Iterator<Item = Result<Self>> {
+        let mut has_read_stdin = false;
+        let batches = paths.into_iter().flat_map(move |path| {
+            let path = path.as_ref();
+            let is_stdin = path == Path::new("-");
+            let is_directory = !is_stdin && path.is_dir();
+            let named = (!is_directory).then(|| {
+                if is_stdin && std::mem::replace(&mut has_read_stdin, true) {
+                    return Err(Error::invalid("standard input can be read only once"));
+                }
+                Ok(vec![(path.to_owned(), named_plans(path, options)?)])
+            });
+            let below = is_directory.then(|| plans_below(path.to_owned(), options));
+            named.into_iter().chain(below.into_iter().flatten())
+        });
+        // Paths may overlap, as a directory and a file in it do.
+        let mut seen = HashSet::new();
+        batches.flat_map(move |batch| match batch {
+            Ok(found) => (found.into_iter())
+                .filter(|(path, _)| seen.insert(file::real_path(path).unwrap_or(path.clone())))
+                .flat_map(|(_, plans)| plans.into_iter().map(Ok))
+                .collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+}
+
+/// The plans in a file that the user named, which must have one.
+fn named_plans(path: &Path, options: &Options) -> Result<Vec<Document>> {
+    let (name, bytes) = match path == Path::new("-") {
+        true => (STDIN.into(), read_stdin(options)?),
+        false => (
+            path.display().to_string(),
+            file::read(path, options.max_size)?,
+        ),
+    };
+    let documents = Document::open_all(&name, bytes, options)?;
+    if let Some(state) = documents
+        .iter()
+        .find(|it| !it.is_plan() && it.test_run.is_none())
+    {
+        let message = "this is a state, and this command takes plans; `tfjson show` prints a state";
+        return Err(Error::invalid(message).in_file(state.name()));
+    }
+    let plans = Document::only_plans(documents);
+    if plans.is_empty() {
+        let message = "every run of this test applied, so `test -json -verbose` printed states and no plan; give a run `command = plan`";
+        return Err(Error::invalid(message).in_file(name));
+    }
+    Ok(plans)
+}
+
+/// A batch for each directory: its own files first, all in name order. Links to directories are
+/// not followed.
+fn plans_below(root: PathBuf, options: &Options) -> impl Iterator<Item = Result<Vec<Found>>> {
+    let (mut pending, mut is_empty) = (vec![root.clone()], true);
+    std::iter::from_fn(move || {
+        let Some(directory) = pending.pop() else {
             let message =
                 "there is no saved plan, and no plan's JSON, in this directory or below it";
-            return Err(Error::invalid(message).in_file(root.display()));
-        }
-        Ok(())
-    }
+            return std::mem::take(&mut is_empty)
+                .then(|| Err(Error::invalid(message).in_file(root.display())));
+        };
+        let children = file::children(&directory)
+            .map_err(|error| Error::from(error).in_file(directory.display()));
+        let found = children.and_then(|(mut directories, files)| {
+            directories.retain(|path| !SKIPPED.iter().any(|name| path.ends_with(name)));
+            pending.extend(directories.into_iter().rev());
+            plans_among(files, options)
+        });
+        is_empty &= found.as_ref().is_ok_and(Vec::is_empty);
+        Some(found)
+    })
 }
 
 /// The plans in one directory's files, each once.

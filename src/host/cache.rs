@@ -13,14 +13,22 @@ use crate::schema::pack::Pack;
 
 const SUFFIX: &str = ".schemas";
 
+/// The provider schemas that plugins gave earlier runs.
+#[derive(Debug)]
 pub struct Cache {
     directory: PathBuf,
 }
 
 /// A provider version in the cache.
-pub struct Entry {
-    pub pack: Pack,
-    pub size: usize,
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CachedSchemas {
+    /// Its source address.
+    pub provider: String,
+    /// Its version.
+    pub version: String,
+    /// In bytes.
+    pub size: u64,
 }
 
 /// Addresses and versions come from plans, so nothing in them may mean anything to a file system.
@@ -35,12 +43,8 @@ fn file_stem(provider: &str, version: &str) -> String {
     format!("{provider}@{version}").chars().map(plain).collect()
 }
 
-fn read(path: &Path) -> Option<Entry> {
-    let bytes = fs::read(path).ok()?;
-    Some(Entry {
-        size: bytes.len(),
-        pack: Pack::take(&mut bytes.into())?,
-    })
+fn read(path: &Path) -> Option<Pack> {
+    Pack::take(&mut fs::read(path).ok()?.into())
 }
 
 impl Cache {
@@ -65,27 +69,31 @@ impl Cache {
     }
 
     /// Anything but the locked package's own, undamaged pack is a miss.
-    pub fn get(&self, provider: &str, locked: &Locked) -> Option<Pack> {
-        let pack = read(&self.path(provider, &locked.version))?.pack;
+    pub(crate) fn get(&self, provider: &str, locked: &Locked) -> Option<Pack> {
+        let pack = read(&self.path(provider, &locked.version))?;
         (pack.provider() == provider
             && pack.version() == locked.version
             && pack.has_a_hash_of(locked))
         .then_some(pack)
     }
 
-    pub fn versions(&self, provider: &str) -> Vec<Pack> {
+    pub(crate) fn versions(&self, provider: &str) -> Vec<Pack> {
         let files = self.files(&file_stem(provider, "")).unwrap_or_default();
         files
             .iter()
             .filter_map(|path| read(path))
-            .map(|entry| entry.pack)
             .filter(|pack| pack.provider() == provider)
             .collect()
     }
 
     /// Writes by rename, so that a parallel run sees the whole file or none.
     #[cfg_attr(not(feature = "plugin"), allow(dead_code))]
-    pub fn put(&self, provider: &str, locked: &Locked, schemas: &ProviderSchemas) -> Result<()> {
+    pub(crate) fn put(
+        &self,
+        provider: &str,
+        locked: &Locked,
+        schemas: &ProviderSchemas,
+    ) -> Result<()> {
         let attempt = || -> io::Result<()> {
             fs::create_dir_all(&self.directory)?;
             let bytes = Pack::encode(provider, locked, schemas);
@@ -101,12 +109,17 @@ impl Cache {
         attempt().map_err(|error| self.named(error))
     }
 
-    pub fn list(&self) -> Result<Vec<Entry>> {
-        Ok(self
-            .files("")?
-            .iter()
-            .filter_map(|path| read(path))
-            .collect())
+    /// What it holds, in order.
+    pub fn list(&self) -> Result<Vec<CachedSchemas>> {
+        let entry = |path: &PathBuf| {
+            let pack = read(path)?;
+            Some(CachedSchemas {
+                provider: pack.provider().into(),
+                version: pack.version().into(),
+                size: path.metadata().ok()?.len(),
+            })
+        };
+        Ok(self.files("")?.iter().filter_map(entry).collect())
     }
 
     /// Removes only our own files, since the directory is the user's choice. Returns their number.

@@ -5,7 +5,9 @@ pub(crate) mod review;
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::engine::json::schema;
 use crate::error::Result;
+use crate::model::{Configuration, Plan, State};
 use crate::report::review::Review;
 
 /// Columns of the text format when nothing else says.
@@ -31,7 +33,8 @@ impl Review {
         serde_json::to_string(&self.0).expect("a report is plain JSON") + "\n"
     }
 
-    pub(crate) fn to_text(&self, width: Option<usize>, has_color: bool) -> String {
+    /// What `tfjson review` prints, wrapped to `width` columns or else 120.
+    pub fn to_text(&self, width: Option<usize>, has_color: bool) -> String {
         review::text(&self.0, width.unwrap_or(WIDTH), has_color)
     }
 }
@@ -39,5 +42,38 @@ impl Review {
 impl Display for Review {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(&self.to_text(out.width(), out.alternate()))
+    }
+}
+
+/// A kind of JSON that tfjson prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum JsonFormat {
+    /// `show -json` of a plan.
+    Plan,
+    /// `show -json` of a state.
+    State,
+    /// `show -json -config`.
+    Config,
+    /// `diff --format json`.
+    Diff,
+    /// `review --format json`.
+    Review,
+    /// `check --format json`.
+    Check,
+}
+
+impl JsonFormat {
+    /// Its JSON Schema, as `tfjson schema` prints it.
+    pub fn schema(self) -> String {
+        match self {
+            Self::Plan => schema::of::<Plan>(),
+            Self::State => schema::of::<State>(),
+            Self::Config => schema::of::<Configuration>(),
+            Self::Diff => schema::of::<crate::report::comparison::Report>(),
+            Self::Review => schema::of::<crate::report::review::Report>(),
+            Self::Check => schema::of::<check::Check>(),
+        }
     }
 }

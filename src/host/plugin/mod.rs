@@ -21,7 +21,6 @@ pub use discover::Plugins;
 pub use listing::Listing;
 pub use process::abandon;
 pub use reply::Reply;
-#[cfg(feature = "cli")]
 pub use settings::remember_first_directory;
 
 use crate::error::{Error, ErrorKind, Result};

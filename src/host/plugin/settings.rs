@@ -29,7 +29,6 @@ pub fn variable(name: &str) -> Option<PathBuf> {
 static FIRST_DIRECTORY: OnceLock<PathBuf> = OnceLock::new();
 
 /// To be called before the process changes its directory.
-#[cfg(feature = "cli")]
 pub fn remember_first_directory() {
     if let Ok(directory) = std::env::current_dir() {
         FIRST_DIRECTORY.get_or_init(|| directory);

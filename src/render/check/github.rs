@@ -1,9 +1,9 @@
 //! Findings as the workflow commands that GitHub Actions turns into annotations.
 
-use super::Verdict;
+use super::Check;
 use crate::text::visible;
 
-impl Verdict<'_> {
+impl Check<'_> {
     pub fn to_annotations(&self) -> String {
         let mut out = String::new();
         for (plan, finding) in self.findings() {

@@ -13,8 +13,7 @@ use crate::text::count;
 
 /// What `tfjson check --format json` prints.
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Check")]
-pub struct Verdict<'r> {
+pub struct Check<'r> {
     format_version: &'static str,
     /// Whether no finding reaches `fail_on`, apart from waived ones.
     pub passed: bool,
@@ -34,7 +33,7 @@ struct CheckedPlan<'r> {
     warnings: &'r [String],
 }
 
-impl<'r> Verdict<'r> {
+impl<'r> Check<'r> {
     pub fn new(report: &'r Report, fail_on: Severity) -> Self {
         let plans = report.plans.iter().map(|plan| CheckedPlan {
             name: &plan.name,

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::Check;
 use crate::analysis::findings::{Finding, Severity};
 
-impl Verdict<'_> {
+impl Check<'_> {
     pub fn to_sarif(&self) -> String {
         let rules: BTreeSet<_> = self.findings().map(|(_, finding)| &finding.rule).collect();
         let results = self

@@ -23,8 +23,7 @@ mod typed;
 mod unchanged;
 mod wording;
 
-#[allow(unused_imports)]
-pub(crate) use draft::{DraftEdit, INDEX_VARIES};
+pub(crate) use draft::INDEX_VARIES;
 pub use entries::{Entry, Keep};
 pub use many::TERRAGRUNT_CACHE;
 pub use plan::{Examined, review as plan};

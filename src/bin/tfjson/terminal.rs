@@ -39,19 +39,10 @@ impl Terminal {
         self.report("warning:", Style::new().yellow().bold(), text);
     }
 
-    pub fn warn_of(&self, document: &crate::Document) {
+    pub fn warn_of(&self, document: &tfjson::Document) {
         document
             .warnings()
             .iter()
-            .for_each(|warning| self.warn(warning));
-    }
-
-    /// Says once what several plans warn of.
-    pub fn warn_of_plans(&self, review: &crate::Review) {
-        let mut told = std::collections::HashSet::new();
-        let warnings = review.0.plans.iter().flat_map(|plan| &plan.warnings);
-        warnings
-            .filter(|warning| told.insert(*warning))
             .for_each(|warning| self.warn(warning));
     }
 
@@ -66,7 +57,7 @@ impl Terminal {
             Style::new()
         });
         // Messages hold names from the input, which must not steer the terminal.
-        let lines: Vec<_> = text.lines().map(crate::text::visible).collect();
+        let lines: Vec<_> = text.lines().map(tfjson::visible).collect();
         // With standard error closed, there is nowhere left to complain.
         _ = writeln!(io::stderr(), "{label} {}", lines.join("\n"));
     }
@@ -120,6 +111,6 @@ pub fn progress(text: &str) {
     #[cfg(feature = "plugin")]
     super::signals::watch();
     if io::stderr().is_terminal() && understands_escapes() {
-        _ = write!(io::stderr(), "\r\x1b[K{}", crate::text::visible(text));
+        _ = write!(io::stderr(), "\r\x1b[K{}", tfjson::visible(text));
     }
 }

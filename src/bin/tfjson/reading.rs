@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use clap::Args;
+use tfjson::process::{STDIN, read_stdin};
+use tfjson::{Dialect, Document, Options, Result, SchemaSource};
 
 use super::terminal;
 use super::variables::Variables;
-use crate::limits::DEFAULT_SIZE;
-use crate::{Dialect, Document, Options, Result, SchemaSource};
-
-pub const STDIN: &str = "standard input";
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -46,7 +44,7 @@ pub struct Reading {
     #[arg(long, value_name = "NAME")]
     not_secret: Vec<String>,
     /// The most that a file may hold or inflate to, such as 4GiB or 800M
-    #[arg(long, value_name = "SIZE", default_value_t = ByteSize(DEFAULT_SIZE))]
+    #[arg(long, value_name = "SIZE", default_value_t = ByteSize(Options::default().max_size))]
     max_size: ByteSize,
     #[command(flatten)]
     variables: Variables,
@@ -54,21 +52,20 @@ pub struct Reading {
 
 impl Reading {
     pub fn options(&self) -> Options {
-        Options {
-            dialect: self.dialect,
-            schema_files: self.schemas.clone(),
-            schema_sources: self.schema_sources.clone(),
-            allow_tracked_plugins: self.allow_tracked_plugins,
-            exact: self.exact,
-            trust_marks: self.trust_marks,
-            secret_names: self.secret.clone(),
-            plain_names: self.not_secret.clone(),
-            variables: self.variables.0.clone(),
-            max_size: self.max_size.as_u64(),
-            progress: terminal::progress,
-            wants_state: true,
-            ..Options::default()
-        }
+        let mut options = Options::default();
+        options.dialect = self.dialect;
+        options.schema_files = self.schemas.clone();
+        options.schema_sources = self.schema_sources.clone();
+        options.allow_tracked_plugins = self.allow_tracked_plugins;
+        options.exact = self.exact;
+        options.trust_marks = self.trust_marks;
+        options.secret_names = self.secret.clone();
+        options.plain_names = self.not_secret.clone();
+        options.variables = self.variables.0.clone();
+        options.max_size = self.max_size.as_u64();
+        options.progress = terminal::progress;
+        options.wants_state = true;
+        options
     }
 
     pub fn open(&self, file: &Path) -> Result<Document> {
@@ -80,10 +77,5 @@ pub fn open(file: &Path, options: &Options) -> Result<Document> {
     if file != Path::new("-") {
         return Document::open(file, options);
     }
-    Document::from_bytes(STDIN, stdin(options)?, options)
-}
-
-pub fn stdin(options: &Options) -> Result<Vec<u8>> {
-    crate::host::file::read_stream(std::io::stdin().lock(), 0, options.max_size)
-        .map_err(|error| error.in_file(STDIN))
+    Document::from_bytes(STDIN, read_stdin(options)?, options)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::VariableSource;
+use tfjson::VariableSource;
 
 pub struct Variables(pub Vec<VariableSource>);
 

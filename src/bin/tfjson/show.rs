@@ -2,51 +2,37 @@
 
 use std::process::ExitCode;
 
+use tfjson::{Document, JsonOptions, PlanStatus, Result, TextOptions};
+
 use super::Terminal;
 use super::arguments::Show;
 use super::settings::SettingsFile;
-use crate::{Document, Error, JsonOptions, Options, Result, TextOptions};
 
 pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
     let document = open(show)?;
-    let outcome = show
+    let status = show
         .detailed_exitcode
-        .then(|| document.outcome())
+        .then(|| document.status())
         .transpose()?;
-    terminal.verdict = match &outcome {
-        Some(outcome) if outcome.errored => ExitCode::FAILURE,
-        Some(outcome) if outcome.has_changes => ExitCode::from(2),
+    terminal.verdict = match status {
+        Some(PlanStatus::Errored) => ExitCode::FAILURE,
+        Some(PlanStatus::Changes) => ExitCode::from(2),
         _ => ExitCode::SUCCESS,
     };
     if show.json {
-        let Show {
-            redact,
-            stable,
-            extended,
-            pretty,
-            ..
-        } = *show;
-        document.write_json(
-            &mut *terminal,
-            &JsonOptions {
-                redact,
-                stable,
-                extended,
-                pretty,
-            },
-        )?;
+        let mut json = JsonOptions::default();
+        (json.redact, json.stable) = (show.redact, show.stable);
+        (json.extended, json.pretty) = (show.extended, show.pretty);
+        document.write_json(&mut *terminal, &json)?;
     } else {
-        let mut text = TextOptions {
-            color: terminal.has_color(),
-            show_sensitive: show.show_sensitive,
-            redact: show.redact,
-            ..TextOptions::default()
-        };
+        let mut text = TextOptions::default();
+        text.color = terminal.has_color();
+        (text.show_sensitive, text.redact) = (show.show_sensitive, show.redact);
         text.width = terminal.width().unwrap_or(text.width);
         document.write_text(&mut *terminal, &text)?;
     }
     terminal.warn_of(&document);
-    if outcome.is_some_and(|outcome| outcome.errored) {
+    if status == Some(PlanStatus::Errored) {
         terminal.fail("planning failed, so this plan is incomplete and can't be applied");
     }
     Ok(terminal.verdict)
@@ -54,7 +40,7 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
 
 fn open(show: &Show) -> Result<Document> {
     // Without `--redact` the output is the engine's own, whatever the team has set.
-    let options = match show.redact {
+    let mut options = match show.redact {
         true => SettingsFile::default()
             .load()?
             .added_to(show.reading.options()),
@@ -77,14 +63,11 @@ fn open(show: &Show) -> Result<Document> {
     {
         _ = rustix::thread::disable_transparent_huge_pages(true);
     }
-    let options = Options {
-        wants_state: show.json || show.redact,
-        ..options
-    };
+    options.wants_state = show.json || show.redact;
     let document = super::reading::open(file, &options)?;
     if show.plan.is_some() && !document.is_plan() {
         return Err(
-            Error::invalid("this is a state, and -plan takes a plan").in_file(file.display())
+            super::invalid("this is a state, and -plan takes a plan").in_file(file.display())
         );
     }
     Ok(document)

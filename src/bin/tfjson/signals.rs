@@ -5,8 +5,6 @@ use std::sync::Once;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::host::plugin;
-
 /// Takes over the signals. Call it before a plugin starts; a run that needs none pays nothing.
 pub fn watch() {
     static ONCE: Once = Once::new();
@@ -15,7 +13,7 @@ pub fn watch() {
 }
 
 fn die_of(signal: i32) {
-    plugin::abandon();
+    tfjson::process::abandon_plugins();
     super::terminal::progress("");
     _ = signal_hook::low_level::emulate_default_handler(signal);
     std::process::exit(128 + signal);

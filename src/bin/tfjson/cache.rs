@@ -2,19 +2,16 @@
 
 use std::io::Write;
 
+use tfjson::{Result, SchemaCache, visible};
+
 use super::Terminal;
 use super::arguments::CacheCommand;
-use crate::host::cache::Cache;
-use crate::{Result, text};
 
 pub fn run(command: &CacheCommand, terminal: &mut Terminal) -> Result<()> {
     match command {
         CacheCommand::List => {
-            for entry in Cache::locate()?.list()? {
-                let (provider, version) = (
-                    text::visible(entry.pack.provider()),
-                    text::visible(entry.pack.version()),
-                );
+            for entry in SchemaCache::locate()?.list()? {
+                let (provider, version) = (visible(&entry.provider), visible(&entry.version));
                 writeln!(
                     terminal,
                     "{provider} {version} {} KiB",
@@ -22,11 +19,14 @@ pub fn run(command: &CacheCommand, terminal: &mut Terminal) -> Result<()> {
                 )?;
             }
         }
-        CacheCommand::Clear => writeln!(
-            terminal,
-            "Removed {} from the cache.",
-            text::count(Cache::locate()?.clear()?, "provider version")
-        )?,
+        CacheCommand::Clear => {
+            let number = SchemaCache::locate()?.clear()?;
+            let plural = if number == 1 { "" } else { "s" };
+            writeln!(
+                terminal,
+                "Removed {number} provider version{plural} from the cache."
+            )?;
+        }
         CacheCommand::Export { file, reading } => {
             let document = reading.open(file)?;
             let schemas = document.export_schemas();

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use tfjson::{Document, Facet, Gate, Result, ReviewOptions};
 
 use super::Terminal;
-use super::inputs::each_plan;
 use super::policy::PolicyFlags;
 use super::reading::Reading;
 use super::settings::{Ignoring, SettingsFile};
-use crate::{Facet, Result, ReviewOptions};
 
 #[derive(Args)]
 pub struct Review {
@@ -79,40 +78,29 @@ pub fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
             _ => name,
         })
     });
-    PossibleValuesParser::new(names).try_map(|name| facet_named(&name).ok_or("it is no action"))
-}
-
-pub fn facet_named(name: &str) -> Option<Facet> {
-    Facet::from_str(&name.replace("delete", "destroy").replace('_', "-"), false).ok()
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Facet>())
 }
 
 pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
-    let options = ReviewOptions {
-        summary: review.summary,
-        only: review.only.clone(),
-        addresses: review.address.clone(),
-        context: review.context.0,
-        may_be_html: matches!(review.format, Format::Html),
-    };
-    let (mut plans, mut has_changes) = (Vec::new(), false);
+    let mut options = ReviewOptions::default();
+    options.summary = review.summary;
+    options.only = review.only.clone();
+    options.addresses = review.address.clone();
+    options.context = review.context.0;
+    if !matches!(review.format, Format::Html) {
+        options.skip_html();
+    }
     let settings = review.settings.load()?;
-    let rules = review.policies.rules(&settings)?;
+    let gate = Gate::new(&review.policies.options(&settings))?;
     let mut reading = settings.added_to(review.reading.options());
     reading.ignore.extend_from_slice(&review.ignoring.ignore);
-    each_plan(&review.paths, &reading, &mut |document| {
-        let plan = document.plan_report(&options, &rules)?;
-        has_changes = has_changes || review.detailed_exitcode && document.has_changes()?;
-        plans.push(plan);
-        Ok(())
-    })?;
-    for glob in &review.address {
-        if plans.iter().all(|plan| plan.idle_globs.contains(glob)) {
-            plans[0]
-                .warnings
-                .push(format!("--address {glob} matches no change"));
-        }
-    }
-    let report = crate::Review::of_files(plans);
+    let mut has_changes = false;
+    let plans = Document::search(&review.paths, &reading).map(|plan| {
+        let plan = plan?;
+        has_changes = has_changes || review.detailed_exitcode && plan.has_changes()?;
+        Ok(plan)
+    });
+    let report = gate.review(plans, &options)?;
     let is_errored = review.detailed_exitcode && report.count(Facet::Error) > 0;
     if is_errored {
         terminal.verdict = ExitCode::FAILURE;
@@ -129,7 +117,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     terminal.write_all(output.as_bytes())?;
     // So that the warnings come last on a terminal.
     terminal.flush()?;
-    terminal.warn_of_plans(&report);
+    report.warnings().for_each(|text| terminal.warn(text));
     // The process is about to end, and freeing a large report takes as long as printing it.
     std::mem::forget(report);
     if is_errored {

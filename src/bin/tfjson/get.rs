@@ -6,14 +6,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use tfjson::{GetOptions, Result, Value, visible};
 
 use super::Terminal;
 use super::reading::{self, Reading};
 use super::settings::SettingsFile;
-use crate::report::answers::Side;
-use crate::report::answers::lookup::Question;
-use crate::text::visible;
-use crate::{Result, Value};
 
 #[derive(Args)]
 pub struct Get {
@@ -40,17 +37,11 @@ pub struct Get {
 pub fn run(get: &Get, terminal: &mut Terminal) -> Result<ExitCode> {
     let options = get.settings.load()?.added_to(get.reading.options());
     let document = reading::open(&get.file, &options)?;
-    let value = document.answer(&Question {
-        text: &get.question,
-        side: if get.before {
-            Side::Before
-        } else {
-            Side::After
-        },
-        deposed: get.deposed.as_deref().unwrap_or_default(),
-        shows_sensitive: get.show_sensitive,
-    })?;
-    match value {
+    let mut which = GetOptions::default();
+    which.before = get.before;
+    which.deposed = get.deposed.clone();
+    which.show_sensitive = get.show_sensitive;
+    match document.get(&get.question, &which)? {
         Value::String(text) if io::stdout().is_terminal() => {
             for line in text.split('\n') {
                 writeln!(terminal, "{}", visible(line))?;

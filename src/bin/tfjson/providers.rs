@@ -1,12 +1,10 @@
 //! `tfjson providers schema -json`.
 
 use clap::Subcommand;
+use tfjson::{Dialect, Options, Result};
 
 use super::terminal::{self, Terminal};
 use super::variables::Variables;
-use crate::document::provider_listing;
-use crate::warnings::Warnings;
-use crate::{Dialect, Options, Result};
 
 #[derive(Subcommand)]
 pub enum ProvidersCommand {
@@ -33,17 +31,13 @@ pub fn run(command: &ProvidersCommand, terminal: &mut Terminal) -> Result<()> {
         allow_tracked_plugins,
         ..
     } = command;
-    let options = Options {
-        dialect: *dialect,
-        allow_tracked_plugins: *allow_tracked_plugins,
-        variables: variables.0.clone(),
-        progress: terminal::progress,
-        ..Options::default()
-    };
-    let warnings = Warnings::default();
-    let outcome = provider_listing::write(&mut *terminal, &options, &warnings);
-    for warning in warnings.to_vec() {
+    let mut options = Options::default();
+    options.dialect = *dialect;
+    options.allow_tracked_plugins = *allow_tracked_plugins;
+    options.variables = variables.0.clone();
+    options.progress = terminal::progress;
+    for warning in options.write_provider_schemas(&mut *terminal)? {
         terminal.warn(&warning);
     }
-    outcome
+    Ok(())
 }

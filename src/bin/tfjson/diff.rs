@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use tfjson::Result;
 
 use super::Terminal;
 use super::reading::{self, Reading};
 use super::settings::{Ignoring, SettingsFile};
-use crate::{Error, Result};
 
 #[derive(Args)]
 pub struct Diff {
@@ -36,7 +36,7 @@ enum Format {
 
 pub fn run(diff: &Diff, terminal: &mut Terminal) -> Result<ExitCode> {
     if diff.a == Path::new("-") && diff.b == diff.a {
-        return Err(Error::invalid(
+        return Err(super::invalid(
             "only one of the files can be standard input",
         ));
     }

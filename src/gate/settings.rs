@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use serde::Deserialize;
 
-use super::waivers::WrittenWaiver;
+use super::Waiver;
 use crate::host::{environment, file, repository};
 use crate::{Error, Options, Result, text};
 
@@ -13,49 +12,47 @@ const NAME: &str = ".tfjson.toml";
 const VERSION: i64 = 1;
 const LARGEST: u64 = 4 << 20;
 
-#[derive(Args, Default)]
-#[command(next_help_heading = "Reading")]
-pub struct SettingsFile {
-    /// The team's settings [default: $TFJSON_CONFIG, or the nearest .tfjson.toml]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Ignoring {
-    /// Leave out, and count, the edits whose ADDRESS.PATH matches, such as '*.tags.Release'; may be repeated
-    #[arg(long, value_name = "GLOB")]
-    pub ignore: Vec<String>,
-}
-
-#[derive(Default, Deserialize)]
+/// What `.tfjson.toml` says. The library reads it only when asked; [`Gate`](crate::Gate) has an example.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     #[serde(rename = "version")]
     _version: i64,
-    ignore: Vec<String>,
-    secret: Vec<String>,
-    not_secret: Vec<String>,
+    /// For [`Options::ignore`].
+    pub ignore: Vec<String>,
+    /// For [`Options::secret_names`].
+    pub secret: Vec<String>,
+    /// For [`Options::plain_names`].
+    pub not_secret: Vec<String>,
+    /// For [`GateOptions::waivers`](crate::GateOptions::waivers).
     #[serde(rename = "waiver")]
-    pub waivers: Vec<WrittenWaiver>,
-}
-
-impl SettingsFile {
-    pub fn load(&self) -> Result<Settings> {
-        let from_variable =
-            || environment::variable("TFJSON_CONFIG").filter(|path| !path.is_empty());
-        let path = self
-            .config
-            .clone()
-            .or_else(|| from_variable().map(PathBuf::from))
-            .or_else(|| repository::nearest(NAME));
-        path.map_or(Ok(Settings::default()), |path| {
-            Settings::read(&path).map_err(|error| error.in_file(path.display()))
-        })
-    }
+    pub waivers: Vec<Waiver>,
 }
 
 impl Settings {
+    /// Those that the command would use: `TFJSON_CONFIG`, or the nearest `.tfjson.toml` from the
+    /// process's directory up to the root of its repository. They are empty if there is none.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::open`] does.
+    pub fn find() -> Result<Self> {
+        let named = environment::variable("TFJSON_CONFIG").filter(|path| !path.is_empty());
+        let path = named
+            .map(PathBuf::from)
+            .or_else(|| repository::nearest(NAME));
+        path.map_or(Ok(Self::default()), Self::open)
+    }
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it can't be read, is not valid, or is of a later version.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref()).map_err(|error| error.in_file(path.as_ref().display()))
+    }
+
     fn read(path: &Path) -> Result<Self> {
         /// Read first, since a later version may have keys that this one refuses.
         #[derive(Deserialize)]
@@ -79,7 +76,7 @@ impl Settings {
         }
     }
 
-    /// Adds the settings to what the flags say.
+    /// Adds the globs and names to what `options` has.
     pub fn added_to(&self, mut options: Options) -> Options {
         options.ignore.extend_from_slice(&self.ignore);
         options.secret_names.extend_from_slice(&self.secret);

@@ -7,19 +7,29 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
-use crate::analysis::findings::Waiver;
+use crate::analysis::findings;
 
-#[derive(Deserialize)]
+/// A decision to accept some findings. They are still listed, and fail no gate.
+///
+/// ```
+/// let mut rules = tfjson::GateOptions::default();
+/// rules.waivers.push(tfjson::Waiver::new("data-loss", "module.scratch", "It holds only a cache."));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WrittenWaiver {
-    rule: String,
-    address: String,
-    message: Option<String>,
+pub struct Waiver {
+    /// A glob over the rule's name.
+    pub rule: String,
+    /// A glob over the address.
+    pub address: String,
+    /// A glob over the message, which tells apart the results of a policy's rule.
+    pub message: Option<String>,
+    /// What reports print beside the finding.
     #[serde(deserialize_with = "reason")]
-    reason: String,
+    pub reason: String,
     /// Its last day, in UTC.
     #[serde(default, deserialize_with = "day")]
-    pub until: Option<NaiveDate>,
+    until: Option<NaiveDate>,
 }
 
 fn reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -40,14 +50,33 @@ fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<NaiveDate>, 
         .map_err(|_| D::Error::custom("`until` takes a day, such as 2027-03-31"))
 }
 
-impl WrittenWaiver {
+impl Waiver {
+    /// One that never expires.
+    pub fn new(rule: &str, address: &str, reason: &str) -> Self {
+        Self {
+            rule: rule.into(),
+            address: address.into(),
+            message: None,
+            reason: reason.into(),
+            until: None,
+        }
+    }
+
+    pub(super) fn expiry_warning(&self) -> Option<String> {
+        Some(format!(
+            "{self} expired after {}, and waives nothing",
+            self.until?
+        ))
+    }
+
+    /// Whether the last day that the settings give it is past.
     pub fn is_expired(&self) -> bool {
         self.until
             .is_some_and(|last| last < Utc::now().date_naive())
     }
 
-    pub fn compiled(&self) -> Waiver {
-        Waiver {
+    pub(super) fn compiled(&self) -> findings::Waiver {
+        findings::Waiver {
             rule: WildMatch::new(&self.rule),
             glob: self.address.clone(),
             message: self.message.as_deref().map(WildMatch::new),
@@ -56,7 +85,7 @@ impl WrittenWaiver {
     }
 }
 
-impl Display for WrittenWaiver {
+impl Display for Waiver {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "the waiver of {} for {}", self.rule, self.address)
     }

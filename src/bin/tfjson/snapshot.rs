@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use tfjson::process::{STDIN, read_stdin};
+use tfjson::{Result, SnapshotOptions, visible};
 
 use super::Terminal;
-use super::reading::{self, Reading};
+use super::reading::Reading;
 use super::settings::{Ignoring, SettingsFile};
-use crate::host::file::real_path;
-use crate::text::visible;
-use crate::{Error, Result, SnapshotOptions};
 
 #[derive(Args)]
 #[command(mut_arg("ignore", |flag| flag.help(
@@ -39,25 +38,27 @@ pub struct Snapshot {
 pub fn run(command: &Snapshot, terminal: &mut Terminal) -> Result<ExitCode> {
     let Snapshot { plan, file, .. } = command;
     if file == Path::new("-") {
-        return Err(Error::invalid(
+        return Err(super::invalid(
             "the golden file must be a file, and not `-`",
         ));
     }
-    if real_path(plan).is_ok_and(|plan| real_path(file).is_ok_and(|file| file == plan)) {
+    if plan
+        .canonicalize()
+        .is_ok_and(|plan| file.canonicalize().is_ok_and(|file| file == plan))
+    {
         return Err(
-            Error::invalid("this is the input itself; name another file for the snapshot")
+            super::invalid("this is the input itself; name another file for the snapshot")
                 .in_file(file.display()),
         );
     }
     let mut options = command.settings.load()?.added_to(command.reading.options());
     options.ignore.extend_from_slice(&command.ignoring.ignore);
-    let keep = SnapshotOptions {
-        addresses: command.address.clone(),
-    };
+    let mut keep = SnapshotOptions::default();
+    keep.addresses = command.address.clone();
     let snapshot = if plan == Path::new("-") {
-        crate::Snapshot::from_bytes(reading::STDIN, reading::stdin(&options)?, &options, &keep)?
+        tfjson::Snapshot::from_bytes(STDIN, read_stdin(&options)?, &options, &keep)?
     } else {
-        crate::Snapshot::open(plan, &options, &keep)?
+        tfjson::Snapshot::open(plan, &options, &keep)?
     };
     let name = visible(&file.display().to_string()).into_owned();
     if command.update {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::reading::Reading;
 
@@ -91,7 +91,7 @@ pub enum Command {
     /// Print one value of a plan or a state
     Get(super::get::Get),
     /// Print the JSON Schema of an output
-    Schema { document: SchemaName },
+    Schema { document: tfjson::JsonFormat },
     /// Look after the cache of provider schemas
     #[command(subcommand)]
     Cache(CacheCommand),
@@ -161,16 +161,6 @@ pub enum CacheCommand {
         #[command(flatten)]
         reading: Reading,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SchemaName {
-    Plan,
-    State,
-    Config,
-    Diff,
-    Review,
-    Check,
 }
 
 impl Arguments {

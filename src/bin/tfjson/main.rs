@@ -6,7 +6,6 @@ mod check;
 mod diff;
 mod environment;
 mod get;
-mod inputs;
 mod list;
 mod manual;
 mod moves;
@@ -23,21 +22,27 @@ mod snapshot;
 mod terminal;
 mod variables;
 mod version;
-mod waivers;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use arguments::{Arguments, Command, SchemaName};
+use arguments::{Arguments, Command};
 use terminal::Terminal;
+use tfjson::{Error, ErrorKind, Result};
 
-use crate::engine::json::schema;
-use crate::model::{Configuration, Plan, State};
-use crate::{Error, Result};
+// Resources are decoded into many small values, which the system allocators are slow to hand out.
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Runs the command with this process's arguments.
-pub fn run() -> ExitCode {
+const NOT_WRITTEN: &str = "the output could not be written";
+
+fn invalid(message: &str) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+fn main() -> ExitCode {
     // When memory runs out, Rust says so and aborts. A core dump would hold the plan's secrets.
     let (signal, always) = (signal_hook::consts::SIGABRT, Arc::new(true.into()));
     _ = signal_hook::flag::register_conditional_shutdown(signal, 1, always);
@@ -48,7 +53,7 @@ pub fn run() -> ExitCode {
             if let Err(failure) = error.print()
                 && failure.kind() != io::ErrorKind::BrokenPipe
             {
-                Terminal::new(clap::ColorChoice::Auto).fail(&Error::in_output(failure).to_string());
+                Terminal::new(clap::ColorChoice::Auto).fail(&format!("{NOT_WRITTEN}: {failure}"));
                 return ExitCode::FAILURE;
             }
             // clap would exit with 2, which here means "changes".
@@ -70,9 +75,7 @@ pub fn run() -> ExitCode {
         (Ok(code), _) => return code,
         // Whoever reads the pipe has seen enough.
         (Err(_), Some(io::ErrorKind::BrokenPipe)) => return terminal.verdict,
-        (Err(error), Some(_)) => {
-            terminal.fail(&error.in_file("the output could not be written").to_string())
-        }
+        (Err(error), Some(_)) => terminal.fail(&error.in_file(NOT_WRITTEN).to_string()),
         (Err(error), None) => terminal.fail(&error.to_string()),
     }
     ExitCode::FAILURE
@@ -80,10 +83,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> {
     if let Some(directory) = &arguments.chdir {
-        #[cfg(feature = "plugin")]
-        crate::host::plugin::remember_first_directory();
-        std::env::set_current_dir(directory)
-            .map_err(|error| Error::from(error).within(directory.display()))?;
+        tfjson::process::change_directory(directory)?;
     }
     match &arguments.command {
         Command::Cache(command) => cache::run(command, terminal)?,
@@ -100,18 +100,7 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
         Command::Get(get) => return get::run(get, terminal),
         Command::Version(version) => version::run(version, terminal)?,
         Command::Show(show) => return show::run(show, terminal),
-        Command::Schema { document } => terminal.write_all(json_schema(*document).as_bytes())?,
+        Command::Schema { document } => terminal.write_all(document.schema().as_bytes())?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn json_schema(name: SchemaName) -> String {
-    match name {
-        SchemaName::Plan => schema::of::<Plan>(),
-        SchemaName::State => schema::of::<State>(),
-        SchemaName::Diff => schema::of::<crate::report::comparison::Report>(),
-        SchemaName::Review => schema::of::<crate::report::review::Report>(),
-        SchemaName::Check => schema::of::<crate::render::check::Verdict>(),
-        SchemaName::Config => schema::of::<Configuration>(),
-    }
 }

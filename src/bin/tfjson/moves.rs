@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use tfjson::Result;
 
 use super::Terminal;
 use super::reading::{self, Reading};
 use super::settings::SettingsFile;
-use crate::Result;
 
 #[derive(Args)]
 pub struct Moves {

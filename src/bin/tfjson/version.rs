@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use clap::Args;
+use tfjson::Result;
 
 use super::Terminal;
-use crate::Result;
 
 #[derive(Args)]
 pub struct Version {

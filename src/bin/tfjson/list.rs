@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use tfjson::{Facet, ListOptions, Result, Secret, SecretKind, visible};
 
 use super::Terminal;
 use super::reading::{self, Reading};
 use super::review::facet;
 use super::settings::SettingsFile;
-use crate::report::answers::Selection;
-use crate::report::answers::secrets::{Kind, Secret};
-use crate::text::visible;
-use crate::{Error, Facet, Result};
 
 #[derive(Args)]
 pub struct List {
@@ -50,43 +47,35 @@ enum Format {
 }
 
 pub fn run(list: &List, terminal: &mut Terminal) -> Result<ExitCode> {
-    let others = [
-        Facet::Error,
-        Facet::Invoke,
-        Facet::Output,
-        Facet::FailedCheck,
-    ];
-    if list.only.iter().any(|facet| others.contains(facet)) {
-        return Err(Error::invalid(
-            "list prints resource instances, so --only can't take error, invoke, output or failed-check",
-        ));
-    }
     let options = list.settings.load()?.added_to(list.reading.options());
     let document = reading::open(&list.file, &options)?;
-    let selection = Selection {
-        addresses: list.address.clone(),
-        only: list.only.clone(),
-        depends_on: list.depends_on.clone(),
-    };
+    let mut selection = ListOptions::default();
+    selection.addresses = list.address.clone();
+    selection.only = list.only.clone();
+    selection.depends_on = list.depends_on.clone();
+    selection.show_sensitive = list.show_sensitive;
     match (list.format, list.secrets) {
         (Format::Text, false) => {
-            for address in document.addresses(&selection, list.show_sensitive)? {
+            for address in document.list(&selection)? {
                 writeln!(terminal, "{}", visible(&address))?;
             }
         }
         (Format::Text, true) => {
-            for secret in document.secrets(&selection)? {
+            for secret in document.list_secrets(&selection)? {
                 writeln!(terminal, "{}", visible(&line(&secret)))?;
             }
         }
         (Format::Json, false) => {
-            let records = document.records(&selection, list.show_sensitive)?;
+            let records = document.list_objects(&selection)?;
             write_array(records.iter().map(ToString::to_string), terminal)?;
         }
         (Format::Json, true) => {
             let json =
                 |secret| serde_json::to_string(secret).expect("it holds only text and flags");
-            write_array(document.secrets(&selection)?.iter().map(json), terminal)?;
+            write_array(
+                document.list_secrets(&selection)?.iter().map(json),
+                terminal,
+            )?;
         }
     }
     // So that the warnings come last on a terminal.
@@ -98,7 +87,7 @@ pub fn run(list: &List, terminal: &mut Terminal) -> Result<ExitCode> {
 /// Notes follow a tab, which no path has.
 fn line(secret: &Secret) -> String {
     let notes = [
-        (secret.kind == Kind::Withheld).then(|| "withheld".to_owned()),
+        (secret.kind == SecretKind::Withheld).then(|| "withheld".to_owned()),
         secret.before.then(|| "before".to_owned()),
         (!secret.deposed.is_empty()).then(|| format!("deposed {}", secret.deposed)),
     ];

@@ -1,0 +1,223 @@
+//! A team's rules, and the verdict that they give on plans.
+
+mod denial;
+mod settings;
+mod verdict;
+mod waiver;
+
+use std::borrow::Borrow;
+use std::collections::HashSet;
+use std::fmt::{self, Debug, Formatter};
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use denial::Denial;
+pub use settings::Settings;
+pub use verdict::Verdict;
+pub use waiver::Waiver;
+
+use crate::report::review::Rules;
+use crate::{Document, Error, Facet, Result, Review, ReviewOptions, Severity};
+
+/// The rules of a [`Gate`], which has an example. Start from `GateOptions::default()` and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GateOptions {
+    /// Whether the built-in rules apply, as they do by default.
+    pub builtin: bool,
+    /// Actions that are high findings.
+    pub deny: Vec<Denial>,
+    /// Rego files, or directories to search for them. They need the feature `rego`.
+    pub policies: Vec<PathBuf>,
+    /// JSON and YAML files, or directories, that the policies find under `data`.
+    pub data: Vec<PathBuf>,
+    /// The packages whose rules run: by default `main`, and all of them for `None`.
+    pub namespaces: Option<Vec<String>>,
+    /// Give the policies the JSON of `show -json --extended`.
+    pub extended: bool,
+    /// The most that the policies may take on one plan; by default two minutes.
+    pub policy_timeout: Duration,
+    /// Findings that are listed and fail nothing, such as [`Settings::waivers`].
+    pub waivers: Vec<Waiver>,
+    /// The least severity that fails; by default high.
+    pub fail_on: Severity,
+}
+
+impl Default for GateOptions {
+    fn default() -> Self {
+        Self {
+            builtin: true,
+            deny: Vec::new(),
+            policies: Vec::new(),
+            data: Vec::new(),
+            namespaces: Some(vec!["main".into()]),
+            extended: false,
+            policy_timeout: Duration::from_secs(120),
+            waivers: Vec::new(),
+            fail_on: Severity::High,
+        }
+    }
+}
+
+/// Rules that are compiled once, and then judge any number of plans as `tfjson check` does.
+///
+/// ```
+/// use tfjson::{Document, Gate, GateOptions, Options, Settings};
+///
+/// let settings = Settings::find()?;
+/// let mut rules = GateOptions::default();
+/// rules.deny.push("destroy:null_resource.*".parse()?);
+/// rules.waivers = settings.waivers.clone();
+/// let gate = Gate::new(&rules)?;
+///
+/// let options = settings.added_to(Options::default());
+/// let verdict = gate.check(Document::search(["golden/terraform-1.15.5/every-action/plan.bin"], &options))?;
+/// assert!(!verdict.passed());
+/// assert!(verdict.findings().any(|(_, finding)| finding.rule == "deny-destroy"));
+/// # Ok::<(), tfjson::Error>(())
+/// ```
+pub struct Gate {
+    rules: Rules,
+    /// Those in force, in the order of the rules' own.
+    waivers: Vec<Waiver>,
+    expired: Vec<Waiver>,
+    fail_on: Severity,
+    has_rules: bool,
+}
+
+impl Gate {
+    /// Reads and compiles the policies. A waiver that has expired by now waives nothing.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a policy or its data can't be read, or is not valid.
+    pub fn new(options: &GateOptions) -> Result<Self> {
+        let has_policies = !options.policies.is_empty();
+        if has_policies && cfg!(not(feature = "rego")) {
+            return Err(Error::unsupported(
+                "this tfjson was built without the feature `rego`, so it can't run policies",
+            ));
+        }
+        let (expired, waivers): (Vec<_>, Vec<_>) = options
+            .waivers
+            .iter()
+            .cloned()
+            .partition(Waiver::is_expired);
+        let rules = Rules {
+            omits_builtin: !options.builtin,
+            denials: options.deny.iter().map(Denial::compiled).collect(),
+            waivers: waivers.iter().map(Waiver::compiled).collect(),
+            #[cfg(feature = "rego")]
+            policies: has_policies.then(|| policies(options)).transpose()?,
+            is_extended: options.extended,
+        };
+        Ok(Self {
+            rules,
+            waivers,
+            expired,
+            fail_on: options.fail_on,
+            has_rules: options.builtin || has_policies || !options.deny.is_empty(),
+        })
+    }
+
+    /// Judges plans, such as those of [`Document::search`], or `[Ok(&document)]`.
+    ///
+    /// # Errors
+    ///
+    /// Fails with the first error among the plans, and whenever a verdict would not cover all that
+    /// it claims: for no rule, no plan, an errored plan, an unknown action, or a policy that fails.
+    pub fn check(
+        &self,
+        plans: impl IntoIterator<Item = Result<impl Borrow<Document>>>,
+    ) -> Result<Verdict> {
+        const INCOMPLETE: [(Facet, &str); 2] = [
+            (
+                Facet::Error,
+                "planning failed, so the plan is incomplete and can't be checked",
+            ),
+            (
+                Facet::Unknown,
+                "the plan has an action that this release of tfjson doesn't know, so it can't be checked",
+            ),
+        ];
+        if !self.has_rules {
+            return Err(Error::invalid(
+                "--no-builtin leaves no rule to check; give --policy or --deny",
+            ));
+        }
+        let mut reports = Vec::new();
+        for plan in plans {
+            let report = plan?.borrow().findings_report(&self.rules)?;
+            if let Some((_, cause)) = INCOMPLETE
+                .iter()
+                .find(|(facet, _)| report.totals.0.contains_key(facet))
+            {
+                return Err(Error::invalid(*cause).in_file(&report.name));
+            }
+            reports.push(report);
+        }
+        if reports.is_empty() {
+            return Err(Error::invalid("there is no plan to check"));
+        }
+        let review = Review::of_files(reports);
+        let mut warnings: Vec<_> = review.warnings().map(String::from).collect();
+        warnings.extend(self.expired.iter().filter_map(Waiver::expiry_warning));
+        let used =
+            HashSet::<_>::from_iter(review.0.plans.iter().flat_map(|plan| &plan.used_waivers));
+        for (index, waiver) in self.waivers.iter().enumerate() {
+            if !used.contains(&index) {
+                warnings.push(format!("{waiver} is unused: it matches no finding"));
+            }
+        }
+        Ok(Verdict {
+            review,
+            fail_on: self.fail_on,
+            warnings,
+        })
+    }
+
+    /// Builds one review of plans, with these rules' findings.
+    ///
+    /// # Errors
+    ///
+    /// Fails with the first error among the plans, or if a policy fails.
+    pub fn review(
+        &self,
+        plans: impl IntoIterator<Item = Result<impl Borrow<Document>>>,
+        options: &ReviewOptions,
+    ) -> Result<Review> {
+        let reports =
+            (plans.into_iter()).map(|plan| plan?.borrow().plan_report(options, &self.rules));
+        let mut reports = reports.collect::<Result<Vec<_>>>()?;
+        for glob in &options.addresses {
+            if reports
+                .iter()
+                .all(|report| report.idle_globs.contains(glob))
+                && let Some(first) = reports.first_mut()
+            {
+                first
+                    .warnings
+                    .push(format!("--address {glob} matches no change"));
+            }
+        }
+        Ok(Review::of_files(reports))
+    }
+}
+
+#[cfg(feature = "rego")]
+fn policies(options: &GateOptions) -> Result<crate::analysis::rego::Policies> {
+    crate::analysis::rego::Policies::load(&crate::analysis::rego::Selection {
+        policies: options.policies.clone(),
+        data: options.data.clone(),
+        namespaces: options.namespaces.clone(),
+        time_limit: options.policy_timeout,
+    })
+}
+
+impl Debug for Gate {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.debug_struct("Gate")
+            .field("fail_on", &self.fail_on)
+            .finish_non_exhaustive()
+    }
+}
