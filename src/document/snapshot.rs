@@ -167,7 +167,12 @@ impl Snapshot {
         Ok(Self {
             sections: own,
             with_words_hidden,
-            renumbers_keys: !filters.has_unlisted_key.into_inner(),
+            unlisted: filters
+                .unlisted
+                .into_inner()
+                .into_iter()
+                .flatten()
+                .collect(),
             redactors,
             warnings,
             max_size: options.max_size,

@@ -503,3 +503,38 @@ fn globs_see_through_redaction() {
         );
     }
 }
+
+#[test]
+fn a_shifted_key_matches_and_another_key_does_not() {
+    let sandbox = Sandbox::new();
+    let plan = |secrets: &[&str], destroyed| {
+        let change = |name, key: &str, action, input| {
+            let change = json!({"actions": [action], "before": {"input": input}, "before_sensitive": {"input": true}});
+            json!({
+                "address": format!("terraform_data.{name}[\"{key}\"]"), "mode": "managed", "type": "terraform_data",
+                "name": name, "index": key, "provider_name": "terraform.io/builtin/terraform", "change": change,
+            })
+        };
+        let mut changes = vec![change("a", "all", "no-op", json!(secrets))];
+        for key in ["CANARY-x7Kq92mZ", "CANARY-p3Lw85nV"] {
+            changes.push(change(
+                "b",
+                key,
+                if key.contains(destroyed) {
+                    "delete"
+                } else {
+                    "no-op"
+                },
+                Value::Null,
+            ));
+        }
+        json!({"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "resource_changes": changes}).to_string()
+    };
+    let secrets = ["CANARY-t6Hd41bR", "CANARY-x7Kq92mZ", "CANARY-p3Lw85nV"];
+    sandbox.write("a", plan(&secrets[1..], "x7"));
+    sandbox.write("shifted", plan(&secrets, "x7"));
+    sandbox.write("other", plan(&secrets[1..], "p3"));
+    let codes = ["a s --update", "shifted s", "other s"]
+        .map(|words| sandbox.run(&format!("snapshot {words}")).code);
+    assert_eq!(codes, [0, 0, 2]);
+}

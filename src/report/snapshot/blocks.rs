@@ -250,7 +250,11 @@ pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block
                 filters,
             );
             if block.is_none() && shown.address != clear.headings[index].address {
-                filters.has_unlisted_key.store(true, Ordering::Relaxed);
+                filters
+                    .unlisted
+                    .lock()
+                    .expect("no holder panics")
+                    .push(shown.address.into());
             }
             Ok(block)
         })?;

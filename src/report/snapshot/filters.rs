@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::format::{Block, Section};
 use super::tree::quoted;
@@ -18,8 +18,8 @@ pub struct Filters {
     pub ignores_by_clear_values: bool,
     /// Redaction changed a value or an address that `ignored` was tried on.
     pub has_hidden_from_globs: AtomicBool,
-    /// An instance with a secret key has no block, so only its number tells such keys apart.
-    pub has_unlisted_key: AtomicBool,
+    /// The redacted addresses that have a secret key and no block.
+    pub unlisted: Mutex<Vec<String>>,
     /// That of the document whose blocks are being made.
     pub redactor: Arc<Redactor>,
     /// A value was written as withheld, which the user must be told.
@@ -52,7 +52,7 @@ impl Filters {
             has_kept: addresses.iter().map(|_| false.into()).collect(),
             ignores_by_clear_values: true,
             has_hidden_from_globs: false.into(),
-            has_unlisted_key: false.into(),
+            unlisted: Mutex::default(),
             redactor: Arc::default(),
             has_met_withheld: false.into(),
             generated: None,

@@ -54,8 +54,8 @@ pub struct Snapshot {
     pub(crate) sections: Vec<Section>,
     /// The same with plain words hidden too, as some stored files have it. `None` if nothing would differ.
     pub(crate) with_words_hidden: Option<Vec<Section>>,
-    /// Whether a secret key is still told from the others if its number shifts.
-    pub(crate) renumbers_keys: bool,
+    /// The redacted addresses that have a secret key and no block.
+    pub(crate) unlisted: foldhash::HashSet<String>,
     /// To keep a stored file's secrets out of a mismatch.
     pub(crate) redactors: Vec<Arc<Redactor>>,
     pub(crate) warnings: Vec<String>,
@@ -87,8 +87,12 @@ impl Snapshot {
             return found;
         }
         let forms = || std::iter::once(&self.sections).chain(&self.with_words_hidden);
-        let renumbered = stored::renumbered(&stored, self.renumbers_keys);
-        if forms().any(|form| stored::renumbered(form, self.renumbers_keys) == renumbered) {
+        // If the file lists `a["(sensitive key 1)"]` and that instance is now left alone, a block for
+        // key 2 is about another instance.
+        let mut blocks = stored.iter().flat_map(|section| &section.blocks);
+        let renumbers_keys = !blocks.any(|block| self.unlisted.contains(&block.address));
+        let renumbered = stored::renumbered(&stored, renumbers_keys);
+        if forms().any(|form| stored::renumbered(form, renumbers_keys) == renumbered) {
             found.warnings.push(format!(
                 "{} matches, but hides values that are now shown, or numbers its labels another way; --update makes it stricter",
                 text::visible(&file.display().to_string())
