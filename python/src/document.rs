@@ -7,9 +7,11 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use tfjson::{
-    Change, JsonOptions, Mode, Options, Plan, Resource, ReviewOptions, State, TextOptions,
+    Change, GetOptions, JsonOptions, ListOptions, Mode, Options, Plan, Resource, ReviewOptions,
+    State, TextOptions,
 };
 
+use crate::gate::Settings;
 use crate::reports::{Comparison, Review, Snapshot};
 use crate::values::Converter;
 use crate::{Failure, Result};
@@ -35,7 +37,7 @@ pub struct Document(Opened);
 
 /// The attributes of Python's `Options`.
 #[derive(FromPyObject)]
-struct Settings {
+struct Reading {
     schemas: Vec<PathBuf>,
     dialect: Option<String>,
     directory: PathBuf,
@@ -44,6 +46,36 @@ struct Settings {
     secret: Vec<String>,
     not_secret: Vec<String>,
     ignore: Vec<String>,
+    allow_tracked_plugins: bool,
+    settings: Option<Py<Settings>>,
+}
+
+impl Reading {
+    fn options(self) -> Result<Options> {
+        let mut options = Options::default();
+        options.dialect = self.dialect.map(|name| name.parse()).transpose()?;
+        (options.schema_files, options.directory) = (self.schemas, self.directory);
+        (options.exact, options.trust_marks) = (self.exact, self.trust_marks);
+        (options.secret_names, options.plain_names) = (self.secret, self.not_secret);
+        options.ignore = self.ignore;
+        options.allow_tracked_plugins = self.allow_tracked_plugins;
+        Ok(match self.settings {
+            Some(settings) => settings.get().0.added_to(options),
+            None => options,
+        })
+    }
+}
+
+/// The globs, the actions, and what must be depended on.
+type Selection = (Vec<String>, Vec<String>, Option<String>);
+
+fn list_options((addresses, only, depends_on): Selection) -> tfjson::Result<ListOptions> {
+    let mut options = ListOptions::default();
+    (options.addresses, options.depends_on) = (addresses, depends_on);
+    for word in only {
+        options.only.push(word.parse()?);
+    }
+    Ok(options)
 }
 
 /// The address, the key of a deposed object, whether it is a data source, the type, the name and the provider.
@@ -54,6 +86,7 @@ type Heading = (Names, Vec<String>, Option<String>, Option<String>);
 type OutputChange<'py> = (String, Vec<String>, Object<'py>, Object<'py>);
 /// A state with its resources, which it can't reach by their index.
 type Listed<'a> = (State<'a>, Vec<Resource<'a>>);
+type Moves = Vec<(String, String)>;
 type Object<'py> = Bound<'py, PyAny>;
 
 const CLEAR: usize = 0;
@@ -129,7 +162,11 @@ fn heading(change: tfjson::Result<Change>) -> Result<Heading> {
 }
 
 impl Document {
-    fn document(&self) -> &tfjson::Document {
+    fn of(document: tfjson::Document) -> Self {
+        Self(Opened::new(document, |_| Models::default()))
+    }
+
+    pub fn document(&self) -> &tfjson::Document {
         self.0.borrow_owner()
     }
 
@@ -149,17 +186,8 @@ impl Document {
 impl Document {
     /// `source` is a path, or a file's contents.
     #[new]
-    fn new(py: Python, source: &Bound<PyAny>, settings: Settings) -> PyResult<Self> {
-        let mut options = Options::default();
-        options.dialect = settings
-            .dialect
-            .map(|name| name.parse())
-            .transpose()
-            .map_err(Failure)?;
-        (options.schema_files, options.directory) = (settings.schemas, settings.directory);
-        (options.exact, options.trust_marks) = (settings.exact, settings.trust_marks);
-        (options.secret_names, options.plain_names, options.ignore) =
-            (settings.secret, settings.not_secret, settings.ignore);
+    fn new(py: Python, source: &Bound<PyAny>, reading: Reading) -> PyResult<Self> {
+        let options = reading.options()?;
         let document = if let Ok(bytes) = source.cast::<PyBytes>() {
             let bytes = bytes.as_bytes();
             py.detach(|| tfjson::Document::from_bytes("the given bytes", bytes.into(), &options))
@@ -167,9 +195,67 @@ impl Document {
             let path: PathBuf = source.extract()?;
             py.detach(|| tfjson::Document::open(path, &options))
         };
-        Ok(Self(Opened::new(document.map_err(Failure)?, |_| {
-            Models::default()
-        })))
+        Ok(Self::of(document.map_err(Failure)?))
+    }
+
+    #[staticmethod]
+    fn search(py: Python, paths: Vec<PathBuf>, reading: Reading) -> Result<Vec<Self>> {
+        let options = reading.options()?;
+        let plans = || {
+            tfjson::Document::search(paths, &options)
+                .map(|plan| Ok(Self::of(plan?)))
+                .collect()
+        };
+        py.detach(plans)
+    }
+
+    fn name(&self) -> &str {
+        self.document().name()
+    }
+
+    fn addresses(&self, py: Python, selection: Selection) -> Result<Vec<String>> {
+        Ok(py.detach(|| self.document().list(&list_options(selection)?))?)
+    }
+
+    /// The path, whether it is only withheld, whether only the old value has it, and the deposed key.
+    fn secrets(
+        &self,
+        py: Python,
+        selection: Selection,
+    ) -> Result<Vec<(String, bool, bool, String)>> {
+        let secrets = py.detach(|| self.document().list_secrets(&list_options(selection)?))?;
+        let fields = |it: tfjson::Secret| {
+            (
+                it.path,
+                it.kind == tfjson::SecretKind::Withheld,
+                it.before,
+                it.deposed,
+            )
+        };
+        Ok(secrets.into_iter().map(fields).collect())
+    }
+
+    fn get<'py>(
+        &self,
+        py: Python<'py>,
+        path: &str,
+        before: bool,
+        deposed: Option<String>,
+        show_sensitive: bool,
+    ) -> PyResult<Object<'py>> {
+        let mut options = GetOptions::default();
+        (options.before, options.deposed, options.show_sensitive) =
+            (before, deposed, show_sensitive);
+        let value = py.detach(|| self.document().get(path, &options));
+        Converter::new(py)?.plain(&value.map_err(Failure)?)
+    }
+
+    /// The instances' moves, the blocks, and the warnings.
+    fn moves(&self, py: Python) -> Result<(Moves, Moves, Vec<String>)> {
+        let advice = py.detach(|| self.document().moves())?;
+        let pairs =
+            |moves: Vec<tfjson::Move>| moves.into_iter().map(|it| (it.from, it.to)).collect();
+        Ok((pairs(advice.moves), pairs(advice.blocks), advice.warnings))
     }
 
     fn is_plan(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The native half of the Python package. `python/tfjson/` gives it its classes and documentation.
 
 mod document;
+mod gate;
 mod reports;
 mod values;
 
@@ -40,6 +41,9 @@ impl From<Failure> for PyErr {
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<document::Document>()?;
+    module.add_class::<gate::Gate>()?;
+    module.add_class::<gate::Settings>()?;
+    module.add_class::<gate::Verdict>()?;
     module.add_class::<reports::Review>()?;
     module.add_class::<reports::Snapshot>()?;
     module.add_class::<reports::Comparison>()

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use tfjson::{Step, Value};
 
 use crate::Result;
 use crate::values::Converter;
@@ -10,15 +13,31 @@ use crate::values::Converter;
 #[pyclass(frozen, module = "tfjson._native")]
 pub struct Review(pub tfjson::Review);
 
-/// The rule, the severity, the address, the message, the attribute, and the file and line.
-type Finding<'f> = (
+/// The rule, the severity, the address, the message, the attribute, the file, the line and the waiver's reason.
+pub type Finding<'f> = (
     &'f str,
     &'f str,
     &'f str,
     &'f str,
     Option<&'f str>,
-    Option<(&'f str, u64)>,
+    Option<&'f str>,
+    Option<u64>,
+    Option<&'f str>,
 );
+
+pub fn finding(each: &tfjson::Finding) -> Finding<'_> {
+    let location = each.location.as_ref();
+    (
+        &each.rule,
+        each.severity.name(),
+        &each.address,
+        &each.message,
+        each.attribute.as_deref(),
+        location.map(|location| &*location.file),
+        location.map(|location| location.line),
+        each.waived.as_deref(),
+    )
+}
 
 #[pymethods]
 impl Review {
@@ -39,21 +58,53 @@ impl Review {
     }
 
     fn findings(&self) -> Vec<Finding<'_>> {
-        let findings = self.0.findings().map(|each| {
-            let location = each
-                .location
-                .as_ref()
-                .map(|location| (&*location.file, location.line));
-            (
-                &*each.rule,
-                each.severity.name(),
-                &*each.address,
-                &*each.message,
-                each.attribute.as_deref(),
-                location,
-            )
-        });
-        findings.collect()
+        self.0.findings().map(finding).collect()
+    }
+
+    fn warnings(&self) -> Vec<&str> {
+        self.0.warnings().collect()
+    }
+
+    /// Each is the fields of a `ReviewedChange`, and those of each `Edit`.
+    fn changes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let converter = Converter::new(py)?;
+        let convert =
+            |value: &Option<Value>| converter.plain(value.as_ref().unwrap_or(&Value::Null));
+        let step = |step: &Step| match step {
+            Step::Index(index) => index.into_bound_py_any(py),
+            Step::Name(name) => name.into_bound_py_any(py),
+        };
+        let edit = |edit: tfjson::Edit| {
+            let path = edit.path().map(|path| {
+                let steps = path.steps().iter().map(step);
+                PyTuple::new(py, steps.collect::<PyResult<Vec<_>>>()?)
+            });
+            let (before, after) = (convert(&edit.before)?, convert(&edit.after)?);
+            Ok((
+                edit.name(),
+                path.transpose()?,
+                before,
+                after,
+                edit.forces_replacement,
+                edit.undoes_drift,
+                edit.is_folded,
+            ))
+        };
+        let change = |it: tfjson::ReviewedChange| {
+            let actions = PyTuple::new(py, it.facets.iter().map(ToString::to_string))?;
+            let fields = (
+                it.plan,
+                it.address,
+                it.deposed,
+                actions,
+                it.moved_from,
+                it.root_cause,
+                it.caused_by,
+                it.notes,
+            );
+            (fields, it.edits().map(edit).collect::<PyResult<Vec<_>>>()?).into_bound_py_any(py)
+        };
+        self.0.changes().map(change).collect()
     }
 }
 

@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _native
-from .documents import Document, Plan, State, as_list
+from .documents import Document, Plan, State
 from .errors import Error
+from .gate import Gate, Verdict, Waiver
 from .objects import Change, OutputChange, Resource
-from .options import Options
-from .reports import Comparison, Difference, Finding, Review, Snapshot
+from .options import Options, Settings, StrPath, as_list
+from .reports import Comparison, Difference, Edit, Finding, Moves, Review, ReviewedChange, SecretPlace, Snapshot
 from .values import UNKNOWN, Secret, Unknown
 
 __version__ = _native.VERSION
@@ -26,31 +27,42 @@ __all__ = [
     "Comparison",
     "Difference",
     "Document",
+    "Edit",
     "Error",
     "Finding",
+    "Gate",
+    "Moves",
     "OutputChange",
     "Plan",
     "Resource",
     "Review",
+    "ReviewedChange",
     "Secret",
+    "SecretPlace",
+    "Settings",
     "Snapshot",
     "State",
     "Unknown",
+    "Verdict",
+    "Waiver",
     "open",
+    "search",
 ]
 
 
 def open(
-    source: str | os.PathLike[str] | bytes,
+    source: StrPath | bytes,
     *,
-    schemas: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
+    schemas: StrPath | Sequence[StrPath] = (),
     dialect: str | None = None,
-    directory: str | os.PathLike[str] = ".",
+    directory: StrPath = ".",
     exact: bool = False,
     trust_marks: bool = False,
     secret: str | Sequence[str] = (),
     not_secret: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
+    allow_tracked_plugins: bool = False,
+    settings: Settings | None = None,
 ) -> Any:
     """Opens a saved plan, a state, or the `show -json` of either, from its path or its contents.
 
@@ -60,16 +72,16 @@ def open(
     """
     # pytest would print the argument, which may be a whole file with its secrets.
     __tracebackhide__ = True
-    files = [schemas] if isinstance(schemas, str | os.PathLike) else schemas
     options = Options(
-        [os.fspath(file) for file in files],
-        dialect,
-        os.fspath(directory),
-        exact,
-        trust_marks,
-        as_list(secret),
-        as_list(not_secret),
-        as_list(ignore),
+        schemas, dialect, directory, exact, trust_marks, secret, not_secret, ignore, allow_tracked_plugins, settings
     )
     native = _native.Document(source if isinstance(source, bytes) else os.fspath(source), options)
     return Plan(native) if native.is_plan() else State(native)
+
+
+def search(paths: StrPath | Sequence[StrPath], **options: Any) -> list[Plan]:
+    """The plans in these files and below these directories, each once, as `tfjson review` finds them.
+
+    The options are those of `open`. A path that has no plan is an error.
+    """
+    return [Plan(native) for native in _native.Document.search(as_list(paths), Options(**options))]

@@ -8,12 +8,8 @@ from typing import Any
 
 from . import _native
 from .objects import Change, OutputChange, Resource
-from .reports import Comparison, Finding, Review, Snapshot
-
-
-def as_list(globs: str | Sequence[str]) -> list[str]:
-    """A lone string is one glob, and not one for each of its characters."""
-    return [globs] if isinstance(globs, str) else list(globs)
+from .options import as_list
+from .reports import Comparison, Finding, Moves, Review, SecretPlace, Snapshot
 
 
 class Document:
@@ -24,6 +20,11 @@ class Document:
 
     def __repr__(self) -> str:
         return f"<tfjson.{type(self).__name__} of {self.dialect}>"
+
+    @property
+    def name(self) -> str:
+        """What stands for the file in messages and reports."""
+        return self._native.name()
 
     @property
     def dialect(self) -> str:
@@ -49,6 +50,23 @@ class Document:
     def compare(self, other: Document) -> Comparison:
         """Finds how two plans, or two states, differ."""
         return Comparison(self._native.compare(other._native))
+
+    def get(self, path: str, *, before: bool = False, deposed: str | None = None, show_sensitive: bool = False) -> Any:
+        """What `tfjson get` prints for "ADDRESS.PATH". An unknown value is an error, and by default a secret too."""
+        return self._native.get(path, before, deposed, show_sensitive)
+
+    def list(
+        self, *, addresses: str | Sequence[str] = (), only: str | Sequence[str] = (), depends_on: str | None = None
+    ) -> Sequence[str]:
+        """The addresses that `tfjson list` prints."""
+        return self._native.addresses((as_list(addresses), as_list(only), depends_on))
+
+    def list_secrets(
+        self, *, addresses: str | Sequence[str] = (), only: str | Sequence[str] = (), depends_on: str | None = None
+    ) -> Sequence[SecretPlace]:
+        """What `tfjson list --secrets` prints."""
+        found = self._native.secrets((as_list(addresses), as_list(only), depends_on))
+        return [SecretPlace(path, withheld, before, deposed or None) for path, withheld, before, deposed in found]
 
 
 class Objects:
@@ -124,3 +142,7 @@ class Plan(Document):
 
     def review(self, *, summary: bool = False, addresses: str | Sequence[str] = ()) -> Review:
         return Review(self._native.review(summary, as_list(addresses)))
+
+    def moves(self) -> Moves:
+        """The `moved` blocks that would keep objects from being destroyed and made again."""
+        return Moves(*self._native.moves())

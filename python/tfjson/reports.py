@@ -18,6 +18,60 @@ class Finding:
     attribute: str | None
     file: str | None
     line: int | None
+    waived: str | None = None
+    """The reason that a waiver gives. A waived finding fails no gate."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What happens at one path. `before` and `after` are None where there is no value, and in a folded edit."""
+
+    name: str
+    """The path as a review prints it, such as "ingress[https].cidr_blocks"."""
+    path: tuple[str | int, ...] | None
+    """None if instances that share the edit have the element at different indexes."""
+    before: Any
+    after: Any
+    forces_replacement: bool
+    undoes_drift: bool
+    folded: bool
+
+
+@dataclass(frozen=True)
+class ReviewedChange:
+    """What a review says of one resource instance, output, check or action."""
+
+    plan: str
+    address: str
+    deposed: str | None
+    facets: tuple[str, ...]
+    """The words of `--only`, such as "replace"."""
+    moved_from: str | None
+    root_cause: str | None
+    """For a replacement that follows from another change, the resource at the root of the cascade."""
+    caused_by: str | None
+    """The change before it in that cascade."""
+    notes: list[str]
+    edits: list[Edit]
+
+
+@dataclass(frozen=True)
+class Moves:
+    """What `tfjson moves` finds, as old and new addresses. One block may make many instances' moves."""
+
+    moves: list[tuple[str, str]]
+    blocks: list[tuple[str, str]]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class SecretPlace:
+    """Where a secret is. `before` says that only a plan's old value has it."""
+
+    path: str
+    withheld: bool
+    before: bool
+    deposed: str | None
 
 
 class Review:
@@ -29,10 +83,17 @@ class Review:
     @property
     def findings(self) -> list[Finding]:
         """The most severe first."""
-        return [
-            Finding(rule, severity, address, message, attribute, *(location or (None, None)))
-            for rule, severity, address, message, attribute, location in self._native.findings()
-        ]
+        return [Finding(*fields) for fields in self._native.findings()]
+
+    @property
+    def changes(self) -> list[ReviewedChange]:
+        """With their edits and causes, the most dangerous first."""
+        found = self._native.changes()
+        return [ReviewedChange(*fields, [Edit(*edit) for edit in edits]) for fields, edits in found]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._native.warnings()
 
     def text(self) -> str:
         return self._native.text()

@@ -1,5 +1,6 @@
 //! `--deny ACTIONS:GLOB`, and the words for actions and severities.
 
+use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use crate::report::review;
@@ -43,33 +44,33 @@ impl FromStr for Denial {
     }
 }
 
-/// The words of `--only`. It also takes the engines' `delete`, and our JSON's `failed_check`.
+/// The words of `--only`. The first for each is its name.
+#[rustfmt::skip]
+const ACTIONS: [(&str, Facet); 17] = [
+    ("error", Facet::Error), ("unknown", Facet::Unknown), ("destroy", Facet::Destroy), ("delete", Facet::Destroy),
+    ("replace", Facet::Replace), ("forget", Facet::Forget), ("update", Facet::Update), ("create", Facet::Create),
+    ("import", Facet::Import), ("move", Facet::Move), ("invoke", Facet::Invoke), ("defer", Facet::Defer),
+    ("read", Facet::Read), ("output", Facet::Output), ("drift", Facet::Drift),
+    ("failed-check", Facet::FailedCheck), ("failed_check", Facet::FailedCheck),
+];
+
 impl FromStr for Facet {
     type Err = Error;
 
     fn from_str(word: &str) -> Result<Self> {
-        Ok(match word {
-            "error" => Self::Error,
-            "unknown" => Self::Unknown,
-            "destroy" | "delete" => Self::Destroy,
-            "replace" => Self::Replace,
-            "forget" => Self::Forget,
-            "update" => Self::Update,
-            "create" => Self::Create,
-            "import" => Self::Import,
-            "move" => Self::Move,
-            "invoke" => Self::Invoke,
-            "defer" => Self::Defer,
-            "read" => Self::Read,
-            "output" => Self::Output,
-            "failed-check" | "failed_check" => Self::FailedCheck,
-            "drift" => Self::Drift,
-            _ => {
-                return Err(Error::invalid(format!(
-                    "{word:?} is no action; write one such as destroy, replace, update or create"
-                )));
-            }
+        let found = ACTIONS.iter().find(|(name, _)| *name == word);
+        found.map(|(_, facet)| *facet).ok_or_else(|| {
+            Error::invalid(format!(
+                "{word:?} is no action; write one such as destroy, replace, update or create"
+            ))
         })
+    }
+}
+
+impl Display for Facet {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let found = ACTIONS.iter().find(|(_, facet)| facet == self);
+        out.write_str(found.map_or("unknown", |(name, _)| name))
     }
 }
 

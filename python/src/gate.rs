@@ -1,0 +1,126 @@
+//! A team's settings and rules, and their verdict.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use tfjson::{GateOptions, ReviewOptions, Waiver};
+
+use crate::Result;
+use crate::document::Document;
+use crate::reports::{Finding, Review, finding};
+
+#[pyclass(frozen, module = "tfjson._native")]
+pub struct Settings(pub tfjson::Settings);
+
+#[pymethods]
+impl Settings {
+    #[new]
+    fn new(file: Option<PathBuf>) -> Result<Self> {
+        Ok(Self(file.map_or_else(
+            tfjson::Settings::find,
+            tfjson::Settings::open,
+        )?))
+    }
+}
+
+#[pyclass(frozen, module = "tfjson._native")]
+pub struct Gate(tfjson::Gate);
+
+/// The arguments of Python's `Gate`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Rules {
+    builtin: bool,
+    deny: Vec<String>,
+    policy: Vec<PathBuf>,
+    data: Vec<PathBuf>,
+    namespaces: Option<Vec<String>>,
+    extended: bool,
+    policy_timeout: u32,
+    /// The rule, the address, the reason and the message.
+    waivers: Vec<(String, String, String, Option<String>)>,
+    fail_on: String,
+}
+
+#[pymethods]
+impl Gate {
+    #[new]
+    fn new(py: Python, rules: Rules, settings: Option<&Settings>) -> Result<Self> {
+        let mut options = GateOptions::default();
+        (options.builtin, options.extended) = (rules.builtin, rules.extended);
+        (options.policies, options.data) = (rules.policy, rules.data);
+        options.namespaces = rules.namespaces;
+        options.policy_timeout = Duration::from_secs(rules.policy_timeout.into());
+        options.fail_on = rules.fail_on.parse()?;
+        for denial in rules.deny {
+            options.deny.push(denial.parse()?);
+        }
+        options.waivers = settings.map(|it| it.0.waivers.clone()).unwrap_or_default();
+        for (rule, address, reason, message) in rules.waivers {
+            let mut waiver = Waiver::new(&rule, &address, &reason);
+            waiver.message = message;
+            options.waivers.push(waiver);
+        }
+        Ok(Self(py.detach(|| tfjson::Gate::new(&options))?))
+    }
+
+    fn check(&self, py: Python, plans: Vec<Py<Document>>) -> Result<Verdict> {
+        Ok(Verdict(py.detach(|| self.0.check(documents(&plans)))?))
+    }
+
+    fn review(
+        &self,
+        py: Python,
+        plans: Vec<Py<Document>>,
+        summary: bool,
+        addresses: Vec<String>,
+    ) -> Result<Review> {
+        let mut options = ReviewOptions::default();
+        (options.summary, options.addresses) = (summary, addresses);
+        Ok(Review(
+            py.detach(|| self.0.review(documents(&plans), &options))?,
+        ))
+    }
+}
+
+fn documents(plans: &[Py<Document>]) -> impl Iterator<Item = tfjson::Result<&tfjson::Document>> {
+    plans.iter().map(|plan| Ok(plan.get().document()))
+}
+
+#[pyclass(frozen, module = "tfjson._native")]
+pub struct Verdict(tfjson::Verdict);
+
+#[pymethods]
+impl Verdict {
+    fn passed(&self) -> bool {
+        self.0.passed()
+    }
+
+    fn findings(&self) -> Vec<(&str, Finding<'_>)> {
+        self.0
+            .findings()
+            .map(|(plan, each)| (plan, finding(each)))
+            .collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().into()
+    }
+
+    fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn json(&self) -> String {
+        self.0.to_json()
+    }
+
+    fn sarif(&self) -> String {
+        self.0.to_sarif()
+    }
+
+    fn github(&self) -> String {
+        self.0.to_github()
+    }
+}
