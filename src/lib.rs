@@ -88,6 +88,7 @@ mod warnings;
 
 pub use address::Mode;
 pub use analysis::findings::{Finding, Location, Severity};
+pub use analysis::graph::{Dependencies, Source};
 pub use dialect::Dialect;
 pub use document::{Document, Edit, JsonOptions, Options, PlanStatus, ReviewedChange, TextOptions};
 pub use error::{Error, ErrorKind, Result};

@@ -73,6 +73,7 @@ impl Review {
         let step = |step: &Step| match step {
             Step::Index(index) => index.into_bound_py_any(py),
             Step::Name(name) => name.into_bound_py_any(py),
+            _ => Ok(py.None().into_bound(py)),
         };
         let edit = |edit: tfjson::Edit| {
             let path = edit.path().map(|path| {
@@ -158,10 +159,13 @@ impl Snapshot {
         self.0.warnings().into()
     }
 
-    /// The differences, if there are any.
-    fn check(&self, py: Python, file: PathBuf) -> Result<Option<String>> {
+    /// The differences, if there are any, and the warnings.
+    fn check(&self, py: Python, file: PathBuf) -> Result<(Option<String>, Vec<String>)> {
         let found = py.detach(|| self.0.check(file))?;
-        Ok((!found.is_same()).then(|| found.to_string()))
+        Ok((
+            (!found.is_same()).then(|| found.to_string()),
+            found.warnings().into(),
+        ))
     }
 
     fn update(&self, py: Python, file: PathBuf) -> Result<bool> {

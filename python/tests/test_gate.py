@@ -43,7 +43,7 @@ def test_waivers_come_from_settings_and_arguments(tmp_path):
 
 
 def test_what_cannot_be_judged_is_an_error(tmp_path):
-    state = tfjson.open(GOLDEN / "every-action/terraform.tfstate")
+    state = tfjson.open(GOLDEN.parent / "terraform-1.13.5/aws-rds-secrets@aws-5.100.0/terraform.tfstate")
     for call in [
         lambda: tfjson.Gate().check([]),
         lambda: tfjson.Gate().check(state),
@@ -83,7 +83,7 @@ def test_moves():
 
 def test_a_review_has_typed_edits_and_causes():
     plan = tfjson.open(GOLDEN / "aws-subnet-cascade/plan.bin")
-    changes = {change.address: change for change in plan.review().changes}
+    changes = {change.address: change for change in plan.review().changes if "drift" not in change.facets}
     root = changes[next(change.root_cause for change in changes.values() if change.caused_by)]
     assert "replace" in root.facets
     edit = next(edit for edit in root.edits if edit.forces_replacement)

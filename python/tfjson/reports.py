@@ -1,6 +1,7 @@
 """Reviews, findings, comparisons and snapshots. None of them holds a secret."""
 
 import os
+import warnings
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -87,7 +88,7 @@ class Review:
 
     @property
     def changes(self) -> list[ReviewedChange]:
-        """With their edits and causes, the most dangerous first."""
+        """With their edits and causes, the most dangerous first. An object's drift is an entry of its own."""
         found = self._native.changes()
         return [ReviewedChange(*fields, [Edit(*edit) for edit in edits]) for fields, edits in found]
 
@@ -157,7 +158,10 @@ class Snapshot:
 
     def differences(self, file: str | os.PathLike[str]) -> str:
         """How this differs from a golden file, in words. It is empty if the file matches."""
-        return self._native.check(os.fspath(file)) or ""
+        differences, notes = self._native.check(os.fspath(file))
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return differences or ""
 
     def update(self, file: str | os.PathLike[str]) -> bool:
         """Writes a golden file, unless it matches. Returns whether it did."""

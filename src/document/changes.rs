@@ -97,7 +97,8 @@ pub struct Edit<'r> {
 }
 
 impl Review {
-    /// Each plan's changes with their edits and causes, the most dangerous first.
+    /// Each plan's changes with their edits and causes, the most dangerous first. An object's drift
+    /// is an entry of its own.
     pub fn changes(&self) -> impl Iterator<Item = ReviewedChange<'_>> {
         let items = (self.0.plans.iter())
             .flat_map(|plan| plan.items.iter().map(|item| (&*plan.name, item)));

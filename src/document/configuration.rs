@@ -6,12 +6,13 @@ use super::Options;
 use super::content::Wanted;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
-use crate::engine::extended;
 use crate::error::Result;
+use crate::host::lock;
 use crate::model::{self, Model};
 use crate::read::config::{Config, Directory};
 use crate::read::describe;
-use crate::schema::lock::{self, LockFile};
+use crate::read::extension;
+use crate::schema::lock::LockFile;
 use crate::schema::{Needs, Samples, Schemas};
 
 pub struct Loaded {
@@ -64,7 +65,7 @@ impl Loaded {
         let (configuration, extension, schemas) = if self.is_one_module {
             let extension = wanted
                 .extension
-                .then(|| extended::of_declarations(config, dialect));
+                .then(|| extension::of_declarations(config, dialect));
             (
                 describe::declarations(config, dialect)?,
                 extension,
@@ -78,7 +79,7 @@ impl Loaded {
             };
             let schemas = setting.resolver(&sample).resolve(&needs)?;
             let extension = wanted.extension.then(|| {
-                extended::of_config(
+                extension::of_config(
                     config,
                     LockFile::in_directory(&options.directory, options.max_size)?,
                     &schemas,

@@ -34,9 +34,8 @@ use state_file::StoredState;
 
 use crate::dialect::{Dialect, Evidence};
 use crate::error::Result;
-use crate::host::{SchemaSource, file};
+use crate::host::{SchemaSource, file, lock};
 use crate::read::input::{self, Input, Json, TestRun};
-use crate::schema;
 use crate::warnings::Warnings;
 
 /// A saved plan, a state, what `show -json` printed for either, or a configuration.
@@ -263,5 +262,5 @@ impl std::fmt::Debug for Document {
 }
 
 fn writer(evidence: Evidence, options: &Options) -> Dialect {
-    evidence.writer(|| schema::lock::writer(&options.directory, options.max_size).ok()?)
+    evidence.writer(|| lock::writer(&options.directory, options.max_size).ok()?)
 }

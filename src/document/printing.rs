@@ -10,6 +10,7 @@ use crate::engine::{extended, stable};
 use crate::engine::{json, text};
 use crate::error::{Error, Result};
 use crate::model::Model;
+use crate::read::extension;
 use crate::warnings::Effect;
 
 impl Document {
@@ -49,7 +50,7 @@ impl Document {
             } else {
                 "provider aliases need the state file, and source facts need the saved plan; --extended leaves them out for JSON"
             });
-            *model.extension_mut() = Some(extended::of_json(&model)?);
+            *model.extension_mut() = Some(extension::of_json(&model)?);
         }
         if json.redact {
             self.redact(&mut model, Shown::All)?;

@@ -10,11 +10,12 @@ use crate::engine::json;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::cache::Cache;
 use crate::host::file;
+use crate::host::lock;
 use crate::host::plugin::{self, Listing, Plugin, Plugins, Reply};
 use crate::read::config::Directory;
 use crate::read::state::StateFile;
 use crate::schema::Needs;
-use crate::schema::lock::{self, LockFile};
+use crate::schema::lock::LockFile;
 use crate::text;
 use crate::warnings::Warnings;
 

@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::content::Wanted;
 use super::setting::Setting;
-use crate::engine::extended;
 use crate::error::{Error, Result};
 use crate::host::Resolver;
 use crate::model::Model;
 use crate::parallel;
 use crate::read::config::{Config, Sources};
+use crate::read::extension;
 use crate::read::plan::{Archive, Parts, PlanFile};
 use crate::read::state::StateFile;
 use crate::redact::known_plain::KnownPlain;
@@ -77,7 +77,7 @@ impl SavedPlan {
         let context = setting.context(schemas);
         let mut plan = self.file.to_model(parts, &context)?;
         if wanted.extension {
-            plan.extension = Some(extended::of_plan(
+            plan.extension = Some(extension::of_plan(
                 &self.file,
                 self.config(setting)?,
                 &context.schemas,

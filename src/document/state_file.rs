@@ -3,9 +3,9 @@
 use super::content::Wanted;
 use super::setting::Setting;
 use crate::dialect::{Dialect, Product};
-use crate::engine::extended;
 use crate::error::Result;
 use crate::model::Model;
+use crate::read::extension;
 use crate::read::state::StateFile;
 use crate::schema::Needs;
 
@@ -44,7 +44,7 @@ impl StoredState {
         });
         let extension = wanted
             .extension
-            .then(|| extended::of_state(&file, setting.dialect))
+            .then(|| extension::of_state(&file, setting.dialect))
             .transpose()?;
         let mut state = file.into_model(
             &setting.context(schemas.transpose()?.unwrap_or_default()),

@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod environment;
 pub mod file;
+pub mod lock;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 mod progress;

@@ -1,12 +1,9 @@
 //! The dependency lock file: which version of each provider is in use, and its packages' hashes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use crate::dialect::Product;
 use crate::error::Result;
 use crate::hcl::{Body, Constant, Expression, Kind};
-use crate::host::file;
 
 pub const FILE_NAME: &str = ".terraform.lock.hcl";
 
@@ -42,34 +39,9 @@ impl LockFile {
         Ok(Self(providers.collect()))
     }
 
-    /// The working directory's, which is empty if there is none.
-    pub fn in_directory(directory: &Path, max_size: u64) -> Result<Self> {
-        let path = directory.join(FILE_NAME);
-        if file::exists(&path) {
-            Self::parse(&file::read(&path, max_size)?)
-        } else {
-            Ok(Self::default())
-        }
-    }
-
     pub fn get(&self, provider: &str) -> Option<&Locked> {
         self.0.get(provider)
     }
-}
-
-/// The product that maintains a directory's lock file, if there is one.
-pub fn writer(directory: &Path, max_size: u64) -> Result<Option<Product>> {
-    let path = directory.join(FILE_NAME);
-    if !file::exists(&path) {
-        return Ok(None);
-    }
-    let bytes = file::read(&path, max_size)?;
-    let text = crate::text::decode(&bytes);
-    Ok(Some(if text.contains(Product::Tofu.registry()) {
-        Product::Tofu
-    } else {
-        Product::of_lock_file(&text)
-    }))
 }
 
 fn text(expression: &Expression) -> Option<String> {

@@ -67,6 +67,7 @@ pub fn run(command: &Snapshot, terminal: &mut Terminal) -> Result<ExitCode> {
         }
     } else {
         let found = snapshot.check(file)?;
+        found.warnings().iter().for_each(|text| terminal.warn(text));
         if !found.is_same() {
             terminal.verdict = ExitCode::from(2);
             writeln!(
