@@ -97,7 +97,9 @@ impl Copies {
             .iter()
             .map(|secret| squeezed::squeeze(secret))
             .filter(|secret| secret.len() >= SHORTEST);
-        let patterns: Vec<_> = secrets.iter().cloned().chain(squeezed).collect();
+        let mut patterns: Vec<_> = secrets.iter().cloned().chain(squeezed).collect();
+        patterns.sort();
+        patterns.dedup();
         Ok(Self {
             plain: automaton(&patterns)?,
             ..Self::default()

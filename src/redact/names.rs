@@ -216,7 +216,7 @@ fn is_secret_by_value(name: &str, value: &str) -> bool {
 }
 
 /// Whether what follows a secret's name with no `=` between is the secret. It is not after a switch
-/// such as `--no-password`, and `--secret db-login` says which secret to fetch.
+/// such as `--no-password`, and `--secret db-login` and `--private-key id.pem` say where the secret is.
 pub fn is_followed_by_secret(name: &str, value: &str) -> bool {
     #[rustfmt::skip]
     const SWITCHES: [&str; 12] = [
@@ -224,7 +224,12 @@ pub fn is_followed_by_secret(name: &str, value: &str) -> bool {
     ];
     let name = name.to_ascii_lowercase();
     let takes_a_name = ["secret", "credential", "credentials"].contains(&&*name);
-    !SWITCHES.iter().any(|switch| name.starts_with(switch))
+    let is_file = ["./", "~/"].iter().any(|start| value.starts_with(start))
+        || [".pem", ".key", ".json"]
+            .iter()
+            .any(|end| value.ends_with(end));
+    !is_file
+        && !SWITCHES.iter().any(|switch| name.starts_with(switch))
         && !(takes_a_name
             && (value.contains('=') && !value.ends_with('=')
                 || ordinary::guess(value, true) == ordinary::Guess::Name))

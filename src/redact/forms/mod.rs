@@ -92,6 +92,7 @@ const FORMS: &[(&[&str], Form)] = &[
     (&["machine "], After(r"\S+\s+login +\S+\s+password +(\S+)")),
 
     // SQL. `PASSWORD 'x'` is a name and its value.
+    (&["password("], After(r"QUOTED\)")),
     (&["identified by ", "identified with "], After(r"(?:\w+ +(?:by|as) +)? *(?:password +)?(?:QUOTED|([\w#$]+) *(?:;|default |account |quota ))")),
 
     // name=x, "name": "x", name => 'x', name = N'x'
@@ -102,8 +103,8 @@ const FORMS: &[(&[&str], Form)] = &[
     (&names::HINTS, Name(&["-H \"", "-H '", "--header \"", "--header '", "--header=\"", "--header='"], r#": *([^"'\n]+)"#)),
     (&names::HINTS, Name(&[" --", " -", "\n--", "\nENV", "setx", "configure set", "config set"], r"[ \t]+(?:\\\r?\n\s*)?WORD")),
     (&names::HINTS, Name(&[" /"], ":WORD")),
-    // PASSWORD 'x', PASSWORD('x'), define('NAME', 'x')
-    (&names::HINTS, Name(&[""], r"(?: +[EN]?|\()'((?:[^'\n]|'')+)'")),
+    // PASSWORD 'x', define('NAME', 'x')
+    (&names::HINTS, Name(&[""], r" +[EN]?'((?:[^'\n]|'')+)'")),
     (&names::HINTS, Name(&["define('", "define(\"", "Variable('", "Variable(\"", "Property(\""], r#"["'], *QUOTED"#)),
     // <name>x</name>, <Name><Value>x</Value>, <add key="name" value="x"/>, <name>name</name><value>x</value>
     (&names::HINTS, Name(&["<", ":"], r"(?: [^<>]*)?>\s*(?:<value>\s*)?(?:<!\[CDATA\[(.+?)\]\]>|([^<\s][^<]*?))\s*</")),
@@ -114,7 +115,7 @@ const FORMS: &[(&[&str], Form)] = &[
 const QUOTED: &str = r#"(?:"((?:[^"\\\n]|\\.)*)"|'((?:[^'\n]|'')*)')"#;
 const WORD: &str = r#"(?:QUOTED|([^\s"';|&<>-][^\s"';|]*))"#;
 
-/// How far from a clue the start of a name or of a URL is looked for, which keeps a long line linear.
+/// How far from a clue the start of a URL is looked for, which keeps a long line linear.
 const REACH: usize = 1024;
 
 /// Each clue once, with the rows of [`FORMS`] that have it.
@@ -218,7 +219,11 @@ impl Search<'_> {
                 add(place.start..place.end + length, true);
                 place.end + length
             }
-            UserPart => return user_part(text, place.start).for_each(|part| add(part, false)),
+            UserPart => {
+                return user_part(text, place.start)
+                    .into_iter()
+                    .for_each(|part| add(part, false));
+            }
             After(_) | MaybeAfter(_) if !is_in_word => {
                 let Some(secret) = secret_at(row, text, place.end) else {
                     return;
@@ -401,21 +406,23 @@ fn command_length(text: &str) -> usize {
 }
 
 /// The secrets before an `@`: in `scheme://user:password@`, `scheme://token@` and `user:password@tcp(`.
-fn user_part(text: &str, at: usize) -> impl Iterator<Item = Range<usize>> {
-    let is_gap = |c: char| c.is_whitespace() || "\"'".contains(c);
+fn user_part(text: &str, at: usize) -> Vec<Range<usize>> {
+    let is_gap = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'"' | b'\'');
+    let rest = &text[at + 1..];
+    let host_end = rest
+        .bytes()
+        .position(|byte| is_gap(byte) || matches!(byte, b'/' | b'?' | b',' | b';' | b'@'));
+    let (host, rest) = rest.split_at(host_end.unwrap_or(rest.len()));
+    // A password may have an `@` of its own.
+    if rest.starts_with('@') {
+        return Vec::new();
+    }
     let word = &text[text.ceil_char_boundary(at.saturating_sub(REACH))..at];
-    let word = word.rsplit(is_gap).next().unwrap_or(word);
-    let rest = &text[at + 1..text.floor_char_boundary(at + REACH)];
-    let host = rest
-        .split(|c| is_gap(c) || "/?,;".contains(c))
-        .next()
-        .unwrap_or(rest);
+    let word = &word[word.bytes().rposition(is_gap).map_or(0, |gap| gap + 1)..];
     let in_url = word.rsplit_once("://").map(|(_, part)| part);
     let part = in_url.unwrap_or(word);
     let (user, password) = part.split_once(':').unwrap_or((part, ""));
     let is_user_part = match in_url {
-        // A password may have an `@` of its own.
-        _ if host.contains('@') => false,
         // Not `://host/@scope`, `://host:80/a@b` or `://user:x@host/a@b`.
         Some(_) => {
             let before_path = password
@@ -434,7 +441,7 @@ fn user_part(text: &str, at: usize) -> impl Iterator<Item = Range<usize>> {
         }
         // Not `user:ann@example.com` or `image:tag@sha256:...`.
         None => {
-            (host.contains(':') || rest[host.len()..].starts_with('/'))
+            (host.contains(':') || rest.starts_with('/'))
                 && !host.starts_with("sha")
                 && !part.contains('/')
                 && !password.contains(':')
@@ -450,7 +457,9 @@ fn user_part(text: &str, at: usize) -> impl Iterator<Item = Range<usize>> {
         is_token.then(|| start..start + user.len()),
         (password != "x-oauth-basic").then(|| at - password.len()..at),
     ];
-    (places.into_iter().flatten()).filter(move |place| is_user_part && is_literal(text, place))
+    (places.into_iter().flatten())
+        .filter(|place| is_user_part && is_literal(text, place))
+        .collect()
 }
 
 /// The length of the characters after a token's prefix, and whether they make a token.

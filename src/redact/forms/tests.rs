@@ -121,7 +121,7 @@ fn command_lines() {
         '‹x1›' | ConvertTo-SecureString -AsPlainText
         htpasswd -bc /etc/users app ‹x1›
         aws configure set aws_secret_access_key ‹x1›
-        mysql -u root -p app; docker run --name mysql -p3306:3306 mysql
+        play --private-key id.pem; mysql -u root -p app; docker run --name mysql -p3306:3306 mysql
         psql --no-password app; agent --token-file /t --password "$1" --token --verbose
         gcloud secrets versions access latest --secret db-password
         aws ecr get-login-password --region eu-west-1 | docker login --password-stdin ex.test
@@ -143,6 +143,7 @@ fn xml_and_sql() {
         CREATE USER app IDENTIFIED BY ‹tiger›;
         CREATE ROLE app WITH LOGIN PASSWORD '‹x1›';
         CREATE LOGIN app WITH PASSWORD = N'‹x1›';
-        Each host is identified by its name."#,
+        SET PASSWORD FOR app = PASSWORD('‹x1›');
+        Each host is identified by its name. get_secret('db')"#,
     );
 }
