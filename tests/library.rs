@@ -188,9 +188,6 @@ fn a_review_has_typed_edits_and_causes() {
         .find(|it| it.address() == root.address)
         .unwrap();
     assert_eq!(edit.path().unwrap().to_string(), edit.name());
-    assert_eq!(
-        edit.before.as_ref(),
-        Some(change.before().at(&*edit.name()))
-    );
-    assert_eq!(edit.after.as_ref(), Some(change.after().at(&*edit.name())));
+    assert_eq!(edit.before.as_ref(), Some(change.before().at(&edit.name())));
+    assert_eq!(edit.after.as_ref(), Some(change.after().at(&edit.name())));
 }
