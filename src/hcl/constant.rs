@@ -8,19 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::value::{Number, Type, Value};
 
-/// The type of a [`Constant`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
-    /// The type of a bare `null`, and of what is not known at all.
-    Any,
-    Bool,
-    Number,
-    String,
-    Collection(Collection, Arc<Shape>),
-    Tuple(Arc<[Shape]>),
-    Object(Arc<BTreeMap<Arc<str>, Shape>>),
-}
-
+/// The types whose elements all have one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Collection {
     List,
@@ -28,14 +16,35 @@ pub(crate) enum Collection {
     Map,
 }
 
+impl Collection {
+    pub(super) fn of(self, element: Type) -> Type {
+        match self {
+            Self::List => Type::List(element.into()),
+            Self::Set => Type::Set(element.into()),
+            Self::Map => Type::Map(element.into()),
+        }
+    }
+}
+
+impl Type {
+    pub(super) fn as_collection(&self) -> Option<(Collection, &Type)> {
+        match self {
+            Self::List(element) => Some((Collection::List, element)),
+            Self::Set(element) => Some((Collection::Set, element)),
+            Self::Map(element) => Some((Collection::Map, element)),
+            _ => None,
+        }
+    }
+}
+
 /// The kind of collection and the type of its elements; `None` for a tuple or an object.
-type Uniform = Option<(Collection, Arc<Shape>)>;
+type Uniform = Option<(Collection, Arc<Type>)>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constant {
     /// What is left where evaluation failed.
-    Unknown(Shape),
-    Null(Shape),
+    Unknown(Type),
+    Null(Type),
     Bool(bool),
     Number(Number),
     /// In normal form C.
@@ -54,8 +63,8 @@ pub(super) fn normalized(text: &str) -> Arc<str> {
 }
 
 impl Constant {
-    pub(crate) const NULL: Constant = Constant::Null(Shape::Any);
-    pub(crate) const UNKNOWN: Constant = Constant::Unknown(Shape::Any);
+    pub(crate) const NULL: Constant = Constant::Null(Type::Dynamic);
+    pub(crate) const UNKNOWN: Constant = Constant::Unknown(Type::Dynamic);
 
     pub(crate) fn string(text: &str) -> Constant {
         Constant::String(normalized(text))
@@ -100,24 +109,24 @@ impl Constant {
         }
     }
 
-    pub(super) fn shape(&self) -> Shape {
+    pub(super) fn ty(&self) -> Type {
         match self {
-            Constant::Unknown(shape) | Constant::Null(shape) => shape.clone(),
-            Constant::Bool(_) => Shape::Bool,
-            Constant::Number(_) => Shape::Number,
-            Constant::String(_) => Shape::String,
+            Constant::Unknown(ty) | Constant::Null(ty) => ty.clone(),
+            Constant::Bool(_) => Type::Bool,
+            Constant::Number(_) => Type::Number,
+            Constant::String(_) => Type::String,
             Constant::Sequence(Some((collection, element)), _)
             | Constant::Mapping(Some((collection, element)), _) => {
-                Shape::Collection(*collection, element.clone())
+                collection.of(Type::clone(element))
             }
             Constant::Sequence(None, items) => {
-                Shape::Tuple(items.iter().map(Constant::shape).collect())
+                Type::Tuple(items.iter().map(Constant::ty).collect())
             }
             Constant::Mapping(None, members) => {
-                let shapes = members
+                let types = members
                     .iter()
-                    .map(|(name, member)| (name.clone(), member.shape()));
-                Shape::Object(Arc::new(shapes.collect()))
+                    .map(|(name, member)| (name.to_string(), member.ty()));
+                Type::Object(types.collect())
             }
         }
     }
@@ -127,7 +136,7 @@ impl Constant {
         match (self, other) {
             (Constant::Null(_), Constant::Null(_)) => Some(true),
             _ if !self.is_wholly_known() || !other.is_wholly_known() => None,
-            _ => Some(self.shape() == other.shape() && self.has_same_content(other)),
+            _ => Some(self.ty() == other.ty() && self.has_same_content(other)),
         }
     }
 
@@ -158,22 +167,33 @@ impl Constant {
 
     /// `None` if JSON cannot hold it: some part is unknown or infinite.
     pub(crate) fn to_value(&self) -> Option<Value<'static>> {
-        Some(match self {
+        self.fits_json().then(|| self.to_partial_value())
+    }
+
+    fn fits_json(&self) -> bool {
+        match self {
+            Constant::Number(number) => number.is_finite(),
+            _ => !self.is_unknown() && self.children().all(Self::fits_json),
+        }
+    }
+
+    /// With its unknown parts.
+    pub(super) fn to_partial_value(&self) -> Value<'static> {
+        match self {
             Constant::Null(_) => Value::Null,
+            Constant::Unknown(ty) => Value::unknown(ty.shape()),
             Constant::Bool(flag) => Value::Bool(*flag),
-            Constant::Number(number) if number.is_finite() => Value::from_number(number),
-            Constant::Unknown(_) | Constant::Number(_) => return None,
+            Constant::Number(number) => Value::from_number(number),
             Constant::String(text) => Value::String(text.to_string().into()),
             Constant::Sequence(_, items) => {
-                Value::Array(items.iter().map(Self::to_value).collect::<Option<_>>()?)
+                Value::Array(items.iter().map(Self::to_partial_value).collect())
             }
             Constant::Mapping(_, members) => {
-                let members = members
-                    .iter()
-                    .map(|(name, member)| Some((name.to_string().into(), member.to_value()?)));
-                Value::Object(members.collect::<Option<_>>()?)
+                let members = (members.iter())
+                    .map(|(name, member)| (name.to_string().into(), member.to_partial_value()));
+                Value::Object(members.collect())
             }
-        })
+        }
     }
 }
 
@@ -198,29 +218,6 @@ impl From<&Value<'_>> for Constant {
                     .map(|(name, member)| (normalized(name), member.into()))
                     .collect(),
             ),
-        }
-    }
-}
-
-impl From<&Type> for Shape {
-    fn from(declared: &Type) -> Shape {
-        let collection =
-            |collection, element: &Type| Shape::Collection(collection, Arc::new(element.into()));
-        match declared {
-            Type::Dynamic => Shape::Any,
-            Type::Bool => Shape::Bool,
-            Type::Number => Shape::Number,
-            Type::String => Shape::String,
-            Type::List(element) => collection(Collection::List, element),
-            Type::Set(element) => collection(Collection::Set, element),
-            Type::Map(element) => collection(Collection::Map, element),
-            Type::Tuple(elements) => Shape::Tuple(elements.iter().map(Shape::from).collect()),
-            Type::Object(members) => {
-                let shapes = members
-                    .iter()
-                    .map(|(name, member)| (name.as_str().into(), member.into()));
-                Shape::Object(Arc::new(shapes.collect()))
-            }
         }
     }
 }

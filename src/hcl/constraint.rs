@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::constant::{Collection, Constant, Shape};
+use super::constant::{Collection, Constant};
 use super::evaluate::{Evaluator, Failure};
 use super::syntax::{Expression, Kind};
-use crate::value::Value;
+use crate::value::{Type, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constraint {
     /// `any` or a primitive.
-    Simple(Shape),
+    Simple(Type),
     Collection(Collection, Box<Constraint>),
     Tuple(Vec<Constraint>),
     Object(BTreeMap<Arc<str>, Member>),
@@ -32,7 +32,7 @@ pub(crate) enum Defaults {
 }
 
 impl Constraint {
-    pub(crate) const ANY: Constraint = Constraint::Simple(Shape::Any);
+    pub(crate) const ANY: Constraint = Constraint::Simple(Type::Dynamic);
 
     /// `None` if the expression is not a type. A bare `list` or `map` is a collection of `any`.
     pub(crate) fn read(expression: &Expression, evaluator: &mut Evaluator) -> Option<Constraint> {
@@ -49,10 +49,10 @@ impl Constraint {
     fn read_type(expression: &Expression, evaluator: &mut Evaluator) -> Option<Constraint> {
         let Kind::Call(call) = &expression.kind else {
             return Some(Constraint::Simple(match expression.keyword()? {
-                "any" => Shape::Any,
-                "bool" => Shape::Bool,
-                "number" => Shape::Number,
-                "string" => Shape::String,
+                "any" => Type::Dynamic,
+                "bool" => Type::Bool,
+                "number" => Type::Number,
+                "string" => Type::String,
                 _ => return None,
             }));
         };
@@ -89,17 +89,14 @@ impl Constraint {
     }
 
     pub(crate) fn is_any(&self) -> bool {
-        matches!(self, Constraint::Simple(Shape::Any))
+        matches!(self, Constraint::Simple(Type::Dynamic))
     }
 
     /// The JSON form of a type, where an object lists its optional attributes third.
     pub(crate) fn to_value(&self) -> Value<'static> {
         let text = |text: &str| Value::String(text.to_owned().into());
         Value::Array(match self {
-            Constraint::Simple(Shape::Bool) => return text("bool"),
-            Constraint::Simple(Shape::Number) => return text("number"),
-            Constraint::Simple(Shape::String) => return text("string"),
-            Constraint::Simple(_) => return text("dynamic"),
+            Constraint::Simple(ty) => return ty.to_value(),
             Constraint::Collection(Collection::List, element) => {
                 vec![text("list"), element.to_value()]
             }
@@ -137,21 +134,19 @@ impl Constraint {
     ) -> Result<Option<Constant>, Failure> {
         Ok(self
             .complete(value, defaults, evaluator)?
-            .convert(&self.shape()))
+            .convert(&self.ty()))
     }
 
-    fn shape(&self) -> Shape {
+    fn ty(&self) -> Type {
         match self {
-            Constraint::Simple(shape) => shape.clone(),
-            Constraint::Collection(collection, element) => {
-                Shape::Collection(*collection, Arc::new(element.shape()))
-            }
-            Constraint::Tuple(elements) => Shape::Tuple(elements.iter().map(Self::shape).collect()),
+            Constraint::Simple(ty) => ty.clone(),
+            Constraint::Collection(collection, element) => collection.of(element.ty()),
+            Constraint::Tuple(elements) => Type::Tuple(elements.iter().map(Self::ty).collect()),
             Constraint::Object(members) => {
-                let shapes = members
+                let types = members
                     .iter()
-                    .map(|(name, member)| (name.clone(), member.constraint.shape()));
-                Shape::Object(Arc::new(shapes.collect()))
+                    .map(|(name, member)| (name.to_string(), member.constraint.ty()));
+                Type::Object(types.collect())
             }
         }
     }
@@ -169,10 +164,10 @@ impl Constraint {
             _ if !self.has_optional() => evaluator.weighed(value)?,
             (
                 Constraint::Collection(_, element),
-                Constant::Sequence(Some((collection, shape)), _)
-                | Constant::Mapping(Some((collection, shape)), _),
+                Constant::Sequence(Some((collection, ty)), _)
+                | Constant::Mapping(Some((collection, ty)), _),
             ) if value.children().next().is_none() => {
-                let uniform = Some((*collection, Arc::new(element.complete_shape(shape))));
+                let uniform = Some((*collection, Arc::new(element.complete_type(ty))));
                 evaluator.weighed(&match collection {
                     Collection::Map => Constant::Mapping(uniform, Arc::default()),
                     _ => Constant::Sequence(uniform, Arc::default()),
@@ -214,49 +209,46 @@ impl Constraint {
                 }
                 Constant::object(completed)
             }
-            (_, Constant::Null(shape)) => {
-                evaluator.weighed(&Constant::Null(self.complete_shape(shape)))?
+            (_, Constant::Null(ty)) => {
+                evaluator.weighed(&Constant::Null(self.complete_type(ty)))?
             }
             _ => value.clone(),
         })
     }
 
     /// The same for the type of a null or an empty collection, which must fit all the same.
-    fn complete_shape(&self, shape: &Shape) -> Shape {
-        match (self, shape) {
-            (Constraint::Collection(_, element), Shape::Collection(collection, inner)) => {
-                Shape::Collection(*collection, Arc::new(element.complete_shape(inner)))
+    fn complete_type(&self, ty: &Type) -> Type {
+        if let (Constraint::Collection(_, element), Some((collection, inner))) =
+            (self, ty.as_collection())
+        {
+            return collection.of(element.complete_type(inner));
+        }
+        match (self, ty) {
+            (Constraint::Collection(_, element), Type::Tuple(types)) => {
+                Type::Tuple(types.iter().map(|it| element.complete_type(it)).collect())
             }
-            (Constraint::Collection(_, element), Shape::Tuple(shapes)) => {
-                Shape::Tuple(shapes.iter().map(|it| element.complete_shape(it)).collect())
-            }
-            (Constraint::Collection(_, element), Shape::Object(shapes)) => {
-                let shapes = shapes
+            (Constraint::Collection(_, element), Type::Object(types)) => {
+                let types = types
                     .iter()
-                    .map(|(name, it)| (name.clone(), element.complete_shape(it)));
-                Shape::Object(Arc::new(shapes.collect()))
+                    .map(|(name, it)| (name.clone(), element.complete_type(it)));
+                Type::Object(types.collect())
             }
-            (Constraint::Tuple(elements), Shape::Tuple(shapes))
-                if elements.len() == shapes.len() =>
-            {
-                let pairs = elements.iter().zip(shapes.iter());
-                Shape::Tuple(pairs.map(|(own, it)| own.complete_shape(it)).collect())
+            (Constraint::Tuple(elements), Type::Tuple(types)) if elements.len() == types.len() => {
+                let pairs = elements.iter().zip(types.iter());
+                Type::Tuple(pairs.map(|(own, it)| own.complete_type(it)).collect())
             }
-            (
-                Constraint::Object(members),
-                Shape::Object(_) | Shape::Collection(Collection::Map, _),
-            ) => {
-                let shapes = members.iter().filter_map(|(name, member)| {
-                    let given = match shape {
-                        Shape::Object(given) => given.get(name),
-                        _ => shape.children().next().filter(|_| !member.optional),
+            (Constraint::Object(members), Type::Object(_) | Type::Map(_)) => {
+                let types = members.iter().filter_map(|(name, member)| {
+                    let given = match ty {
+                        Type::Object(_) => ty.member(name),
+                        _ => ty.children().next().filter(|_| !member.optional),
                     };
-                    let given = given.or(member.optional.then_some(&Shape::Any))?;
-                    Some((name.clone(), member.constraint.complete_shape(given)))
+                    let given = given.or(member.optional.then_some(&Type::Dynamic))?;
+                    Some((name.to_string(), member.constraint.complete_type(given)))
                 });
-                Shape::Object(Arc::new(shapes.collect()))
+                Type::Object(types.collect())
             }
-            _ => shape.clone(),
+            _ => ty.clone(),
         }
     }
 

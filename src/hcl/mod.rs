@@ -10,16 +10,16 @@ mod functions;
 mod json;
 mod parse;
 mod references;
-mod set;
 mod source;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use body::{Attribute, Block, Body};
-pub(crate) use constant::{Constant, Shape};
+pub(crate) use constant::Constant;
 pub(crate) use constraint::{Constraint, Defaults};
 pub(crate) use evaluate::{Evaluator, Gap, Outcome, Scope, Semantics};
+pub(crate) use functions::{Files, cleaned};
 pub(crate) use references::Mention;
 pub(crate) use source::{Diagnostic, FileSpan};
 pub(crate) use syntax::{Expression, Kind, Step};

@@ -22,6 +22,29 @@ pub fn sort(elements: &mut Vec<Value>, element_type: &Type) {
     elements.dedup();
 }
 
+impl Type {
+    /// Does as [`sort`] for items that have their own types. Unknown ones come before the nulls,
+    /// and are never merged.
+    pub fn arrange_set<T>(items: Vec<T>, view: impl Fn(&T) -> (Value<'static>, Type)) -> Vec<T> {
+        let (mut seen, mut keyed) = (foldhash::HashSet::default(), Vec::new());
+        for item in items {
+            let ((value, ty), mut text) = (view(&item), Vec::new());
+            hash_text(&mut text, &value, &ty);
+            if !value.is_wholly_known() || seen.insert((text.clone(), value.clone())) {
+                keyed.push((value, text, item));
+            }
+        }
+        keyed.sort_by(|(a, a_text, _), (b, b_text, _)| {
+            let absence = |value: &Value| (value.is_null(), value.is_unknown());
+            // The text also tells `-0` from `0`.
+            (absence(a).cmp(&absence(b)))
+                .then_with(|| compare_primitives(a, b))
+                .then_with(|| a_text.cmp(b_text))
+        });
+        keyed.into_iter().map(|(.., item)| item).collect()
+    }
+}
+
 fn compare_primitives(a: &Value, b: &Value) -> Ordering {
     match (a, b) {
         (Value::String(a), Value::String(b)) => a.cmp(b),

@@ -122,15 +122,18 @@ impl Type {
         }
     }
 
+    /// The types of its elements or members.
+    pub fn children(&self) -> impl Iterator<Item = &Type> {
+        let (elements, members): (&[Type], &[(String, Type)]) = match self {
+            Self::List(it) | Self::Set(it) | Self::Map(it) => (std::slice::from_ref(it), &[]),
+            Self::Tuple(elements) => (elements, &[]),
+            Self::Object(members) => (&[], members),
+            _ => (&[], &[]),
+        };
+        elements.iter().chain(members.iter().map(|(_, ty)| ty))
+    }
+
     pub fn contains_dynamic(&self) -> bool {
-        match self {
-            Self::Dynamic => true,
-            Self::String | Self::Number | Self::Bool => false,
-            Self::List(element) | Self::Set(element) | Self::Map(element) => {
-                element.contains_dynamic()
-            }
-            Self::Tuple(elements) => elements.iter().any(Self::contains_dynamic),
-            Self::Object(members) => members.iter().any(|(_, ty)| ty.contains_dynamic()),
-        }
+        matches!(self, Self::Dynamic) || self.children().any(Self::contains_dynamic)
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Evaluated, Failure, Run};
-use crate::hcl::constant::{Collection, Constant, Shape, normalized};
+use crate::hcl::constant::{Collection, Constant, normalized};
 use crate::hcl::syntax::{Expression, Kind, Step};
+use crate::value::Type;
 
 impl Run<'_> {
     pub(super) fn access(&mut self, base: &Expression, steps: &[Step]) -> Evaluated {
@@ -26,7 +27,7 @@ impl Run<'_> {
             .rfind(|(bound, _)| bound == name)
             .map(|(_, value)| value);
         let value = bound.or_else(|| self.scope?.get(name)).cloned();
-        value.unwrap_or_else(|| self.fail(Shape::Any, "this variable has no value here"))
+        value.unwrap_or_else(|| self.fail(Type::Dynamic, "this variable has no value here"))
     }
 
     /// `self.error` holds only the errors of `value` on entry.
@@ -39,8 +40,9 @@ impl Run<'_> {
                 Step::Index(key) => index(&value, &self.value(key)?),
                 Step::Splat(steps) => self.splat(&value, steps)?,
             };
-            value = next
-                .unwrap_or_else(|| self.fail(Shape::Any, "there is no such attribute or element"));
+            value = next.unwrap_or_else(|| {
+                self.fail(Type::Dynamic, "there is no such attribute or element")
+            });
         }
         Ok(value)
     }
@@ -48,38 +50,38 @@ impl Run<'_> {
     fn splat(&mut self, source: &Constant, steps: &[Step]) -> Result<Option<Constant>, Failure> {
         let (is_list, items) = match source {
             _ if self.error.is_some() => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Unknown(Shape::Any) => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Unknown(shape) => {
-                let result = self.splat_shape(shape, steps)?;
+            Constant::Unknown(Type::Dynamic) => return Ok(Some(Constant::UNKNOWN)),
+            Constant::Unknown(ty) => {
+                let result = self.splat_type(ty, steps)?;
                 // Anything else may be null, so the length of the result is unknown too.
-                let result = if is_sequence(shape) {
+                let result = if is_sequence(ty) {
                     result
                 } else {
-                    Shape::Any
+                    Type::Dynamic
                 };
                 return Ok(Some(Constant::Unknown(result)));
             }
-            Constant::Null(shape) if is_sequence(shape) => return Ok(None),
+            Constant::Null(ty) if is_sequence(ty) => return Ok(None),
             Constant::Null(_) => (false, &[][..]),
             Constant::Sequence(collection, items) => (collection.is_some(), &**items),
             single => (false, std::slice::from_ref(single)),
         };
         let results = self.follow_each(items.iter().cloned(), steps)?;
         if self.error.is_some() {
-            let shape = self.evaluator.weighed(source)?.shape();
-            return Ok(Some(Constant::Unknown(self.splat_shape(&shape, steps)?)));
+            let ty = self.evaluator.weighed(source)?.ty();
+            return Ok(Some(Constant::Unknown(self.splat_type(&ty, steps)?)));
         }
         if !is_list {
             return Ok(Some(Constant::tuple(results)));
         }
         let sample = match results.first() {
-            Some(first) => first.shape(),
+            Some(first) => first.ty(),
             None => {
-                let list = self.splat_shape(&source.shape(), steps)?;
-                list.children().next().cloned().unwrap_or(Shape::Any)
+                let list = self.splat_type(&source.ty(), steps)?;
+                list.children().next().cloned().unwrap_or(Type::Dynamic)
             }
         };
-        if results.iter().any(|result| result.shape() != sample) {
+        if results.iter().any(|result| result.ty() != sample) {
             return Ok(None);
         }
         let uniform = Some((Collection::List, Arc::new(sample)));
@@ -87,7 +89,7 @@ impl Run<'_> {
     }
 
     /// The type of a splat's result, from its steps applied to unknown elements.
-    fn splat_shape(&mut self, source: &Shape, steps: &[Step]) -> Result<Shape, Failure> {
+    fn splat_type(&mut self, source: &Type, steps: &[Step]) -> Result<Type, Failure> {
         let elements = if is_sequence(source) {
             source.children().cloned().collect()
         } else {
@@ -95,10 +97,8 @@ impl Run<'_> {
         };
         let results = self.follow_each(elements.into_iter().map(Constant::Unknown), steps)?;
         Ok(match (source, &results[..]) {
-            (Shape::Collection(Collection::List | Collection::Set, _), [element]) => {
-                Shape::Collection(Collection::List, Arc::new(element.shape()))
-            }
-            _ => Constant::tuple(results).shape(),
+            (Type::List(_) | Type::Set(_), [element]) => Collection::List.of(element.ty()),
+            _ => Constant::tuple(results).ty(),
         })
     }
 
@@ -118,23 +118,15 @@ impl Run<'_> {
     }
 }
 
-fn is_sequence(shape: &Shape) -> bool {
-    matches!(
-        shape,
-        Shape::Tuple(_) | Shape::Collection(Collection::List | Collection::Set, _)
-    )
+fn is_sequence(ty: &Type) -> bool {
+    matches!(ty, Type::Tuple(_) | Type::List(_) | Type::Set(_))
 }
 
 fn attribute(value: &Constant, name: &str) -> Option<Constant> {
     match value {
         Constant::Mapping(_, members) => members.get(name).cloned(),
-        Constant::Unknown(Shape::Any) => Some(Constant::UNKNOWN),
-        Constant::Unknown(Shape::Object(shapes)) => {
-            shapes.get(name).cloned().map(Constant::Unknown)
-        }
-        Constant::Unknown(Shape::Collection(Collection::Map, shape)) => {
-            Some(Constant::Unknown(Shape::clone(shape)))
-        }
+        Constant::Unknown(Type::Dynamic) => Some(Constant::UNKNOWN),
+        Constant::Unknown(ty) => ty.member(name).cloned().map(Constant::Unknown),
         _ => None,
     }
 }
@@ -142,23 +134,24 @@ fn attribute(value: &Constant, name: &str) -> Option<Constant> {
 fn index(value: &Constant, key: &Constant) -> Option<Constant> {
     let (is_keyed, element) = match (value, key) {
         (Constant::Null(_), _) | (_, Constant::Null(_)) => return None,
-        (Constant::Unknown(Shape::Any), _) | (_, Constant::Unknown(Shape::Any)) => {
+        (Constant::Unknown(Type::Dynamic), _) | (_, Constant::Unknown(Type::Dynamic)) => {
             return Some(Constant::UNKNOWN);
         }
-        (Constant::Sequence(None, _) | Constant::Unknown(Shape::Tuple(_)), _) => (false, None),
-        (Constant::Mapping(None, _) | Constant::Unknown(Shape::Object(_)), _) => (true, None),
+        (Constant::Sequence(None, _) | Constant::Unknown(Type::Tuple(_)), _) => (false, None),
+        (Constant::Mapping(None, _) | Constant::Unknown(Type::Object(_)), _) => (true, None),
         (
             Constant::Sequence(Some((collection, element)), _)
-            | Constant::Mapping(Some((collection, element)), _)
-            | Constant::Unknown(Shape::Collection(collection, element)),
+            | Constant::Mapping(Some((collection, element)), _),
             _,
-        ) if *collection != Collection::Set => (*collection == Collection::Map, Some(element)),
+        ) if *collection != Collection::Set => (*collection == Collection::Map, Some(&**element)),
+        (Constant::Unknown(Type::List(element)), _) => (false, Some(&**element)),
+        (Constant::Unknown(Type::Map(element)), _) => (true, Some(&**element)),
         _ => return None,
     };
     let key = key.convert(if is_keyed {
-        &Shape::String
+        &Type::String
     } else {
-        &Shape::Number
+        &Type::Number
     })?;
     let position = |number: &crate::value::Number| usize::try_from(number.to_i64()?).ok();
     match (value, &key) {
@@ -166,12 +159,9 @@ fn index(value: &Constant, key: &Constant) -> Option<Constant> {
         (Constant::Sequence(_, items), Constant::Number(number)) => {
             items.get(position(number)?).cloned()
         }
-        (Constant::Unknown(Shape::Tuple(shapes)), Constant::Number(number)) => shapes
-            .get(position(number)?)
-            .cloned()
-            .map(Constant::Unknown),
-        _ => Some(Constant::Unknown(
-            element.map_or(Shape::Any, |shape| Shape::clone(shape)),
-        )),
+        (Constant::Unknown(Type::Tuple(types)), Constant::Number(number)) => {
+            types.get(position(number)?).cloned().map(Constant::Unknown)
+        }
+        _ => Some(Constant::Unknown(element.cloned().unwrap_or_default())),
     }
 }

@@ -4,20 +4,21 @@
 //! take it for a failure, and it does no harm where it is not used.
 
 use std::cell::Cell;
-use std::path::Path;
 
 use super::{Cause, Evaluated, Evaluator, Failure, Run, Scope};
-use crate::hcl::constant::{Constant, Shape};
+use crate::hcl::Files;
+use crate::hcl::constant::Constant;
 use crate::hcl::functions::{self, Answer, Arguments, Refusal, WRONG_COUNT};
 use crate::hcl::parse;
 use crate::hcl::syntax::{Call, Expression};
+use crate::value::Type;
 
 /// The bytes that one unit of the budget pays for.
 const BYTES_PER_WORK: usize = 16;
 
 /// What an evaluation with functions has besides.
 pub(super) struct Calls<'a> {
-    directory: Option<&'a Path>,
+    files: Option<&'a dyn Files>,
     is_in_template: bool,
     /// About the first call that we lack.
     lack: Option<String>,
@@ -31,16 +32,16 @@ pub(crate) enum Gap {
 }
 
 impl Evaluator {
-    /// Evaluates with functions. They find files from `directory`, and without one read nothing.
+    /// Evaluates with functions. Without `files`, they learn nothing of this machine.
     pub(crate) fn compute(
         &mut self,
         expression: &Expression,
         scope: &Scope,
-        directory: Option<&Path>,
+        files: Option<&dyn Files>,
     ) -> Result<Constant, Gap> {
         let mut run = self.start(expression, Some(scope));
         run.calls = Some(Calls {
-            directory,
+            files,
             is_in_template: false,
             lack: None,
         });
@@ -61,7 +62,7 @@ impl Evaluator {
 impl Run<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Evaluated {
         if self.calls.is_none() {
-            return Ok(self.fail(Shape::Any, "functions cannot be called here"));
+            return Ok(self.fail(Type::Dynamic, "functions cannot be called here"));
         }
         let name = call.name.strip_prefix("core::").unwrap_or(&call.name);
         match (name, &call.arguments[..]) {
@@ -70,7 +71,7 @@ impl Run<'_> {
             ("can", [only]) => Ok(match self.apart(only)? {
                 outcome if outcome.error.is_some() => Constant::Bool(false),
                 outcome if outcome.value.is_wholly_known() => Constant::Bool(true),
-                _ => Constant::Unknown(Shape::Bool),
+                _ => Constant::Unknown(Type::Bool),
             }),
             ("can", _) => self.refuse("can", Refusal::Invalid(WRONG_COUNT)),
             _ => match self.arguments(call)? {
@@ -102,7 +103,7 @@ impl Run<'_> {
         }
         if call.expands {
             let Some(Constant::Sequence(_, items)) = values.pop() else {
-                self.fail(Shape::Any, "`...` needs a list");
+                self.fail(Type::Dynamic, "`...` needs a list");
                 return Ok(None);
             };
             values.extend_from_slice(&items);
@@ -135,7 +136,7 @@ impl Run<'_> {
         let room = self.evaluator.budget.saturating_mul(BYTES_PER_WORK);
         let arguments = Arguments {
             values,
-            directory: self.calls.as_ref().and_then(|calls| calls.directory),
+            files: self.calls.as_ref().and_then(|calls| calls.files),
             room: Cell::new(room),
         };
         let answer = function(&arguments);
@@ -150,7 +151,7 @@ impl Run<'_> {
             return self.refuse(NAME, Refusal::Invalid("needs a path and a map"));
         };
         let outer = self.calls.as_ref().filter(|calls| !calls.is_in_template);
-        let Some(directory) = outer.map(|calls| calls.directory) else {
+        let Some(files) = outer.map(|calls| calls.files) else {
             return Ok(self.lack(NAME, "inside a template"));
         };
         let text = match self.metered(values, functions::read_text)? {
@@ -169,7 +170,7 @@ impl Run<'_> {
             bindings: Vec::new(),
             error: None,
             calls: Some(Calls {
-                directory,
+                files,
                 is_in_template: true,
                 lack: None,
             }),

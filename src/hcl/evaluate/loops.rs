@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Evaluated, Failure, REPEATED_KEY, Run};
-use crate::hcl::constant::{Collection, Constant, Shape};
+use crate::hcl::constant::{Collection, Constant};
 use crate::hcl::syntax::{For, Loop};
-use crate::value::Number;
+use crate::value::{Number, Type};
 
 /// What a loop has made so far.
 #[derive(Default)]
 struct Gathered {
     items: Vec<Constant>,
     groups: BTreeMap<Arc<str>, Vec<Constant>>,
-    /// Some condition or key is unknown, so the shape of the whole is.
+    /// Some condition or key is unknown, so the ty of the whole is.
     is_unknown: bool,
 }
 
@@ -45,13 +45,11 @@ impl Run<'_> {
             Constant::Mapping(_, members) => {
                 members.keys().cloned().map(Constant::String).collect()
             }
-            Constant::Unknown(shape)
-                if !matches!(shape, Shape::Bool | Shape::Number | Shape::String) =>
-            {
+            Constant::Unknown(ty) if !matches!(ty, Type::Bool | Type::Number | Type::String) => {
                 return None;
             }
             _ => {
-                self.fail(Shape::Any, "`for` needs a collection");
+                self.fail(Type::Dynamic, "`for` needs a collection");
                 return None;
             }
         };
@@ -104,7 +102,7 @@ impl Run<'_> {
         let group = gathered.groups.entry(key).or_default();
         group.push(self.value(&each.value)?);
         if group.len() > 1 && !each.grouped {
-            self.fail(Shape::Any, REPEATED_KEY);
+            self.fail(Type::Dynamic, REPEATED_KEY);
         }
         Ok(())
     }

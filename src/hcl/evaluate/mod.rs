@@ -15,11 +15,12 @@ use calls::Calls;
 pub(crate) use calls::Gap;
 
 use super::body::Attribute;
-use super::constant::{Constant, Shape};
+use super::constant::Constant;
 use super::convert::unify;
 use super::parse;
 use super::syntax::{Expression, For, Kind};
 use crate::limits::{FOLDING_WORK, VALUE_DEPTH};
+use crate::value::Type;
 
 /// What each byte of an expression adds to the budget, so that size alone never exhausts it.
 const WORK_PER_BYTE: usize = 8;
@@ -155,11 +156,11 @@ impl Evaluator {
             _ => 1,
         })?;
         match value {
-            Constant::Null(shape) | Constant::Unknown(shape) => self.weigh_shape(shape, depth),
-            Constant::Sequence(Some((_, shape)), _) | Constant::Mapping(Some((_, shape)), _)
+            Constant::Null(ty) | Constant::Unknown(ty) => self.weigh_type(ty, depth),
+            Constant::Sequence(Some((_, ty)), _) | Constant::Mapping(Some((_, ty)), _)
                 if value.children().next().is_none() =>
             {
-                self.weigh_shape(shape, depth)
+                self.weigh_type(ty, depth)
             }
             _ => value
                 .children()
@@ -168,13 +169,13 @@ impl Evaluator {
     }
 
     /// A null or an empty collection holds nothing, but its type can be as large as any value.
-    fn weigh_shape(&mut self, shape: &Shape, depth: usize) -> Result<(), Failure> {
+    fn weigh_type(&mut self, ty: &Type, depth: usize) -> Result<(), Failure> {
         if depth > VALUE_DEPTH {
             return Err(Failure::TooLarge);
         }
-        shape.children().try_for_each(|child| {
+        ty.children().try_for_each(|child| {
             self.spend(1)?;
-            self.weigh_shape(child, depth + 1)
+            self.weigh_type(child, depth + 1)
         })
     }
 }
@@ -194,9 +195,9 @@ type Evaluated = Result<Constant, Failure>;
 
 impl Run<'_> {
     /// Notes an error, and gives the unknown value that stands in for the result.
-    fn fail(&mut self, shape: Shape, cause: impl Into<Cause>) -> Constant {
+    fn fail(&mut self, ty: Type, cause: impl Into<Cause>) -> Constant {
         self.error.get_or_insert(cause.into());
-        Constant::Unknown(shape)
+        Constant::Unknown(ty)
     }
 
     /// Evaluates with the errors kept apart, for a caller that may not want them.
@@ -224,8 +225,8 @@ impl Run<'_> {
             Kind::Call(call) => self.call(call),
             Kind::Tuple(elements) => self.tuple(elements),
             Kind::Object(members) => self.object(members),
-            Kind::Negate(operand) => self.unary(operand, Shape::Number),
-            Kind::Not(operand) => self.unary(operand, Shape::Bool),
+            Kind::Negate(operand) => self.unary(operand, Type::Number),
+            Kind::Not(operand) => self.unary(operand, Type::Bool),
             Kind::Operations(first, rest) => self.operations(first, rest),
             Kind::Conditional(parts) => self.conditional(parts),
             Kind::For(each) => self.comprehension(each),
@@ -246,20 +247,20 @@ impl Run<'_> {
 
     /// A value as text; `None` if it is unknown or cannot be text.
     fn text(&mut self, value: &Constant) -> Option<Arc<str>> {
-        match value.convert(&Shape::String) {
+        match value.convert(&Type::String) {
             Some(Constant::String(text)) => return Some(text),
             Some(Constant::Unknown(_)) => {}
-            _ => drop(self.fail(Shape::String, "a string is required")),
+            _ => drop(self.fail(Type::String, "a string is required")),
         }
         None
     }
 
     /// A value as a condition; `None` if it is unknown or cannot be one.
     fn truth(&mut self, value: &Constant) -> Option<bool> {
-        match value.convert(&Shape::Bool) {
+        match value.convert(&Type::Bool) {
             Some(Constant::Bool(flag)) => return Some(flag),
             Some(Constant::Unknown(_)) => {}
-            _ => drop(self.fail(Shape::Bool, "a condition must be true or false")),
+            _ => drop(self.fail(Type::Bool, "a condition must be true or false")),
         }
         None
     }
@@ -285,7 +286,7 @@ impl Run<'_> {
             && matches!(base.kind, Kind::Variable(_))
             && steps.iter().all(|step| step.is_static())
         {
-            self.fail(Shape::Any, "a reference used as a key needs parentheses");
+            self.fail(Type::Dynamic, "a reference used as a key needs parentheses");
             return Ok(None);
         }
         let outcome = self.apart(key)?;
@@ -304,33 +305,36 @@ impl Run<'_> {
 
     /// Both results decide the type, but only the errors of the chosen one count.
     fn choose(&mut self, condition: &Constant, [then, otherwise]: [Outcome<Cause>; 2]) -> Constant {
-        let shape = match (&then.value, &otherwise.value) {
-            (Constant::Null(Shape::Any), other) | (other, Constant::Null(Shape::Any)) => {
-                Some(other.shape())
+        let ty = match (&then.value, &otherwise.value) {
+            (Constant::Null(Type::Dynamic), other) | (other, Constant::Null(Type::Dynamic)) => {
+                Some(other.ty())
             }
-            (Constant::Unknown(Shape::Any), _) | (_, Constant::Unknown(Shape::Any)) => {
-                Some(Shape::Any)
+            (Constant::Unknown(Type::Dynamic), _) | (_, Constant::Unknown(Type::Dynamic)) => {
+                Some(Type::Dynamic)
             }
-            (then, otherwise) => unify([then.shape(), otherwise.shape()]),
+            (then, otherwise) => unify([then.ty(), otherwise.ty()]),
         };
-        let Some(shape) = shape else {
-            return self.fail(Shape::Any, "the results of the conditional differ in type");
+        let Some(ty) = ty else {
+            return self.fail(
+                Type::Dynamic,
+                "the results of the conditional differ in type",
+            );
         };
         if let Some(flag) = self.truth(condition) {
             let chosen = self.adopt(if flag { then } else { otherwise });
             return chosen
-                .convert(&shape)
-                .unwrap_or_else(|| self.fail(shape, "the result does not convert"));
+                .convert(&ty)
+                .unwrap_or_else(|| self.fail(ty, "the result does not convert"));
         }
         let merges = self.evaluator.semantics.merges_equal_results && condition.is_unknown();
         match (then.value, otherwise.value) {
-            (Constant::Null(_), Constant::Null(_)) if merges => Constant::Null(shape),
+            (Constant::Null(_), Constant::Null(_)) if merges => Constant::Null(ty),
             (Constant::Number(first), Constant::Number(second))
                 if merges && first.equals(&second) =>
             {
                 Constant::Number(second)
             }
-            _ => Constant::Unknown(shape),
+            _ => Constant::Unknown(ty),
         }
     }
 
@@ -353,7 +357,7 @@ impl Run<'_> {
         Ok(if is_known {
             Constant::string(&text)
         } else {
-            Constant::Unknown(Shape::String)
+            Constant::Unknown(Type::String)
         })
     }
 
@@ -362,7 +366,7 @@ impl Run<'_> {
         let joined: Option<String> = texts.children().map(Constant::as_str).collect();
         Ok(match joined {
             Some(joined) if !texts.is_unknown() => Constant::string(&joined),
-            _ => Constant::Unknown(Shape::String),
+            _ => Constant::Unknown(Type::String),
         })
     }
 
@@ -372,7 +376,7 @@ impl Run<'_> {
         }
         match parse::template(text) {
             Ok(template) => self.value(&template),
-            Err(fault) => Ok(self.fail(Shape::Any, fault.message)),
+            Err(fault) => Ok(self.fail(Type::Dynamic, fault.message)),
         }
     }
 
@@ -384,7 +388,7 @@ impl Run<'_> {
             let value = self.value(&member.value)?;
             match self.text(&name) {
                 Some(name) if object.contains_key(&name) => {
-                    drop(self.fail(Shape::Any, REPEATED_KEY))
+                    drop(self.fail(Type::Dynamic, REPEATED_KEY))
                 }
                 Some(name) => drop(object.insert(name, value)),
                 None => is_known = false,

@@ -1,27 +1,27 @@
 //! Arithmetic, comparison and logic.
 
 use super::{Cause, Evaluated, Failure, Run};
-use crate::hcl::constant::{Constant, Shape};
+use crate::hcl::constant::Constant;
 use crate::hcl::syntax::{Expression, Operator};
-use crate::value::{ArithmeticError, Number};
+use crate::value::{ArithmeticError, Number, Type};
 
 type Outcome = super::Outcome<Cause>;
 
 const BAD_OPERAND: &str = "an operand has the wrong type";
 
 impl Run<'_> {
-    /// `-` if the shape is a number, `!` if it is a boolean.
-    pub(super) fn unary(&mut self, operand: &Expression, shape: Shape) -> Evaluated {
+    /// `-` if the ty is a number, `!` if it is a boolean.
+    pub(super) fn unary(&mut self, operand: &Expression, ty: Type) -> Evaluated {
         let outcome = self.apart(operand)?;
         let converted = outcome
             .value
-            .convert(&shape)
+            .convert(&ty)
             .map(|value| self.evaluator.weighed(&value));
         Ok(match (outcome.error, converted.transpose()?) {
             (None, Some(Constant::Number(number))) => Constant::Number(number.negated()),
             (None, Some(Constant::Bool(flag))) => Constant::Bool(!flag),
-            (None, Some(Constant::Unknown(_))) => Constant::Unknown(shape),
-            (error, _) => self.fail(shape, error.unwrap_or(BAD_OPERAND.into())),
+            (None, Some(Constant::Unknown(_))) => Constant::Unknown(ty),
+            (error, _) => self.fail(ty, error.unwrap_or(BAD_OPERAND.into())),
         })
     }
 
@@ -60,19 +60,19 @@ impl Run<'_> {
             return Ok(unknown(error.or(Some(BAD_OPERAND.into()))));
         };
         // Short text can convert to a long number.
-        if operand == Shape::Number {
+        if operand == Type::Number {
             self.evaluator.weigh(&left.value, 0)?;
             self.evaluator.weigh(&right.value, 0)?;
         }
         if self.evaluator.semantics.short_circuits
-            && operand == Shape::Bool
+            && operand == Type::Bool
             && let Some(outcome) = short_circuit(operator == Operator::Or, &left, &right)
         {
             return Ok(outcome);
         }
         let value = match (&left.value, &right.value) {
             _ if error.is_some() => return Ok(unknown(error)),
-            (left, right) if operand == Shape::Any => match left.equals(right) {
+            (left, right) if operand == Type::Dynamic => match left.equals(right) {
                 Some(equal) => Constant::Bool(equal == (operator == Operator::Equal)),
                 None => return Ok(unknown(None)),
             },
@@ -102,13 +102,13 @@ impl Run<'_> {
 }
 
 /// The type of the operands and of the result.
-fn signature(operator: Operator) -> (Shape, Shape) {
+fn signature(operator: Operator) -> (Type, Type) {
     use Operator::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
     match operator {
-        Or | And => (Shape::Bool, Shape::Bool),
-        Equal | NotEqual => (Shape::Any, Shape::Bool),
-        Less | LessOrEqual | Greater | GreaterOrEqual => (Shape::Number, Shape::Bool),
-        _ => (Shape::Number, Shape::Number),
+        Or | And => (Type::Bool, Type::Bool),
+        Equal | NotEqual => (Type::Dynamic, Type::Bool),
+        Less | LessOrEqual | Greater | GreaterOrEqual => (Type::Number, Type::Bool),
+        _ => (Type::Number, Type::Number),
     }
 }
 
@@ -121,8 +121,8 @@ fn short_circuit(settling: bool, left: &Outcome, right: &Outcome) -> Option<Outc
     let (value, side) = match (truth(left), truth(right)) {
         (Some(flag), _) if flag == settling => (Constant::Bool(flag), left),
         (_, Some(flag)) if flag == settling => (Constant::Bool(flag), right),
-        (None, _) => (Constant::Unknown(Shape::Bool), left),
-        (_, None) => (Constant::Unknown(Shape::Bool), right),
+        (None, _) => (Constant::Unknown(Type::Bool), left),
+        (_, None) => (Constant::Unknown(Type::Bool), right),
         _ => return None,
     };
     Some(Outcome {

@@ -1,18 +1,17 @@
 //! A call's arguments, converted to the types that its function takes.
 
 use std::cell::Cell;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::{Answer, Refusal};
-use crate::hcl::constant::{Collection, Constant, Shape};
-use crate::value::Number;
+use super::{Answer, Files, Refusal};
+use crate::hcl::constant::{Collection, Constant};
+use crate::value::{Number, Type};
 
 pub(in crate::hcl) struct Arguments<'a> {
     /// Wholly known, and as many as the function takes.
     pub values: &'a [Constant],
-    /// Where relative paths start. `None` keeps the call away from this machine.
-    pub directory: Option<&'a Path>,
+    /// `None` keeps the call away from this machine.
+    pub files: Option<&'a dyn Files>,
     /// The bytes that the call may still make or look at.
     pub room: Cell<usize>,
 }
@@ -56,20 +55,20 @@ impl Arguments<'_> {
     }
 }
 
-pub(super) fn converted(value: &Constant, shape: &Shape) -> Answer {
-    let value = value.convert(shape);
+pub(super) fn converted(value: &Constant, ty: &Type) -> Answer {
+    let value = value.convert(ty);
     value.ok_or(Refusal::Invalid("has an argument of the wrong type"))
 }
 
 pub(super) fn text(value: &Constant) -> Answer<Arc<str>> {
-    match value.convert(&Shape::String) {
+    match value.convert(&Type::String) {
         Some(Constant::String(text)) => Ok(text),
         _ => Err(Refusal::Invalid("needs a string")),
     }
 }
 
 pub(super) fn numeric(value: &Constant) -> Answer<Number> {
-    match value.convert(&Shape::Number) {
+    match value.convert(&Type::Number) {
         Some(Constant::Number(number)) => Ok(number),
         _ => Err(Refusal::Invalid("needs a number")),
     }
@@ -80,12 +79,12 @@ pub(super) fn whole(value: &Constant) -> Answer<i64> {
     whole.ok_or(Refusal::Lacking("with a fraction or a very large number"))
 }
 
-pub(super) fn list_of(element: Shape, items: impl IntoIterator<Item = Constant>) -> Constant {
+pub(super) fn list_of(element: Type, items: impl IntoIterator<Item = Constant>) -> Constant {
     let uniform = (Collection::List, Arc::new(element));
     Constant::Sequence(Some(uniform), items.into_iter().collect())
 }
 
 pub(super) fn strings(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Constant {
     let items = texts.into_iter();
-    list_of(Shape::String, items.map(|it| Constant::string(it.as_ref())))
+    list_of(Type::String, items.map(|it| Constant::string(it.as_ref())))
 }

@@ -9,8 +9,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::arguments::{Arguments, converted, list_of, strings, text};
 use super::conversions::collected;
 use super::{Answer, Function, MANY, Refusal, number};
-use crate::hcl::constant::{Collection, Constant, Shape};
+use crate::hcl::constant::{Collection, Constant};
 use crate::hcl::convert::unify;
+use crate::value::Type;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("alltrue", 1..=1, |call| {
@@ -116,7 +117,7 @@ fn like(source: &Constant, items: impl Iterator<Item = Constant>) -> Answer {
 fn truths(call: &Arguments) -> Answer<Vec<bool>> {
     let is_true = |item| {
         Ok(matches!(
-            converted(item, &Shape::Bool)?,
+            converted(item, &Type::Bool)?,
             Constant::Bool(true)
         ))
     };
@@ -141,7 +142,7 @@ fn concat(call: &Arguments) -> Answer {
     let is_list = |value| matches!(value, &Constant::Sequence(Some(_), _));
     let are_lists = call.values.iter().all(is_list);
     let tuple = Constant::tuple(items);
-    match unify(call.values.iter().map(Constant::shape)) {
+    match unify(call.values.iter().map(Constant::ty)) {
         Some(shared) if are_lists => converted(&tuple, &shared),
         _ => Ok(tuple),
     }
@@ -175,9 +176,9 @@ fn merge(call: &Arguments) -> Answer {
             merged.extend(members(value)?.clone());
         }
     }
-    let shapes: HashSet<_> = call.values.iter().map(Constant::shape).collect();
+    let types: HashSet<_> = call.values.iter().map(Constant::ty).collect();
     let uniform = match call.values.first() {
-        Some(Constant::Mapping(uniform, _)) if shapes.len() == 1 => uniform.clone(),
+        Some(Constant::Mapping(uniform, _)) if types.len() == 1 => uniform.clone(),
         _ => None,
     };
     Ok(Constant::Mapping(uniform, Arc::new(merged)))
@@ -201,7 +202,7 @@ fn range(call: &Arguments) -> Answer {
     if all.clone().nth(RANGE_LENGTH).is_some() {
         return Err(Refusal::Invalid("would make more than 1024 numbers"));
     }
-    Ok(list_of(Shape::Number, all.map(number)))
+    Ok(list_of(Type::Number, all.map(number)))
 }
 
 fn zipmap(call: &Arguments) -> Answer {

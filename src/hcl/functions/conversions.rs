@@ -1,12 +1,12 @@
 //! Functions that change a value's type, or pick one of several values.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 use super::arguments::{Arguments, converted, numeric};
 use super::{Answer, Function, MANY, Refusal};
-use crate::hcl::constant::{Collection, Constant, Shape};
+use crate::hcl::constant::{Collection, Constant};
 use crate::hcl::convert::unify;
+use crate::value::Type;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("coalesce", 1..=MANY, coalesce),
@@ -24,7 +24,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("nonsensitive", 1..=1, |call| Ok(call.values[0].clone())),
     ("sensitive", 1..=1, |call| Ok(call.values[0].clone())),
     ("tobool", 1..=1, |call| {
-        converted(&call.values[0], &Shape::Bool)
+        converted(&call.values[0], &Type::Bool)
     }),
     ("tolist", 1..=1, |call| {
         collected(&call.values[0], Collection::List)
@@ -33,28 +33,28 @@ pub(super) const FUNCTIONS: &[Function] = &[
         collected(&call.values[0], Collection::Map)
     }),
     ("tonumber", 1..=1, |call| {
-        converted(&call.values[0], &Shape::Number)
+        converted(&call.values[0], &Type::Number)
     }),
     ("toset", 1..=1, |call| {
         collected(&call.values[0], Collection::Set)
     }),
     ("tostring", 1..=1, |call| {
-        converted(&call.values[0], &Shape::String)
+        converted(&call.values[0], &Type::String)
     }),
 ];
 
 const ALL_EMPTY: Refusal = Refusal::Invalid("has only null or empty arguments");
 
 pub(super) fn collected(value: &Constant, collection: Collection) -> Answer {
-    converted(value, &Shape::Collection(collection, Arc::new(Shape::Any)))
+    converted(value, &collection.of(Type::Dynamic))
 }
 
 fn coalesce(call: &Arguments) -> Answer {
-    let shape = unify(call.values.iter().map(Constant::shape))
+    let ty = unify(call.values.iter().map(Constant::ty))
         .ok_or(Refusal::Invalid("needs arguments of one type"))?;
     let is_set =
         |value: &&Constant| !matches!(value, Constant::Null(_)) && value.as_str() != Some("");
-    converted(call.values.iter().find(is_set).ok_or(ALL_EMPTY)?, &shape)
+    converted(call.values.iter().find(is_set).ok_or(ALL_EMPTY)?, &ty)
 }
 
 fn extreme(call: &Arguments, wanted: Ordering) -> Answer {

@@ -1,6 +1,6 @@
 //! Functions on paths and files.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use md5::Md5;
 use sha1::Sha1;
@@ -11,13 +11,22 @@ use super::encodings::{base64, hex};
 use super::{Answer, Function, Refusal, string};
 use crate::ErrorKind;
 use crate::hcl::constant::Constant;
-use crate::host::environment;
-use crate::host::file::{self, cleaned};
+
+/// This machine's files, as a directory's configuration sees them.
+pub(crate) trait Files {
+    /// Where relative paths start.
+    fn directory(&self) -> &Path;
+    fn home(&self) -> Option<PathBuf>;
+    fn absolute(&self, path: &Path) -> Option<PathBuf>;
+    fn is_regular(&self, path: &Path) -> std::io::Result<bool>;
+    /// `None` if nothing is at the path.
+    fn read(&self, path: &Path, limit: u64) -> crate::Result<Option<Vec<u8>>>;
+}
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("abspath", 1..=1, |call| {
-        let path = environment::absolute(&base(call)?.join(&*call.text(0)?));
-        let path = cleaned(&path.map_err(|_| UNREADABLE)?);
+        let path = files(call)?.directory().join(&*call.text(0)?);
+        let path = cleaned(&files(call)?.absolute(&path).ok_or(UNREADABLE)?);
         string(
             path.to_string_lossy()
                 .replace(std::path::MAIN_SEPARATOR, "/"),
@@ -43,7 +52,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         base64(Sha512::digest(read(call)?))
     }),
     ("fileexists", 1..=1, |call| {
-        match file::is_regular(&locate(call)?) {
+        match files(call)?.is_regular(&locate(call)?) {
             Ok(true) => Ok(Constant::Bool(true)),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Constant::Bool(false)),
             _ => Err(UNREADABLE),
@@ -62,36 +71,53 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
 ];
 
+/// Takes out `.` and `..` without asking the file system, as the engines do.
+pub(crate) fn cleaned(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
+            other => clean.push(other),
+        }
+    }
+    if clean.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        clean
+    }
+}
+
 const UNREADABLE: Refusal = Refusal::Invalid("was given a path that is not a readable file");
 
 /// Every function that looks at this machine asks for this first.
-fn base<'a>(call: &Arguments<'a>) -> Answer<&'a Path> {
-    call.directory.ok_or(Refusal::Lacking("in a saved plan"))
+fn files<'a>(call: &Arguments<'a>) -> Answer<&'a dyn Files> {
+    call.files.ok_or(Refusal::Lacking("in a saved plan"))
 }
 
 /// The first argument, with the home directory for a leading `~`.
 fn expanded(call: &Arguments) -> Answer<PathBuf> {
-    base(call)?;
+    let files = files(call)?;
     let path = call.text(0)?;
     let Some(below) = path.strip_prefix('~') else {
         return Ok((*path).into());
     };
     let is_own = below.is_empty() || below.starts_with(['/', '\\']);
-    let home = environment::home_directory().filter(|_| is_own);
+    let home = files.home().filter(|_| is_own);
     let home = home.ok_or(Refusal::Invalid("can't find that home directory"))?;
     Ok(cleaned(&home.join(below.trim_start_matches(['/', '\\']))))
 }
 
 fn locate(call: &Arguments) -> Answer<PathBuf> {
-    Ok(base(call)?.join(cleaned(&expanded(call)?)))
+    Ok(files(call)?.directory().join(cleaned(&expanded(call)?)))
 }
 
 fn read(call: &Arguments) -> Answer<Vec<u8>> {
     let path = locate(call)?;
-    match file::read(&path, call.room.get() as u64) {
-        Ok(bytes) => call.reserve(1, bytes.len()).map(|()| bytes),
+    match files(call)?.read(&path, call.room.get() as u64) {
+        Ok(Some(bytes)) => call.reserve(1, bytes.len()).map(|()| bytes),
         Err(error) if error.kind() == ErrorKind::Limit => Err(Refusal::TooLarge),
-        Err(_) if !file::exists(&path) => Err(Refusal::Invalid("found no file at that path")),
+        Ok(None) => Err(Refusal::Invalid("found no file at that path")),
         Err(_) => Err(UNREADABLE),
     }
 }

@@ -5,7 +5,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::arguments::{Arguments, converted, strings, text, whole};
 use super::encodings::json_text;
 use super::{Answer, Function, MANY, Refusal, WRONG_COUNT, string};
-use crate::hcl::constant::{Constant, Shape};
+use crate::hcl::constant::Constant;
+use crate::value::Type;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("format", 1..=MANY, |call| {
@@ -72,7 +73,7 @@ impl<'a> Verb<'a> {
                 text(value)?.graphemes(true).take(length).collect()
             }
             ('q', _) => json_text(&Constant::String(text(value)?))?,
-            ('t', _) => return Ok(text(&converted(value, &Shape::Bool)?)?.to_string()),
+            ('t', _) => return Ok(text(&converted(value, &Type::Bool)?)?.to_string()),
             ('d' | 'x' | 'X', _) => self.digits(whole(value)?),
             _ => return Err(UNKNOWN_VERB),
         }))

@@ -15,6 +15,7 @@ use std::ops::RangeInclusive;
 
 pub(super) use arguments::Arguments;
 pub(super) use files::read_text;
+pub(crate) use files::{Files, cleaned};
 
 use super::constant::Constant;
 

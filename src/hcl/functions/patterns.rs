@@ -4,7 +4,8 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::arguments::{Arguments, list_of};
 use super::{Answer, Function, Refusal, string};
-use crate::hcl::constant::{Constant, Shape};
+use crate::hcl::constant::Constant;
+use crate::value::Type;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("regex", 2..=2, |call| {
@@ -59,7 +60,7 @@ impl<'a> Search<'a> {
     fn groups(&self, found: &Captures) -> Answer {
         let mut groups = found.iter().map(|group| match group {
             Some(group) => Constant::string(group.as_str()),
-            None => Constant::Null(Shape::String),
+            None => Constant::Null(Type::String),
         });
         let whole = groups.next().unwrap_or(Constant::NULL);
         let names: Vec<_> = self.pattern.capture_names().flatten().collect();
@@ -79,7 +80,7 @@ fn regexall(call: &Arguments) -> Answer {
     search.each(&call.text(1)?, |found| {
         search.groups(found).map(|groups| all.push(groups))
     })?;
-    let element = all.first().map_or(Shape::String, Constant::shape);
+    let element = all.first().map_or(Type::String, Constant::ty);
     Ok(list_of(element, all))
 }
 

@@ -9,7 +9,9 @@ use crate::hcl::{Body, Gap, Scope};
 fn compute(expression: &str, directory: Option<&Path>) -> Result<String, String> {
     let body = Body::parse("main.tf", format!("x = {expression}\n").as_bytes()).unwrap();
     let mut evaluator = crate::read::config::evaluator("tofu-1.11.5".parse().unwrap());
-    match evaluator.compute(&body.attributes[0].value, &Scope::new(), directory) {
+    let files = directory.map(crate::read::config::LocalFiles);
+    let files = files.as_ref().map(|it| it as _);
+    match evaluator.compute(&body.attributes[0].value, &Scope::new(), files) {
         Ok(value) => Ok(json_text(&value).unwrap()),
         Err(Gap::Fault(cause)) => Err(cause),
         Err(Gap::Unknown) => panic!("{expression} has no cause"),

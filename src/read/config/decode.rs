@@ -13,8 +13,9 @@ use crate::address::ProviderAddress;
 use crate::dialect::Dialect;
 use crate::hcl::{
     Attribute, Block, Body, Constant, Constraint, Defaults, Diagnostic, Evaluator, Expression,
-    FileSpan, Kind, Shape, Step,
+    FileSpan, Kind, Step,
 };
+use crate::value::Type;
 
 type Decoded<T> = Result<T, Diagnostic>;
 
@@ -93,7 +94,7 @@ impl Decoder<'_> {
 
     /// Null reads as no text.
     fn text(&mut self, value: &Expression, place: &FileSpan) -> Decoded<String> {
-        let text = self.constant(value, place)?.convert(&Shape::String);
+        let text = self.constant(value, place)?.convert(&Type::String);
         Ok(text
             .ok_or_else(|| place.error("expected a string"))?
             .as_str()
@@ -102,7 +103,7 @@ impl Decoder<'_> {
     }
 
     fn flag(&mut self, Attribute { value, place, .. }: &Attribute) -> Decoded<bool> {
-        let flag = self.constant(value, place)?.convert(&Shape::Bool);
+        let flag = self.constant(value, place)?.convert(&Type::Bool);
         Ok(matches!(
             flag.ok_or_else(|| place.error("expected true or false"))?,
             Constant::Bool(true)
@@ -197,7 +198,7 @@ impl Decoder<'_> {
                     .ok_or_else(|| written.place.error("invalid type constraint"))?;
                 variable.takes_expression = !matches!(
                     variable.constraint,
-                    Constraint::Simple(Shape::String | Shape::Number | Shape::Bool)
+                    Constraint::Simple(Type::String | Type::Number | Type::Bool)
                 );
             }
             if let Some(written) = written_default {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::directory::Directory;
 use super::model::{Call, Module};
-use crate::hcl::{Attribute, Constant, Defaults, Evaluator, Gap, Mention, Scope, Shape, Step};
+use crate::hcl::{Attribute, Constant, Defaults, Evaluator, Gap, Mention, Scope, Step};
 use crate::limits::VALUE_DEPTH;
-use crate::value::Value;
+use crate::value::{Type, Value};
 
 /// A value, or why there is none, in words that hold no value.
 pub(crate) type Early<T = Constant> = Result<T, String>;
@@ -52,7 +52,7 @@ impl<'a> Values<'a> {
     /// An argument as text, empty if it is null.
     pub(crate) fn text(&self, argument: &Attribute, evaluator: &mut Evaluator) -> Early<String> {
         let value = self.value(argument, &Scope::new(), evaluator)?;
-        let text = value.convert(&Shape::String).ok_or("it is not a string")?;
+        let text = value.convert(&Type::String).ok_or("it is not a string")?;
         Ok(text.as_str().unwrap_or("").into())
     }
 
@@ -102,7 +102,8 @@ impl<'a> Values<'a> {
             .chain(others.clone())
             .collect();
         let directory = self.root.map(|root| root.path);
-        let value = evaluator.compute(&argument.value, &scope, directory);
+        let files = directory.map(super::LocalFiles);
+        let value = evaluator.compute(&argument.value, &scope, files.as_ref().map(|it| it as _));
         value.map_err(|gap| match gap {
             Gap::Unknown => missing.unwrap_or("it is not known before planning".into()),
             Gap::Fault(cause) if depth == 0 => cause,

@@ -5,6 +5,7 @@ mod declarations;
 mod decode;
 mod directory;
 mod early;
+mod files;
 mod model;
 mod overriding;
 mod sources;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use backend::Backend;
 pub(crate) use directory::Directory;
+pub(crate) use files::LocalFiles;
 pub(crate) use model::{Call, Meta, Module, Notes, Resource, ResourceKind, Variable};
 pub(crate) use sources::Sources;
 pub(crate) use traversal::Traversal;

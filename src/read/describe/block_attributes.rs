@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::expressions::{Described, Describer};
 use crate::dialect::Dialect;
-use crate::hcl::{Attribute, Body, Constant, Outcome, Shape};
+use crate::hcl::{Attribute, Body, Constant, Outcome};
 use crate::model::{Argument, Expressions};
 use crate::schema::{self, AttributeKind};
 use crate::value::Type;
@@ -90,12 +90,11 @@ fn fold(
                 }
                 _ => Constant::NULL,
             };
-            let shape = Shape::from(declared);
-            let converted = value.convert(&shape);
+            let converted = value.convert(declared);
             *error = error.or(converted.is_none().then_some(MISFIT));
             object.insert(
                 name.as_str().into(),
-                converted.unwrap_or(Constant::Unknown(shape)),
+                converted.unwrap_or_else(|| Constant::Unknown(declared.clone())),
             );
         }
         // A `dynamic` block is one thing that is left over.

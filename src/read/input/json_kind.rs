@@ -12,8 +12,6 @@ pub type Members<'a> = BTreeMap<String, &'a RawValue>;
 
 pub enum JsonKind {
     State(Evidence),
-    /// Format version 3.
-    OldState(Evidence),
     PlanJson(Evidence),
     StateJson(Evidence),
     Encrypted,
@@ -134,7 +132,7 @@ pub fn classify(members: &Members) -> Result<JsonKind, Other> {
             3 if top.has(&["backend", "state_store"]) && !top.mentions("\"primary\"") => refuse(
                 "this is the backend's settings from `.terraform`, not a state; run `terraform state pull | tfjson show -`",
             ),
-            3 => Ok(JsonKind::OldState(top.evidence(Some(Product::Terraform)))),
+            3 => Ok(JsonKind::State(top.evidence(Some(Product::Terraform)))),
             4 if top.has(&["resources", "outputs"]) => {
                 // Only Terraform stores an identity's version without the identity.
                 let by_terraform =

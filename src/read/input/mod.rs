@@ -19,7 +19,7 @@ use crate::text;
 
 pub enum Input {
     Plan(Archive),
-    /// A state file, in format version 4.
+    /// A state file.
     State(Json),
     /// What `show -json` printed.
     PlanJson(Json),
@@ -87,10 +87,6 @@ fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec
 fn input(text: String, kind: JsonKind, max_size: u64, keys: Option<&Directory>) -> Result<Input> {
     Ok(match kind {
         JsonKind::State(evidence) => Input::State(Json { text, evidence }),
-        JsonKind::OldState(evidence) => Input::State(Json {
-            text: crate::read::state::upgrade(&text)?,
-            evidence,
-        }),
         JsonKind::PlanJson(evidence) => Input::PlanJson(Json { text, evidence }),
         JsonKind::StateJson(evidence) => Input::StateJson(Json { text, evidence }),
         JsonKind::Encrypted => {

@@ -11,14 +11,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 pub use object::Object;
-pub use upgrade::upgrade;
 
 use crate::address::{Mode, split_provider_config};
 use crate::error::{Error, Result};
 use crate::schema::{Needs, Samples};
 use crate::value::{Text, Value, json};
 
-/// Format version 4.
+/// Format version 4, or version 3 read as that.
 #[derive(Default)]
 pub struct StateFile<'a> {
     pub terraform_version: Text<'a>,
@@ -57,6 +56,8 @@ pub struct Instance<'a> {
     pub schema_version: u64,
     pub attributes: Option<&'a str>,
     pub attributes_flat: Option<&'a str>,
+    /// Version 3 keeps the `id` beside the attributes too.
+    pub flat_id: Text<'a>,
     pub sensitive_attributes: Option<&'a str>,
     pub identity_schema_version: Option<u64>,
     pub identity: Option<&'a str>,

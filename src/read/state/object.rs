@@ -110,7 +110,13 @@ impl<'a> Instance<'a> {
     pub fn attributes(&self, schema: Option<&Schema>, misfits: &mut Misfits) -> Result<Value<'a>> {
         let (ty, absent) = (schema.map(Schema::ty), absent(schema));
         let mut value = match (self.attributes, self.attributes_flat) {
-            (None, Some(flat)) => flatmap::expand(&json::parse(flat)?, ty, absent)?,
+            (None, Some(flat)) => {
+                let mut flat = json::parse(flat)?;
+                if !self.flat_id.is_empty() && flat.at("id").is_blank() {
+                    flat.insert("id", Value::String(self.flat_id.clone()));
+                }
+                flatmap::expand(&flat, ty, absent)?
+            }
             (attributes, _) => parse(attributes)?,
         };
         stored::refine(&mut value, ty, absent, misfits)?;

@@ -9,9 +9,11 @@ use crate::value::{Text, Value};
 impl<'a> StateFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let (mut state, mut reader) = (Self::default(), Reader::new(text));
-        let mut objects = STATE_OBJECTS.count();
+        let (mut objects, mut is_old, mut modules) = (STATE_OBJECTS.count(), false, "[]");
         fields(&mut reader, |reader, name| {
             match name {
+                "version" => is_old = reader.skip()? == "3",
+                "modules" => modules = reader.skip()?,
                 "terraform_version" => state.terraform_version = reader.string()?,
                 "outputs" => reader.members(|reader, name| {
                     state.outputs.insert(name.into(), output(reader)?);
@@ -29,12 +31,15 @@ impl<'a> StateFile<'a> {
             Ok(())
         })?;
         reader.end()?;
+        if is_old {
+            return super::upgrade::read(modules, state.terraform_version);
+        }
         Ok(state)
     }
 }
 
 /// Visits the members that are not null, which is how Go writes an empty list or map.
-fn fields<'a>(
+pub(super) fn fields<'a>(
     reader: &mut Reader<'a>,
     mut visit: impl FnMut(&mut Reader<'a>, &str) -> Result<()>,
 ) -> Result<()> {
@@ -44,7 +49,7 @@ fn fields<'a>(
     })
 }
 
-fn list<'a, T>(
+pub(super) fn list<'a, T>(
     reader: &mut Reader<'a>,
     mut read: impl FnMut(&mut Reader<'a>) -> Result<T>,
 ) -> Result<Vec<T>> {

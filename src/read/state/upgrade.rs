@@ -1,101 +1,77 @@
-//! State format version 3, of Terraform 0.7 to 0.11, to version 4.
+//! State format version 3, of Terraform 0.7 to 0.11, read as version 4.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-
+use super::read::{fields, list};
+use super::{Instance, Output, Resource, StateFile};
 use crate::error::{Error, Result};
-use crate::limits::STATE_OBJECTS;
+use crate::limits::{Count, STATE_OBJECTS};
+use crate::value::json::Reader;
+use crate::value::{Text, Type, Value};
 
-/// Go writes an empty list or map as `null`.
-fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+/// `modules` is the text of that member.
+pub fn read<'a>(modules: &'a str, version: Text<'a>) -> Result<StateFile<'a>> {
+    let (mut state, mut objects) = (StateFile::default(), STATE_OBJECTS.count());
+    state.terraform_version = if version.is_empty() {
+        "0.0.0".into()
+    } else {
+        version
+    };
+    Reader::new(modules).elements(|reader| module(reader, &mut state, &mut objects))?;
+    Ok(state)
 }
 
-#[derive(Deserialize)]
-struct OldState {
-    terraform_version: Option<String>,
-    modules: Vec<Module>,
-}
-
-#[derive(Deserialize)]
-struct Module {
-    /// Starts with `root`.
-    path: Vec<String>,
-    #[serde(default, deserialize_with = "or_default")]
-    outputs: BTreeMap<String, Output>,
-    /// By `[data.]TYPE.NAME[.INDEX]`.
-    #[serde(default, deserialize_with = "or_default")]
-    resources: BTreeMap<String, Resource>,
-}
-
-#[derive(Deserialize)]
-struct Output {
-    #[serde(default)]
-    sensitive: bool,
-    value: Value,
-}
-
-#[derive(Deserialize)]
-struct Resource {
-    #[serde(default)]
-    provider: String,
-    primary: Option<Object>,
-    #[serde(default, deserialize_with = "or_default")]
-    deposed: Vec<Object>,
-}
-
-#[derive(Deserialize)]
-struct Object {
-    #[serde(default)]
-    id: String,
-    #[serde(default, deserialize_with = "or_default")]
-    attributes: BTreeMap<String, String>,
-    #[serde(default)]
-    meta: Value,
-    #[serde(default)]
-    tainted: bool,
-}
-
-pub fn upgrade(text: &str) -> Result<String> {
-    // serde knows nothing of our limits.
-    crate::value::json::parse(text)?;
-    let mut objects = STATE_OBJECTS.count();
-    let old: OldState = serde_json::from_str(text)?;
-    let (mut outputs, mut resources) = (json!({}), Vec::new());
-    for module in old.modules {
-        let calls: Vec<_> = module
-            .path
-            .iter()
-            .skip(1)
-            .map(|name| format!("module.{name}"))
-            .collect();
-        for (name, Output { sensitive, value }) in
-            module.outputs.into_iter().filter(|_| calls.is_empty())
-        {
-            outputs[name] =
-                json!({"type": implied_type(&value), "value": value, "sensitive": sensitive});
+fn module<'a>(
+    reader: &mut Reader<'a>,
+    state: &mut StateFile<'a>,
+    objects: &mut Count,
+) -> Result<()> {
+    let (mut path, mut outputs, mut resources) = (None, Value::Null, BTreeMap::new());
+    fields(reader, |reader, name| {
+        match name {
+            "path" => path = Some(list(reader, Reader::string)?),
+            "outputs" => outputs = reader.value(0)?,
+            "resources" => reader.members(|reader, key| {
+                let resource = resource(reader, &key, objects)?;
+                resources.insert(key, resource);
+                Ok(())
+            })?,
+            _ => _ = reader.skip()?,
         }
-        let path = calls.join(".");
-        for (key, old) in module.resources {
-            objects.add(1 + old.deposed.len() + path.len() / 1024)?;
-            resources.push(resource(&path, &key, old)?);
-        }
+        Ok(())
+    })?;
+    // A path starts with `root`.
+    let path = path.ok_or_else(|| Error::invalid("a module lacks its `path`"))?;
+    let calls: Vec<_> = path
+        .iter()
+        .skip(1)
+        .map(|it| format!("module.{it}"))
+        .collect();
+    let address = calls.join(".");
+    for mut resource in resources.into_values() {
+        objects.add(address.len() / 1024 * resource.instances.len().max(1))?;
+        resource.module = address.clone().into();
+        state.resources.push(resource);
     }
-    let version = old
-        .terraform_version
-        .filter(|version| !version.is_empty())
-        .unwrap_or("0.0.0".into());
-    Ok(
-        json!({"terraform_version": version, "outputs": outputs, "resources": resources})
-            .to_string(),
-    )
+    for (name, stored) in outputs.members().iter().filter(|_| calls.is_empty()) {
+        let (Some(value), Value::Null | Value::Bool(_)) =
+            (stored.get("value"), stored.at("sensitive"))
+        else {
+            return Err(Error::invalid("an output is malformed"));
+        };
+        let output = Output {
+            ty: implied_type(value).to_value(),
+            value: value.clone(),
+            sensitive: stored.at("sensitive").is_true(),
+            deprecated: Text::default(),
+        };
+        state.outputs.insert(name.to_string(), output);
+    }
+    Ok(())
 }
 
-fn resource(module: &str, key: &str, old: Resource) -> Result<Value> {
+/// `key` is `[data.]TYPE.NAME[.INDEX]`.
+fn resource<'a>(reader: &mut Reader<'a>, key: &str, objects: &mut Count) -> Result<Resource<'a>> {
     let malformed = || Error::invalid("a resource's key is malformed");
     let parts: Vec<_> = key.split('.').collect();
     let (mode, type_name, name, index) = match parts[..] {
@@ -104,75 +80,92 @@ fn resource(module: &str, key: &str, old: Resource) -> Result<Value> {
         _ => return Err(malformed()),
     };
     let index = match index {
-        [] => None,
-        [index] => Some(index.parse::<i64>().map_err(|_| malformed())?),
+        [] => Value::Null,
+        [index] => Value::Int(index.parse().map_err(|_| malformed())?),
         _ => return Err(malformed()),
     };
-    let provider = match &*old.provider {
-        "" => format!(
-            "provider.{}",
-            type_name.split('_').next().unwrap_or(type_name)
-        ),
-        written if written.contains("provider.") => written.into(),
-        name => format!("provider.{name}"),
-    };
-    let deposed = old
-        .deposed
-        .into_iter()
-        .zip(1..)
-        .map(|(object, number)| (object, format!("{number:08x}")));
-    let objects = old
-        .primary
-        .map(|object| (object, String::new()))
-        .into_iter()
-        .chain(deposed);
-    let instances: Vec<_> = objects
-        .map(|(object, deposed)| instance(object, index, &deposed))
-        .collect();
-    Ok(
-        json!({"module": module, "mode": mode, "type": type_name, "name": name, "provider": provider, "instances": instances}),
-    )
-}
-
-fn instance(mut old: Object, index: Option<i64>, deposed: &str) -> Value {
-    if !old.id.is_empty() && old.attributes.get("id").is_none_or(String::is_empty) {
-        old.attributes.insert("id".into(), old.id);
+    let (mut provider, mut primary, mut deposed) = (Text::default(), None, Vec::new());
+    objects.add(1)?;
+    fields(reader, |reader, name| {
+        match name {
+            "provider" => provider = reader.string()?,
+            "primary" => primary = Some(instance(reader)?),
+            "deposed" => deposed = list(reader, |it| objects.add(1).and_then(|()| instance(it)))?,
+            _ => _ = reader.skip()?,
+        }
+        Ok(())
+    })?;
+    objects.add((key.len() + provider.len()) / 1024 * deposed.len())?;
+    for (object, number) in deposed.iter_mut().zip(1..) {
+        object.deposed = format!("{number:08x}").into();
     }
-    let version = &old.meta["schema_version"];
-    json!({
-        "index_key": index,
-        "status": if old.tainted { "tainted" } else { "" },
-        "deposed": deposed,
-        "schema_version": version.as_u64().or_else(|| version.as_str()?.parse().ok()).unwrap_or(0),
-        "attributes_flat": old.attributes,
+    let instances = primary.into_iter().chain(deposed).map(|object| Instance {
+        index_key: index.clone(),
+        ..object
+    });
+    Ok(Resource {
+        module: Text::default(),
+        mode: mode.into(),
+        type_name: type_name.to_owned().into(),
+        name: name.to_owned().into(),
+        provider: match &*provider {
+            "" => format!(
+                "provider.{}",
+                type_name.split('_').next().unwrap_or_default()
+            )
+            .into(),
+            written if written.contains("provider.") => provider,
+            name => format!("provider.{name}").into(),
+        },
+        instances: instances.collect(),
     })
 }
 
+fn instance<'a>(reader: &mut Reader<'a>) -> Result<Instance<'a>> {
+    let (mut instance, start) = (Instance::default(), reader.position());
+    fields(reader, |reader, name| {
+        match name {
+            "id" => instance.flat_id = reader.string()?,
+            "attributes" => instance.attributes_flat = Some(reader.skip()?),
+            "tainted" if reader.peek() == Some(b't') => {
+                instance.status = reader.skip().map(|_| "tainted")?.into()
+            }
+            "meta" => {
+                let version = match reader.value(0)?.at("schema_version") {
+                    Value::Int(number) => u64::try_from(*number).ok(),
+                    other => other.as_str().and_then(|digits| digits.parse().ok()),
+                };
+                instance.schema_version = version.unwrap_or(0);
+            }
+            _ => _ = reader.skip()?,
+        }
+        Ok(())
+    })?;
+    instance.attributes_flat.get_or_insert("{}");
+    instance.text = reader.since(start);
+    Ok(instance)
+}
+
 /// Elements of one type make a list or a map, since that is all that 0.11 had.
-fn implied_type(value: &Value) -> Value {
-    let only = |types: Vec<&Value>| {
-        types
-            .first()
-            .filter(|first| types.iter().all(|ty| ty == *first))
-            .map(|&ty| ty.clone())
+fn implied_type(value: &Value) -> Type {
+    let members = value.members().iter();
+    let (collection, loose): (fn(_) -> _, _) = match value {
+        Value::Null | Value::Unknown(_) | Value::Hidden(_) => return Type::Dynamic,
+        Value::Bool(_) => return Type::Bool,
+        Value::Int(_) | Value::Decimal(_) => return Type::Number,
+        Value::String(_) => return Type::String,
+        Value::Array(all) => (
+            Type::List,
+            Type::Tuple(all.iter().map(implied_type).collect()),
+        ),
+        Value::Object(_) => {
+            let types = members.map(|(name, member)| (name.to_string(), implied_type(member)));
+            (Type::Map, Type::Object(types.collect()))
+        }
     };
-    match value {
-        Value::Null => json!("dynamic"),
-        Value::Bool(_) => json!("bool"),
-        Value::Number(_) => json!("number"),
-        Value::String(_) => json!("string"),
-        Value::Array(elements) => {
-            let types: Vec<_> = elements.iter().map(implied_type).collect();
-            only(types.iter().collect())
-                .map_or_else(|| json!(["tuple", types]), |ty| json!(["list", ty]))
-        }
-        Value::Object(members) => {
-            let types: BTreeMap<_, _> = members
-                .iter()
-                .map(|(name, member)| (name, implied_type(member)))
-                .collect();
-            only(types.values().collect())
-                .map_or_else(|| json!(["object", types]), |ty| json!(["map", ty]))
-        }
-    }
+    let first = loose.children().next();
+    let shared = first.filter(|first| loose.children().all(|ty| ty == *first));
+    shared
+        .map(|ty| collection(Box::new(ty.clone())))
+        .unwrap_or(loose)
 }

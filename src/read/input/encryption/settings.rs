@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::keys::{self, Derivation, Recipe};
 use crate::error::{Error, Result};
-use crate::hcl::{Attribute, Block, Body, Constant, Diagnostic, Evaluator, Scope, Shape};
+use crate::hcl::{Attribute, Block, Body, Constant, Diagnostic, Evaluator, Scope};
 use crate::limits::KEY_DERIVATIONS;
 use crate::read::config::Values;
+use crate::value::Type;
 
 const VARIABLE: &str = "TF_ENCRYPTION";
 const ALIAS: &str = "encrypted_metadata_alias";
@@ -180,13 +181,13 @@ impl<'a> Settings<'a> {
     }
 
     fn text(&mut self, argument: &Attribute) -> Result<String> {
-        let value = self.value(argument)?.convert(&Shape::String);
+        let value = self.value(argument)?.convert(&Type::String);
         let text = value.as_ref().and_then(Constant::as_str).map(String::from);
         text.ok_or_else(|| fault(argument, "must be a string"))
     }
 
     fn bytes(&mut self, argument: &Attribute) -> Result<Vec<u8>> {
-        let byte = |item: &Constant| item.clone().convert(&Shape::String)?.as_str()?.parse().ok();
+        let byte = |item: &Constant| item.clone().convert(&Type::String)?.as_str()?.parse().ok();
         let bytes = match self.value(argument)? {
             Constant::Null(_) => Some(Vec::new()),
             Constant::Sequence(_, items) => items.iter().map(byte).collect(),
