@@ -103,3 +103,35 @@ fn a_change_with_no_address_is_reviewed_under_the_one_that_its_parts_spell() {
         "{review}"
     );
 }
+
+#[test]
+fn objects_include_those_that_only_the_prior_state_has() {
+    let stored = |address: &str, mode: &str| serde_json::json!({"address": address, "mode": mode, "type": "t", "name": "n", "values": {"size": 1}});
+    let text = serde_json::json!({
+        "format_version": "1.2", "terraform_version": "1.15.5", "planned_values": {},
+        "resource_changes": [
+            {"address": "t.changed", "change": {"actions": ["update"], "before": {"size": 1}, "after": {"size": 2}}},
+        ],
+        "resource_drift": [{"address": "t.gone", "change": {"actions": ["delete"], "before": {"size": 1}}}],
+        "prior_state": {"values": {"root_module": {"resources": [
+            stored("data.t.read", "data"), stored("t.changed", "managed"), stored("t.untargeted", "managed"),
+        ]}}},
+    });
+    let document =
+        tfjson::Document::from_bytes("plan", text.to_string().into(), &Default::default());
+    let document = document.unwrap();
+    let plan = document.plan().unwrap();
+    let lines = plan.objects().map(|object| {
+        let change = object.change().unwrap();
+        let [old, new] = [change.before(), change.after()].map(|side| side.at("size"));
+        format!("{} {:?} {old} {new}", object.address(), object.action())
+    });
+    assert_eq!(
+        lines.collect::<Vec<_>>(),
+        [
+            "t.changed Update 1 2",
+            "data.t.read NoOp 1 1",
+            "t.untargeted NoOp 1 1"
+        ]
+    );
+}

@@ -248,6 +248,31 @@ fn what_only_the_new_object_marks_is_hidden_in_the_old() {
 }
 
 #[test]
+fn a_secret_key_gets_a_warning_and_no_block() {
+    let changes = [
+        ("a_b.old[\"CANARY-k3y-9000\"]", "delete"),
+        ("a_b.new[\"x\"]", "create"),
+    ];
+    let changes = changes.map(|(address, action)| {
+        let mut change = change(
+            address,
+            action,
+            json!({"name": "n", "value": "CANARY-k3y-9000"}),
+        );
+        change["change"]["before_sensitive"] = json!({"value": true});
+        change["change"]["after_sensitive"] = json!({"value": true});
+        change
+    });
+    let text = run_on(&plan_of(&changes), "moves");
+    assert_eq!(text.stdout, "");
+    assert!(text.stderr.contains("a key holds a secret") && !text.stderr.contains("CANARY"));
+    assert_eq!(
+        pairs_of(&changes),
+        json!({"a_b.old[\"(sensitive key 1)\"]": "a_b.new[\"x\"]"})
+    );
+}
+
+#[test]
 fn thousands_of_one_type_are_paired() {
     let changes = (0..5000).flat_map(|at| {
         let values = json!({"name": format!("n{at}"), "zone": "a"});

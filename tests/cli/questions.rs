@@ -154,6 +154,20 @@ fn a_secret_key_is_never_printed() {
 }
 
 #[test]
+fn a_glob_matches_the_true_address_and_the_printed_one() {
+    for glob in [
+        "null_resource.b[\"CANARY-k3y-9000\"]",
+        "null_resource.b[\"(sensitive*",
+    ] {
+        let run = awkward().run(&format!("list s --address {glob}"));
+        assert_eq!(
+            run.stdout, "null_resource.b[\"(sensitive key 1)\"]\n",
+            "{glob}"
+        );
+    }
+}
+
+#[test]
 fn get_takes_any_key_and_keeps_digits() {
     let state = awkward();
     let text = state.run(r#"get s null_resource.a["x.\"y\"]"].triggers["p.q[0]"]"#);

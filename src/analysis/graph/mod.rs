@@ -9,6 +9,8 @@ pub mod blocks;
 mod declaration;
 mod dependencies;
 pub mod links;
+#[cfg(test)]
+mod tests;
 
 pub use declaration::Declaration;
 pub use dependencies::{Dependencies, Source};

@@ -95,7 +95,7 @@ impl<'a> Lists<'a> {
         })
     }
 
-    fn module(
+    pub fn module(
         &mut self,
         reader: &mut Reader<'a>,
         texts: &mut ModuleTexts<'a>,

@@ -5,6 +5,7 @@
 mod lists;
 mod resources;
 mod schemas;
+pub mod test_event;
 
 use lists::Lists;
 pub use schemas::{needs, sample};
@@ -20,8 +21,12 @@ use crate::value::{Hidden, Value};
 pub fn plan(text: &str, dialect: Dialect) -> Result<Plan<'_>> {
     let (mut lists, mut reader) = (Lists::new(text, dialect), Reader::new(text));
     let (mut changes, mut drift, mut planned, mut prior_state) = Default::default();
+    let mut schemas = None;
     let mut object = lists::object(&mut reader, 0, |reader, name| {
         Ok(match (name, reader.peek()) {
+            (test_event::SCHEMAS, _) => {
+                lists::set_aside(&mut schemas, Some(reader.skip()?), Value::Null)
+            }
             ("resource_changes", Some(b'[')) => {
                 lists::set_aside(&mut changes, lists.texts(reader)?, Value::Array(vec![]))
             }
@@ -33,6 +38,10 @@ pub fn plan(text: &str, dialect: Dialect) -> Result<Plan<'_>> {
             _ => None,
         })
     })?;
+    let is_event = test_event::normalize(&mut object, test_event::PLAN_FORMAT);
+    if let Some(schemas) = schemas.filter(|_| !is_event) {
+        object.insert(test_event::SCHEMAS, crate::value::json::parse(schemas)?);
+    }
     let extension = extension(&mut object)?;
     let mut plan = Plan {
         extension,
@@ -77,6 +86,9 @@ pub fn plan(text: &str, dialect: Dialect) -> Result<Plan<'_>> {
     ) {
         resources::finish_invocation(invocation, has_labels)?;
     }
+    if is_event {
+        test_event::complete(&mut plan, schemas)?;
+    }
     // Before 1.6 the JSON has no `errored`, but a broken condition stops any plan that isn't refresh-only.
     plan.is_errored = plan
         .printed_errored
@@ -88,7 +100,10 @@ pub fn plan(text: &str, dialect: Dialect) -> Result<Plan<'_>> {
 /// As [`plan`].
 pub fn state(text: &str, dialect: Dialect) -> Result<State<'_>> {
     let (mut lists, mut modules) = (Lists::new(text, dialect), Default::default());
-    let mut object = lists.state(&mut Reader::new(text), &mut modules)?;
+    let mut object = match test_event::is_state(text) {
+        true => test_event::state(text, &mut lists, &mut modules)?,
+        false => lists.state(&mut Reader::new(text), &mut modules)?,
+    };
     let extension = extension(&mut object)?;
     let mut state = State {
         extension,

@@ -1,7 +1,6 @@
 //! The plans and states in what `test -json -verbose` prints.
 
 mod events;
-mod terraform;
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,6 +12,7 @@ use super::json_kind::{self, JsonKind};
 use super::{Input, Json};
 use crate::dialect::{Evidence, Product, Version};
 use crate::error::{Error, Result};
+use crate::read::json::test_event;
 
 /// The plan of a run that only planned, or the state of one that applied.
 pub struct TestRun {
@@ -164,21 +164,32 @@ fn run(event: &Event, kind: &str, product: Product, version: &str) -> Result<Tes
     };
     let (name, is_plan) = (format!("{file}/{run}"), kind == "test_plan");
     let members: json_kind::Members = serde_json::from_str(body.get())?;
-    // OpenTofu prints what its `show -json` would.
-    let (text, schemas) = if members.contains_key("format_version") {
-        (body.get().into(), None)
+    let format = if is_plan {
+        test_event::PLAN_FORMAT
     } else {
-        terraform::document(body, is_plan, version).map_err(|error| error.within(&name))?
+        test_event::STATE_FORMAT
     };
-    match json_kind::classify(&serde_json::from_str(&text)?) {
-        Ok(JsonKind::PlanJson(_)) if is_plan => {}
-        Ok(JsonKind::StateJson(_)) if !is_plan => {}
+    let (text, schemas) = match json_kind::classify(&members) {
+        // OpenTofu prints what its `show -json` would.
+        Ok(JsonKind::PlanJson(_)) if is_plan && !members.contains_key(format) => {
+            (body.get().into(), None)
+        }
+        Ok(JsonKind::StateJson(_)) if !is_plan => (body.get().into(), None),
+        // Terraform's event is kept as it is, with the version that only the stream's first event has.
+        _ if members.contains_key(format) => {
+            let (version, rest) = (serde_json::to_string(version)?, &body.get()[1..]);
+            let schemas = members.get(test_event::SCHEMAS);
+            (
+                format!(r#"{{"terraform_version":{version},{rest}"#),
+                schemas.map(|it| format!(r#"{{"format_version":"1.0","provider_schemas":{it}}}"#)),
+            )
+        }
         _ => {
             return Err(Error::invalid(format!(
                 "the `{kind}` event of {name} is in a format that tfjson doesn't read"
             )));
         }
-    }
+    };
     let evidence = Evidence {
         version: Version::parse(version),
         product: Some(product),
