@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::report::answers::lookup::Question;
 use crate::report::answers::{
-    GetOptions, Inventory, ListOptions, ListedObject, Redacted, Secret, SecretKind, Selection,
-    Side, Views, listing, secrets,
+    GetOptions, Inventory, ListOptions, ListedObject, Redacted, Secret, SecretKind, Views, listing,
+    secrets,
 };
 use crate::value::Value;
 
@@ -18,28 +18,7 @@ const ADDRESSES: Wanted = Wanted {
     ..Wanted::ACTIONS
 };
 
-fn options_of(it: &Selection, show_sensitive: bool) -> ListOptions {
-    ListOptions {
-        addresses: it.addresses.clone(),
-        only: it.only.clone(),
-        depends_on: it.depends_on.clone(),
-        show_sensitive,
-    }
-}
-
 impl Document {
-    pub(crate) fn addresses(&self, it: &Selection, show: bool) -> Result<Vec<String>> {
-        self.list(&options_of(it, show))
-    }
-
-    pub(crate) fn records(&self, it: &Selection, show: bool) -> Result<Vec<ListedObject<'_>>> {
-        self.list_objects(&options_of(it, show))
-    }
-
-    pub(crate) fn secrets(&self, it: &Selection) -> Result<Vec<Secret>> {
-        self.list_secrets(&options_of(it, false))
-    }
-
     /// The addresses that `tfjson list` prints, in the order of the engines' `state list`.
     ///
     /// # Errors
@@ -135,23 +114,14 @@ impl Document {
     /// Fails if there is no such value, if a part of it is not known until apply, or if it holds a
     /// secret and [`GetOptions::show_sensitive`] is not set. No message holds a secret.
     pub fn get(&self, path: &str, options: &GetOptions) -> Result<Value<'static>> {
-        self.answer(&Question {
+        let question = Question {
             text: path,
-            side: if options.before {
-                Side::Before
-            } else {
-                Side::After
-            },
-            deposed: options.deposed.as_deref().unwrap_or_default(),
-            shows_sensitive: options.show_sensitive,
-        })
-    }
-
-    pub(crate) fn answer(&self, question: &Question) -> Result<Value<'static>> {
+            options,
+        };
         let answer = || {
             let model = self.whole()?;
             // An error must hold no secret even so, and is made again below.
-            if question.shows_sensitive
+            if options.show_sensitive
                 && let Ok(value) = question.answer(&self.views(&model, None))
             {
                 return Ok(value);

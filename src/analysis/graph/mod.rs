@@ -101,12 +101,12 @@ struct ModuleInstance<'a> {
 }
 
 /// The instances of each resource, or of each module call.
-pub struct ByName<'a, N> {
+pub struct Instances<'a, N> {
     all: HashMap<(Scope, N), Vec<usize>>,
     keyed: HashMap<(Scope, N, KeyText<'a>), usize>,
 }
 
-impl<'a, N: Copy + Eq + std::hash::Hash> ByName<'a, N> {
+impl<'a, N: Copy + Eq + std::hash::Hash> Instances<'a, N> {
     fn new() -> Self {
         Self {
             all: HashMap::default(),
@@ -125,9 +125,9 @@ impl<'a, N: Copy + Eq + std::hash::Hash> ByName<'a, N> {
 
 /// A module is indexed when an instance or a reference first leads into it.
 pub struct Graph<'a> {
-    pub resources: ByName<'a, ResourceName<'a>>,
+    pub resources: Instances<'a, ResourceName<'a>>,
     /// `all` has only the module instances with a resource instance inside.
-    pub calls: ByName<'a, &'a str>,
+    pub calls: Instances<'a, &'a str>,
     declarations: Vec<Option<Declaration<'a>>>,
     scopes: Vec<ModuleInstance<'a>>,
     modules: Vec<Module<'a>>,
@@ -144,8 +144,8 @@ impl<'a> Graph<'a> {
         instances: impl IntoIterator<Item = (Instance, &'a str)>,
     ) -> Self {
         let mut graph = Self {
-            resources: ByName::new(),
-            calls: ByName::new(),
+            resources: Instances::new(),
+            calls: Instances::new(),
             declarations: Vec::new(),
             scopes: vec![ModuleInstance {
                 module: 0,
@@ -205,7 +205,7 @@ impl<'a> Graph<'a> {
         let module = self.module(scope);
         let config = *module.resources.get(&name)?;
         let source = (module.source).and_then(|source| source.resources.get(&config.address));
-        let ByName { all, keyed } = &mut self.resources;
+        let Instances { all, keyed } = &mut self.resources;
         if *keyed.entry((scope, name, key)).or_insert(instance) == instance {
             all.entry((scope, name)).or_default().push(instance);
         }
@@ -253,7 +253,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The module instance whose names a site sees, and the key and `for_each` of its block.
-    fn surroundings(&self, site: Site) -> Option<(Scope, KeyText<'a>, Option<&'a Expression<'a>>)> {
+    fn block_at(&self, site: Site) -> Option<(Scope, KeyText<'a>, Option<&'a Expression<'a>>)> {
         match site {
             Site::Module(scope) => Some((scope, None, None)),
             Site::Resource(instance) => (self.declaration(instance))
@@ -279,7 +279,7 @@ impl<'a> Graph<'a> {
                 (Site::Module(scope), output.expression.as_ref()?)
             }
             Symbol::EachValue(site) => {
-                let (scope, _, for_each) = self.surroundings(site)?;
+                let (scope, _, for_each) = self.block_at(site)?;
                 (Site::Module(scope), for_each?)
             }
         })
@@ -292,7 +292,7 @@ impl<'a> Graph<'a> {
         references: impl IntoIterator<Item = &'a Reference>,
     ) -> Resolved<'a> {
         let mut resolved = Resolved::default();
-        let Some((scope, own_key, _)) = self.surroundings(site) else {
+        let Some((scope, own_key, _)) = self.block_at(site) else {
             return resolved;
         };
         for target in references.into_iter().map(Reference::target) {

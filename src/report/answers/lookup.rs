@@ -21,24 +21,15 @@ pub struct GetOptions {
     pub show_sensitive: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Before,
-    After,
-}
-
 pub struct Question<'q> {
     /// `ADDRESS` or `ADDRESS.PATH`.
     pub text: &'q str,
-    pub side: Side,
-    /// The key of a deposed object, or empty for the current one.
-    pub deposed: &'q str,
-    pub shows_sensitive: bool,
+    pub options: &'q GetOptions,
 }
 
 impl Question<'_> {
     pub fn answer(&self, views: &Views) -> Result<Value<'static>> {
-        if self.side == Side::Before && views.clear.model.as_plan().is_none() {
+        if self.options.before && views.clear.model.as_plan().is_none() {
             return Err(Error::invalid("this is a state, and --before needs a plan"));
         }
         let entries = views.clear.entries();
@@ -65,9 +56,9 @@ impl Question<'_> {
             let Some(path) = self.path_after(&clear.address) else {
                 continue;
             };
-            let values = match self.side {
-                Side::Before => clear.before.zip(shown.before),
-                Side::After => Some((clear.after, shown.after)),
+            let values = match self.options.before {
+                true => clear.before.zip(shown.before),
+                false => Some((clear.after, shown.after)),
             };
             let values = values
                 .ok_or_else(|| Error::invalid("a plan doesn't store a variable's old value"))?;
@@ -83,10 +74,13 @@ impl Question<'_> {
     }
 
     fn of_instance(&self, views: &Views, objects: &[(&Entry, &str)]) -> Result<Value<'static>> {
+        let deposed = self
+            .options
+            .deposed
+            .as_deref()
+            .filter(|key| !key.is_empty());
         let address = views.address(objects[0].0.address());
-        let Some((entry, path)) = objects
-            .iter()
-            .find(|(entry, _)| entry.deposed().unwrap_or_default() == self.deposed)
+        let Some((entry, path)) = objects.iter().find(|(entry, _)| entry.deposed() == deposed)
         else {
             let keys: Vec<_> = objects
                 .iter()
@@ -101,14 +95,14 @@ impl Question<'_> {
             }));
         };
         let (clear, shown) = (views.clear.change(entry)?, views.shown.change(entry)?);
-        let values = match self.side {
-            Side::Before => (clear.before(), shown.before()),
-            Side::After => (clear.after(), shown.after()),
+        let values = match self.options.before {
+            true => (clear.before(), shown.before()),
+            false => (clear.after(), shown.after()),
         };
         if values.0.is_null() && clear.before() != clear.after() {
-            return Err(Error::invalid(match self.side {
-                Side::Before => format!("{address} is new, so it has no old value"),
-                Side::After => format!(
+            return Err(Error::invalid(match self.options.before {
+                true => format!("{address} is new, so it has no old value"),
+                false => format!(
                     "{address} goes away, so it has no new value; --before gives the old one"
                 ),
             }));
@@ -133,7 +127,7 @@ impl Question<'_> {
                 (None, None) if !matches!(shown, Value::Hidden(_)) => {
                     return Err(wrong_step(&place, step, shown));
                 }
-                _ if self.shows_sensitive => {
+                _ if self.options.show_sensitive => {
                     return Err(Error::invalid(format!(
                         "{place} has no known value at the rest of that path"
                     )));
@@ -157,7 +151,7 @@ impl Question<'_> {
             .iter()
             .min_by_key(|(_, kind)| *kind == SecretKind::Withheld)
         {
-            Some((steps, kind)) if !self.shows_sensitive => {
+            Some((steps, kind)) if !self.options.show_sensitive => {
                 let part = spell(&place, steps);
                 let what = match kind {
                     SecretKind::Secret => "is a secret",

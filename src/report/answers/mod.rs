@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 pub use inventory::Inventory;
 pub use listing::ListedObject;
-pub use lookup::{GetOptions, Side};
+pub use lookup::GetOptions;
 pub use secrets::{Secret, SecretKind};
-pub use selection::{ListOptions, Selection};
+pub use selection::ListOptions;
 
 use crate::model::Model;
 use crate::redact::Redactor;

@@ -10,8 +10,6 @@ use crate::parallel;
 use crate::value::{Hidden, Step, Value};
 use crate::warnings::Warnings;
 
-pub use SecretKind as Kind;
-
 /// Why the value of a [`Secret`] is not printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]

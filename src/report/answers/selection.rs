@@ -42,12 +42,6 @@ pub struct ListOptions {
     pub show_sensitive: bool,
 }
 
-pub struct Selection {
-    pub addresses: Vec<String>,
-    pub only: Vec<Facet>,
-    pub depends_on: Option<String>,
-}
-
 impl ListOptions {
     /// In the order of `state list`. `others` are further addresses that a glob may be meant for.
     pub(super) fn entries<'m, 'a>(
