@@ -55,7 +55,7 @@ struct Reversed {
 impl<'p> Dependencies<'p> {
     /// Locals and dynamic blocks are followed only in a plan from
     /// [`Document::plan_with_sources`](crate::Document::plan_with_sources).
-    pub fn new(plan: &'p Plan<'p>) -> Self {
+    pub fn new(plan: &'p Plan<'_>) -> Self {
         let current = plan.objects().filter(|object| object.deposed().is_none());
         let addresses: Vec<_> = current.map(|object| object.address()).collect();
         let instances = addresses.iter().copied().enumerate();
