@@ -39,12 +39,12 @@ use crate::value::Value;
 /// The root module and every module that it calls, directly or not.
 #[derive(Debug)]
 pub(crate) struct Config {
-    pub(crate) root: Node,
+    pub(crate) root: CalledModule,
 }
 
 /// A module at one place in the tree. Places with the same files share one [`Module`].
 #[derive(Debug)]
-pub(crate) struct Node {
+pub(crate) struct CalledModule {
     /// `module.a.module.b`; empty for the root.
     pub(crate) address: String,
     /// Where its files were, from the root module's directory.
@@ -54,7 +54,7 @@ pub(crate) struct Node {
     pub(crate) version: String,
     pub(crate) module: Arc<Module>,
     /// One for each of the module's calls, by the call's name.
-    pub(crate) children: BTreeMap<String, Node>,
+    pub(crate) children: BTreeMap<String, CalledModule>,
 }
 
 impl Config {
@@ -72,7 +72,7 @@ impl Config {
     }
 
     /// Every place in the tree, callers first.
-    pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &CalledModule> {
         let mut pending = vec![&self.root];
         std::iter::from_fn(move || {
             let node = pending.pop()?;
@@ -106,7 +106,7 @@ impl Config {
 
     /// Each body that a schema describes, after the provider, the kind and the type that name it.
     fn bodies(&self) -> impl Iterator<Item = (String, Kind, &str, &Body)> {
-        self.nodes().flat_map(|Node { module, .. }| {
+        self.nodes().flat_map(|CalledModule { module, .. }| {
             let providers = (module.providers.values())
                 .filter(|block| !block.body.attributes.is_empty() || !block.body.blocks.is_empty())
                 .map(|block| (block.address.to_string(), Kind::Provider, "", &block.body));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::early::{Inputs, Values};
 use super::model::{Call, Module};
-use super::{Config, Node};
+use super::{CalledModule, Config};
 use crate::error::{Error, Result};
 use crate::hcl::Evaluator;
 use crate::limits::{MODULE_CALLS, MODULE_DEPTH};
@@ -39,7 +39,7 @@ pub(super) fn grow(
     finder: &mut dyn Finder,
     evaluator: &mut Evaluator,
 ) -> Result<Config> {
-    let mut walk = Walk {
+    let mut walk = TreeBuilder {
         finder,
         evaluator,
         calls: 0,
@@ -48,13 +48,13 @@ pub(super) fn grow(
     Ok(Config { root })
 }
 
-struct Walk<'a> {
+struct TreeBuilder<'a> {
     finder: &'a mut dyn Finder,
     evaluator: &'a mut Evaluator,
     calls: usize,
 }
 
-impl Walk<'_> {
+impl TreeBuilder<'_> {
     fn node(
         &mut self,
         found: Found,
@@ -62,7 +62,7 @@ impl Walk<'_> {
         address: String,
         inputs: Inputs<'_>,
         depth: usize,
-    ) -> Result<Node> {
+    ) -> Result<CalledModule> {
         if depth > MODULE_DEPTH {
             return Err(Error::limit(format!(
                 "module calls nest deeper than the limit of {MODULE_DEPTH} levels; the module in {:?} may call itself",
@@ -101,7 +101,7 @@ impl Walk<'_> {
             let child = self.node(child, &key, address, Inputs::Call(call, &values), depth + 1)?;
             children.insert(name.clone(), child);
         }
-        Ok(Node {
+        Ok(CalledModule {
             address,
             directory: found.directory.clone(),
             source: found.source,

@@ -17,7 +17,7 @@ use crate::model::{
     Argument, ConfigModule, ConfigOutput, ConfigResource, ConfigVariable, Configuration,
     Expressions, ModuleCall, Provisioner,
 };
-use crate::read::config::{Call, Config, Node, Notes, Resource, ResourceKind, Variable};
+use crate::read::config::{Call, CalledModule, Config, Notes, Resource, ResourceKind, Variable};
 use crate::schema::{self, Schemas};
 
 /// A body whose schema is missing is described from its syntax alone.
@@ -79,7 +79,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn tree(&mut self, node: &Node, call_name: &str) -> Result<ConfigModule<'static>> {
+    fn tree(&mut self, node: &CalledModule, call_name: &str) -> Result<ConfigModule<'static>> {
         let locate = |error: crate::hcl::Diagnostic| error.in_directory(&node.directory);
         let key_prefix = if self.dialect.resolves_provider_inheritance() {
             &node.address
@@ -98,7 +98,11 @@ impl Builder<'_> {
     }
 
     /// All of a module but its calls.
-    fn declarations(&mut self, node: &Node, key_prefix: &str) -> Described<ConfigModule<'static>> {
+    fn declarations(
+        &mut self,
+        node: &CalledModule,
+        key_prefix: &str,
+    ) -> Described<ConfigModule<'static>> {
         let mut document = ConfigModule::default();
         for (name, output) in &node.module.outputs {
             let Notes {
@@ -242,7 +246,7 @@ impl Builder<'_> {
     fn call(
         &mut self,
         call: &Call,
-        child: &Node,
+        child: &CalledModule,
         module: ConfigModule<'static>,
     ) -> Described<ModuleCall<'static>> {
         let mut expressions = Expressions::new();

@@ -7,7 +7,7 @@ use super::expressions::Describer;
 use crate::address::ProviderAddress;
 use crate::error::Result;
 use crate::model::ProviderConfig;
-use crate::read::config::Node;
+use crate::read::config::CalledModule;
 use crate::schema::{Kind, Schemas};
 
 #[derive(Default)]
@@ -34,8 +34,8 @@ impl Providers {
     /// Adds a module's configurations and those of the modules below it.
     pub(super) fn add(
         &mut self,
-        node: &Node,
-        parent: Option<&Node>,
+        node: &CalledModule,
+        parent: Option<&CalledModule>,
         schemas: &Schemas,
         describer: &mut Describer,
     ) -> Result<()> {
@@ -109,10 +109,10 @@ impl Providers {
     /// Adds a configuration that no block declares, unless its key is taken.
     fn imply(
         &mut self,
-        node: &Node,
+        node: &CalledModule,
         name: &str,
         config: ProviderConfig<'static>,
-        parent: Option<&Node>,
+        parent: Option<&CalledModule>,
     ) {
         let origin = parent.and_then(|parent| self.origin(parent, name, &config));
         self.entries
@@ -121,7 +121,7 @@ impl Providers {
     }
 
     /// Where the configuration called `name` in `node` comes from, if it is of the same provider.
-    fn origin(&self, node: &Node, name: &str, heir: &ProviderConfig) -> Option<String> {
+    fn origin(&self, node: &CalledModule, name: &str, heir: &ProviderConfig) -> Option<String> {
         let key = key(&node.address, name);
         let entry = self
             .entries

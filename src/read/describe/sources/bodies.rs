@@ -38,7 +38,7 @@ pub(super) fn blocks_named<'b>(body: &'b Body, name: &str) -> Vec<Cow<'b, Block>
         .collect()
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct BodyDescriber<'a> {
     pub attributes: ByName<Location<'static>>,
     pub dynamic_blocks: Vec<DynamicBlock<'static>>,
     /// Whether the body's schema is a guess, which may lack an argument.
@@ -50,7 +50,7 @@ pub(super) struct Walk<'a> {
     enclosing: Vec<String>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> BodyDescriber<'a> {
     pub fn new(directory: &'a str, describer: &'a mut Describer) -> Self {
         Self {
             attributes: ByName::new(),

@@ -1,16 +1,16 @@
 //! Each module's locals, resources and calls, with where they are written.
 
-use super::bodies::{Walk, locate};
+use super::bodies::{BodyDescriber, locate};
 use super::lifecycle;
 use crate::dialect::Dialect;
 use crate::error::Result;
 use crate::model::{ByName, Expression, SourceCall, SourceModule, SourceResource};
-use crate::read::config::{Call, Node, Resource};
+use crate::read::config::{Call, CalledModule, Resource};
 use crate::read::describe::Describer;
 use crate::schema::Schemas;
 
 pub fn describe<'c>(
-    nodes: impl IntoIterator<Item = &'c Node>,
+    nodes: impl IntoIterator<Item = &'c CalledModule>,
     schemas: &Schemas,
     dialect: Dialect,
 ) -> Result<ByName<SourceModule<'static>>> {
@@ -23,7 +23,7 @@ pub fn describe<'c>(
 }
 
 fn module(
-    node: &Node,
+    node: &CalledModule,
     schemas: &Schemas,
     describer: &mut Describer,
 ) -> Result<SourceModule<'static>> {
@@ -66,7 +66,7 @@ fn resource(
     let schema = schemas.get(&provider, kind, &resource.type_name);
     let lifecycle = lifecycle::describe(&resource.meta.lifecycle, directory, describer)
         .map_err(|error| error.in_directory(directory))?;
-    let mut walk = Walk::new(directory, describer);
+    let mut walk = BodyDescriber::new(directory, describer);
     walk.body(&resource.meta.written, None)?;
     walk.is_guess = schema.is_some_and(|found| found.is_guess);
     walk.body(&resource.body, schema.map(|found| &found.block))?;
@@ -88,7 +88,7 @@ fn call(call: &Call, directory: &str, describer: &mut Describer) -> Result<Sourc
             expression.map_err(|error| error.in_directory(directory))?,
         );
     }
-    let mut walk = Walk::new(directory, describer);
+    let mut walk = BodyDescriber::new(directory, describer);
     walk.body(&call.meta.written, None)?;
     for argument in &call.arguments.attributes {
         walk.argument(argument)?;
