@@ -36,6 +36,17 @@ pub fn map<T: Send>(len: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Res
     map_with(len, |index, _| work(index))
 }
 
+/// Calls `work` with each item and its index, so that the item is freed on the same thread.
+pub fn map_owned<T: Send, R: Send>(items: Vec<T>, work: impl Fn(usize, T) -> R + Sync) -> Vec<R> {
+    let work = |(index, item)| work(index, item);
+    match is_worth_it(items.len()) {
+        true => (items.into_par_iter().enumerate().with_min_len(BATCH / 2))
+            .map(work)
+            .collect(),
+        false => items.into_iter().enumerate().map(work).collect(),
+    }
+}
+
 /// Like [`map`], and lends `work` a buffer that it may reuse.
 pub fn map_with<T: Send>(
     len: usize,
@@ -60,7 +71,6 @@ pub fn join<A: Send, B: Send>(
 }
 
 /// A stable sort that makes each key once.
-#[cfg(feature = "cli")]
 pub fn sort_by_key<T: Send, K: Ord + Send>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
     match is_worth_it(items.len()) {
         true => items.par_sort_by_cached_key(key),

@@ -41,7 +41,7 @@ pub use walk::depends_on_sibling;
 use walk::{Gathered, Scrubber, Secrecy};
 
 use crate::error::Result;
-use crate::model::{Change, Delta, Detail, Items, Model, Module};
+use crate::model::{Change, Detail, Items, Model, Module};
 use crate::parallel;
 use crate::redact::known_plain::KnownPlain;
 use crate::schema::Schemas;
@@ -222,13 +222,5 @@ impl Redactor {
             }
             Ok(())
         });
-    }
-
-    pub fn change(&self, change: &mut Change) {
-        Scrubber::new(self).change(change);
-    }
-
-    pub fn output(&self, name: &str, delta: &mut Delta) {
-        Scrubber::new(self).output(name, delta);
     }
 }

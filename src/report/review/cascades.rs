@@ -4,31 +4,31 @@ use foldhash::HashMap;
 
 use super::Facet;
 use super::draft::Draft;
-use super::entries::Entry;
-use crate::analysis::causes::{self, Changed};
+use super::entries::{Entry, Source};
+use crate::analysis::causes::{Cause, Changed};
 use crate::error::Result;
-use crate::model::{Change, Plan};
+use crate::model::Change;
 use crate::parallel;
 use crate::value::Value;
 
-/// The entries are those of the plan's changes, and each has the draft at its index.
+/// What the tracing needs of the plan's changes, or nothing if none is a replacement.
+pub fn changes<'e>(entries: &'e [Entry], sources: &[Source]) -> Result<Vec<Changed<'e>>> {
+    let has_any = entries.iter().any(|entry| entry.facet() == Facet::Replace);
+    parallel::map(if has_any { entries.len() } else { 0 }, |index| {
+        let change = sources[index].change();
+        Ok(change
+            .map(|it| changed(&entries[index], it))
+            .unwrap_or_default())
+    })
+}
+
+/// Each change has the cause and the draft at its index.
 pub fn explain(
-    plan: &Plan,
-    entries: &[Entry],
+    changes: &[Changed],
+    causes: Vec<Option<Cause>>,
     drafts: &mut [Draft],
     is_summary: bool,
-) -> Result<()> {
-    if !entries.iter().any(|entry| entry.facet() == Facet::Replace) {
-        return Ok(());
-    }
-    let changes = parallel::map(entries.len(), |index| {
-        let entry = &entries[index];
-        Ok(entry
-            .change()
-            .map(|it| changed(it, entry.facet()))
-            .unwrap_or_default())
-    })?;
-    let causes = causes::trace(&plan.configuration, plan.extension.as_ref(), &changes);
+) {
     let mut reasons: HashMap<usize, String> = HashMap::default();
     for cause in causes.iter().flatten() {
         (reasons.entry(cause.root)).or_insert_with(|| root_reason(&drafts[cause.root]));
@@ -52,10 +52,10 @@ pub fn explain(
         draft.subjects[0].root_cause = Some(root);
         draft.subjects[0].caused_by = Some(previous);
     }
-    Ok(())
 }
 
-fn changed<'c>(change: &'c Change, facet: Facet) -> Changed<'c> {
+fn changed<'e>(entry: &'e Entry, change: &Change) -> Changed<'e> {
+    let facet = entry.facet();
     let paths = change
         .delta
         .replace_paths
@@ -75,7 +75,7 @@ fn changed<'c>(change: &'c Change, facet: Facet) -> Changed<'c> {
         .clone()
         .filter(|(_, value)| !value.is_wholly_known());
     Changed {
-        address: change.address(),
+        address: &entry.address,
         is_new: matches!(facet, Facet::Create | Facet::Replace),
         is_replaced: facet == Facet::Replace,
         is_read: facet == Facet::Read,

@@ -8,17 +8,20 @@ use crate::analysis::findings::{self, Judgement};
 use crate::model::mask::any_true;
 use crate::model::{Action, Change, Delta, Invocation, Plan, Problem};
 use crate::redact::depends_on_sibling;
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, order};
 
 pub struct Entry<'p> {
     /// The most dangerous first.
     pub facets: Vec<Facet>,
     pub order: Option<Order>,
     pub address: Text<'p>,
-    pub source: Source<'p>,
+    pub moved_from: Option<Text<'p>>,
+    pub is_deposed: bool,
     pub judgements: Vec<Judgement>,
 }
 
+/// An entry's values. They are kept apart, so that each can be freed as soon as it is redacted.
+#[derive(Clone)]
 pub enum Source<'p> {
     /// It has only the attributes that the report needs.
     Resource(Box<Change<'p>>, Copies),
@@ -77,18 +80,24 @@ pub fn action(delta: &Delta) -> Option<(Facet, Option<Order>)> {
 }
 
 impl<'p> Entry<'p> {
-    fn new(facet: Facet, address: impl Into<Text<'p>>, source: Source<'p>) -> Self {
-        Self {
+    fn new(facet: Facet, address: impl Into<Text<'p>>, source: Source<'p>) -> (Self, Source<'p>) {
+        let entry = Self {
             facets: vec![facet],
             order: None,
             address: address.into(),
-            source,
+            moved_from: None,
+            is_deposed: false,
             judgements: Vec::new(),
-        }
+        };
+        (entry, source)
     }
 
     /// `None` if nothing happens to the resource. The change is left as it was.
-    pub fn of_change(change: &mut Change<'p>, keep: Keep, is_judged: bool) -> Option<Self> {
+    pub fn of_change(
+        change: &mut Change<'p>,
+        keep: Keep,
+        is_judged: bool,
+    ) -> Option<(Self, Source<'p>)> {
         let (main, order) = action(&change.delta).unzip();
         let order = order.flatten();
         let also_forgets = matches!(
@@ -112,26 +121,32 @@ impl<'p> Entry<'p> {
             true => Keep::All,
             false => keep,
         };
-        Some(Self {
+        let entry = Self {
             facets,
             order,
             address: change.address.clone(),
-            source: Source::Resource(trimmed(change, keep).into(), Copies::of(change.after())),
+            moved_from: change.moved_from().map(|_| change.previous_address.clone()),
+            is_deposed: change.deposed().is_some(),
             judgements,
-        })
+        };
+        let copies = Copies::of(change.after());
+        Some((
+            entry,
+            Source::Resource(trimmed(change, keep).into(), copies),
+        ))
     }
 
-    pub fn of_drift(drift: &mut Change<'p>, keep: Keep) -> Option<Self> {
-        let mut entry = Self::of_change(drift, keep, false)?;
+    pub fn of_drift(drift: &mut Change<'p>, keep: Keep) -> Option<(Self, Source<'p>)> {
+        let (mut entry, source) = Self::of_change(drift, keep, false)?;
         // In a refresh-only plan, a move is listed among the drift and nowhere else.
         if entry.facet() != Facet::Move {
-            entry.facets = vec![Facet::Drift];
+            (entry.facets, entry.moved_from) = (vec![Facet::Drift], None);
         }
-        Some(entry)
+        Some((entry, source))
     }
 
     /// All but the resources. `file` stands for the plan if planning failed.
-    pub fn others(plan: &'p Plan, file: &'p str) -> Vec<Self> {
+    pub fn others(plan: &'p Plan, file: &'p str) -> Vec<(Self, Source<'p>)> {
         let outputs = (plan.outputs.iter()).filter(|(_, delta)| action(delta).is_some());
         let mut entries = Vec::from_iter(outputs.map(|(name, delta)| {
             let address = format!("output.{name}");
@@ -175,25 +190,28 @@ impl<'p> Entry<'p> {
         self.facets[0]
     }
 
-    pub fn change(&self) -> Option<&Change<'p>> {
-        match &self.source {
-            Source::Resource(change, _) => Some(change),
-            _ => None,
-        }
-    }
-
-    pub fn moved_from(&self) -> Option<&str> {
-        (self.change()?.moved_from()).filter(|_| self.facet() != Facet::Drift)
-    }
-
     /// A glob names an object that moves by either of these.
     pub fn addresses(&self) -> impl Iterator<Item = &str> {
-        [&*self.address].into_iter().chain(self.moved_from())
+        [&*self.address]
+            .into_iter()
+            .chain(self.moved_from.as_deref())
+    }
+}
+
+impl<'p> Source<'p> {
+    pub fn change(&self) -> Option<&Change<'p>> {
+        match self {
+            Self::Resource(change, _) => Some(change),
+            _ => None,
+        }
     }
 }
 
 /// A copy of the change, with only some of its attributes.
 fn trimmed<'a>(change: &mut Change<'a>, keep: Keep) -> Change<'a> {
+    let whole = values(&mut change.delta).map(take);
+    let mut copy = change.clone();
+    let [before, after, old_marks, new_marks, _] = &whole;
     let delta = &change.delta;
     let mut names = Vec::new();
     if keep == Keep::Changed {
@@ -202,35 +220,37 @@ fn trimmed<'a>(change: &mut Change<'a>, keep: Keep) -> Change<'a> {
             let mut paths = delta.replace_paths.iter();
             paths.any(|path| path.first().and_then(Value::as_str) == Some(name))
         };
-        let [old_marks, new_marks] = [&delta.before_sensitive, &delta.after_sensitive];
+
         let is_marked = any_true(old_marks) || any_true(new_marks);
-        for (name, old, new) in delta.before.pairs(&delta.after) {
+        for (name, old, new) in before.pairs(after) {
             if old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null)
                 || is_marked && old_marks.at(name) != new_marks.at(name)
                 || goes_away && (forces(name) || wording::may_be_fact(name))
             {
-                names.push(name.to_owned());
+                names.push(name);
             }
         }
     }
     // Whether `value` is a secret depends on the `name` beside it.
-    if keep == Keep::All || names.iter().any(|name| depends_on_sibling(name)) {
-        return change.clone();
-    }
-    let whole = values(&mut change.delta).map(take);
-    let mut copy = change.clone();
-    for (side, (copied, whole)) in values(&mut copy.delta).into_iter().zip(&whole).enumerate() {
-        let is_mask = side > 1;
-        let is_kept = |(name, member): &&(Text, Value)| {
-            names.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
-                || is_mask && any_true(member)
-        };
-        *copied = match whole {
-            Value::Object(members) => {
-                Value::Object(members.iter().filter(is_kept).cloned().collect())
-            }
-            other => other.clone(),
-        };
+    let keeps_all = keep == Keep::All || names.iter().any(|name| depends_on_sibling(name));
+    let part = |value: &Value<'a>, is_mask: bool| match value {
+        // Most masks mark nothing.
+        _ if is_mask && !any_true(old_marks) && !any_true(new_marks) => Value::Null,
+        Value::Object(members) if !keeps_all => {
+            let is_kept = |(name, member): &&(Text, Value)| {
+                names.binary_search_by(|it| order(it, name)).is_ok() || is_mask && any_true(member)
+            };
+            Value::Object(members.iter().filter(is_kept).cloned().collect())
+        }
+        other => other.clone(),
+    };
+    let delta = &mut copy.delta;
+    (delta.before, delta.after) = (part(before, false), part(after, false));
+    for (kept, mask) in [
+        (&mut delta.before_sensitive, old_marks),
+        (&mut delta.after_sensitive, new_marks),
+    ] {
+        *kept = part(mask, true);
     }
     for (place, whole) in values(&mut change.delta).into_iter().zip(whole) {
         *place = whole;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::draft::{Draft, DraftEdit};
-use super::entries::Entry;
+use super::entries::{Entry, Source};
 use super::resource::Reviewer;
 use super::rules::Raised;
 use super::{Facet, ReviewOptions};
@@ -60,7 +60,7 @@ impl LeftOut {
     /// goes only if it is an update with nothing else to tell.
     pub fn ignore(
         &mut self,
-        (entries, drafts): (&[Entry], &mut [Draft]),
+        (entries, sources, drafts): (&[Entry], &[Source], &mut [Draft]),
         findings: &[Raised],
         globs: &Globs,
         reviewer: Reviewer,
@@ -70,13 +70,18 @@ impl LeftOut {
             .map(|it| (it.address, it.finding.attribute.as_deref()));
         let judged = HashSet::from_iter(judged);
         let flagged = HashSet::from_iter(findings.iter().map(|it| it.address));
-        for ((entry, draft), is_out) in entries.iter().zip(drafts).zip(&mut self.is_out) {
+        for (((entry, source), draft), is_out) in entries
+            .iter()
+            .zip(sources)
+            .zip(drafts)
+            .zip(&mut self.is_out)
+        {
             if *is_out {
                 continue;
             }
             let address = &*entry.address;
             let covers = |edit: &Edit| globs.cover_edit(address, &edit.path);
-            let clear = std::cell::LazyCell::new(|| reviewer.clear_edits(entry));
+            let clear = std::cell::LazyCell::new(|| reviewer.clear_edits(source));
             let is_ignored = |draft: &mut DraftEdit| {
                 let edit = &draft.edit;
                 let is_judged = |name| judged.contains(&(address, Some(name)));

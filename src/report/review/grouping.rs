@@ -27,7 +27,8 @@ pub fn group(
         }
     }
     let mut groups = Vec::from_iter(drafts.into_iter().zip(places));
-    groups.retain(|(draft, _)| !draft.subjects.is_empty());
+    let absorbed = groups.extract_if(.., |(draft, _)| draft.subjects.is_empty());
+    parallel::map_owned(absorbed.collect(), |_, draft| drop(draft));
     // Within a facet, a cascade's root comes before what follows from it, and mere folds come last.
     groups.sort_by_cached_key(|(draft, _)| {
         let is_trivial = !draft.edits.is_empty() && draft.edits.iter().all(|edit| edit.is_folded);

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::PlanReport;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::quality::FixedState;
+
+use super::{PlanReport, Subject};
 
 /// Terragrunt plans in a copy of the module, three or more levels below the unit's own folder.
 pub const TERRAGRUNT_CACHE: &str = ".terragrunt-cache";
@@ -28,6 +32,9 @@ pub fn name_units(plans: &mut [PlanReport]) {
 
 /// Points each plan to the first one that has the same changes and the same findings.
 pub fn mark_repeats(plans: &mut [PlanReport]) {
+    if plans.len() < 2 {
+        return;
+    }
     let mut firsts = HashMap::new();
     let same_as: Vec<_> = plans
         .iter()
@@ -40,11 +47,30 @@ pub fn mark_repeats(plans: &mut [PlanReport]) {
                 .iter()
                 .map(|each| (&each.rule, each.severity, &each.address, &each.message))
                 .collect();
-            let first: &PlanReport = firsts.entry((digest, plan.mode, findings)).or_insert(plan);
+            let first: &PlanReport = firsts
+                .entry((digest, changes(plan), plan.mode, findings))
+                .or_insert(plan);
             (!std::ptr::eq(first, plan)).then(|| first.name.clone())
         })
         .collect();
     for (plan, same_as) in plans.iter_mut().zip(same_as) {
         plan.same_as = same_as;
     }
+}
+
+/// Stands for the items, hidden values included, wherever they are written.
+fn changes(plan: &PlanReport) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    for item in &plan.items {
+        (item.facet, item.order, &item.notes, &item.edits).hash(&mut hasher);
+        for subject in &item.subjects {
+            let unplaced = Subject {
+                location: None,
+                is_block_removed: false,
+                ..subject.clone()
+            };
+            unplaced.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }

@@ -22,7 +22,7 @@ pub fn annotate(
         return Ok(());
     }
     let places: HashMap<_, _> = (entries.iter().enumerate())
-        .filter(|(_, entry)| entry.change().is_some_and(|it| it.deposed().is_none()))
+        .filter(|(_, entry)| !entry.is_deposed)
         .map(|(place, entry)| (&*entry.address, place))
         .collect();
     let place = |change: &Change| places.get(change.address()).copied();

@@ -1,17 +1,18 @@
 //! Puts one plan's report together.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::path::Path;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 use super::draft::Draft;
-use super::entries::Entry;
+use super::entries::{Entry, Source};
 use super::filters::LeftOut;
 use super::locations::Locator;
 use super::resource::Reviewer;
 use super::{Facet, PlanReport, ReviewOptions, Rules, Totals, cascades, grouping, moves};
+use crate::analysis::causes;
 use crate::analysis::edits::Globs;
 use crate::analysis::findings::Judgement;
 use crate::error::Result;
@@ -27,8 +28,8 @@ pub struct Examined<'p, 'a> {
     /// The root module's directory, from the root of the repository.
     pub root: &'p Path,
     pub plan: &'p Plan<'a>,
-    pub changes: Vec<Entry<'p>>,
-    pub drift: Vec<Entry<'p>>,
+    pub changes: Vec<(Entry<'p>, Source<'p>)>,
+    pub drift: Vec<(Entry<'p>, Source<'p>)>,
     /// What the team's policies say, by address.
     pub of_policies: Vec<(String, Judgement)>,
     /// It knows the plan's secrets.
@@ -48,11 +49,11 @@ pub fn review(
         redactor,
         ..
     } = examined;
-    let (changes, mut entries) = (examined.changes.len(), examined.changes);
+    let changes = examined.changes.len();
     let drift = changes..changes + examined.drift.len();
-    entries.extend(examined.drift);
-    entries.extend(Entry::others(plan, name));
-    let mut findings = rules.findings(&entries, &examined.of_policies, redactor)?;
+    let all = examined.changes.into_iter().chain(examined.drift);
+    let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
+    let mut findings = rules.findings(&entries, &sources, &examined.of_policies, redactor)?;
     let mut used_waivers =
         Vec::from_iter(findings.iter().flat_map(|it| it.waivers.iter().copied()));
     used_waivers.sort_unstable();
@@ -74,19 +75,39 @@ pub fn review(
             context: options.context,
             lists_unchanged: options.may_be_html,
         };
-        let drifted = entries[drift].iter().filter_map(Entry::change);
-        let drifted = HashMap::from_iter(drifted.map(|it| ((it.address(), it.deposed()), it)));
-        let mut drafts = parallel::map(entries.len(), |index| {
-            let change = entries[index].change().filter(|_| index < changes);
-            let drift = change.and_then(|it| drifted.get(&(it.address(), it.deposed())));
-            Ok(reviewer.draft(&entries[index], drift.copied()))
-        })?;
-        cascades::explain(plan, &entries[..changes], &mut drafts, options.summary)?;
+        let drifted = sources[drift].iter().filter_map(Source::change).cloned();
+        let drifted = Vec::from_iter(drifted);
+        let drifted =
+            HashMap::from_iter(drifted.iter().map(|it| ((it.address(), it.deposed()), it)));
+        let clear = if ignored.is_empty() {
+            Vec::new()
+        } else {
+            sources.clone()
+        };
+        let changed = cascades::changes(&entries[..changes], &sources)?;
+        let draft = |index: usize, source: Source| {
+            let change = source.change().filter(|_| index < changes);
+            let drift = change
+                .and_then(|it| drifted.get(&(it.address(), it.deposed())).copied())
+                .cloned();
+            reviewer.draft(&entries[index], source, drift)
+        };
+        let (causes, mut drafts) = parallel::join(
+            parallel::is_worth_it(entries.len()),
+            || causes::trace(&plan.configuration, plan.extension.as_ref(), &changed),
+            || parallel::map_owned(sources, draft),
+        );
+        cascades::explain(&changed, causes, &mut drafts, options.summary);
         moves::annotate(plan, reviewer, &entries[..changes], &mut drafts)?;
 
         let mut left_out = LeftOut::select(&entries, &mut findings, options);
         if !ignored.is_empty() {
-            left_out.ignore((&entries, &mut drafts), &findings, ignored, reviewer);
+            left_out.ignore(
+                (&entries, &clear, &mut drafts),
+                &findings,
+                ignored,
+                reviewer,
+            );
         }
         let is_out = |is_out: bool| {
             entries
@@ -98,7 +119,7 @@ pub fn review(
         let mut each = left_out.is_out.iter();
         drafts.retain(|_| each.next() == Some(&false));
         report.left_out = count(is_out(true));
-        report.digest = digest(&drafts)?;
+        report.digest = digest(&drafts, options.summary);
         if let Some(locator) = &mut locator {
             locator.locate_drafts(is_out(false).zip(&mut drafts));
         }
@@ -127,21 +148,16 @@ pub fn review(
     Ok(report)
 }
 
-/// Stands for all the changes. Nothing tells whether two plans give an output the same secret.
-fn digest(drafts: &[Draft]) -> Result<Option<u64>> {
+/// Stands for the edits that a summary leaves out. `None` if an output is hidden, since nothing
+/// tells whether two plans give it the same secret.
+fn digest(drafts: &[Draft], is_summary: bool) -> Option<u64> {
     let outputs = drafts.iter().filter(|draft| draft.facet == Facet::Output);
     let hides_output = outputs.flat_map(|draft| &draft.edits).any(|draft| {
         let mut values = draft.edit.before.iter().chain(&draft.edit.after);
         values.any(|value| has_hidden(value, draft.edit.path.layer()))
     });
-    let parts = parallel::batches(drafts.len(), |range| {
-        let mut hasher = FixedState::default().build_hasher();
-        for it in &drafts[range] {
-            (it.facet, it.order, &it.subjects, &it.notes, &it.edits).hash(&mut hasher);
-        }
-        Ok(hasher.finish())
-    })?;
-    Ok((!hides_output).then(|| FixedState::default().hash_one(parts)))
+    let edits = drafts.iter().filter(|_| is_summary).map(|it| &it.edits);
+    (!hides_output).then(|| FixedState::default().hash_one(Vec::from_iter(edits)))
 }
 
 fn count<'e>(entries: impl Iterator<Item = &'e Entry<'e>>) -> Totals {

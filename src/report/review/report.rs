@@ -49,7 +49,7 @@ pub struct PlanReport {
     /// The `--address` globs that match no change.
     #[serde(skip)]
     pub idle_globs: Vec<String>,
-    /// Equal for plans with the same changes, hidden values included. `None` if that can't be told.
+    /// Stands for the edits that the items lack. `None` if the plan can't be compared with another.
     #[serde(skip)]
     pub digest: Option<u64>,
     /// The name of an earlier plan that has the same changes. Only the JSON repeats them.

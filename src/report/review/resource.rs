@@ -96,7 +96,7 @@ impl<'r> Reviewer<'r> {
     }
 
     /// The entry, redacted. `drift` is what happened to the same object outside the engine.
-    pub fn draft(self, entry: &Entry, drift: Option<&Change>) -> Draft {
+    pub fn draft(self, entry: &Entry, source: Source, drift: Option<Change>) -> Draft {
         let redactor = self.redactor;
         let subject = Subject {
             address: redactor.address(&entry.address).into(),
@@ -107,17 +107,13 @@ impl<'r> Reviewer<'r> {
             order: entry.order,
             ..Draft::new(entry.facet(), subject)
         };
-        match entry.source {
-            Source::Resource(ref change, copies) => {
-                let change = redactor.redacted_change(Change::clone(change));
+        match source {
+            Source::Resource(change, copies) => {
+                let change = redactor.redacted_change(*change);
                 draft.subjects[0].copies = copies;
                 self.resource(&change, &mut draft);
                 if let Some(drift) = drift {
-                    self.relate(
-                        &mut draft,
-                        &change,
-                        &redactor.redacted_change(drift.clone()),
-                    );
+                    self.relate(&mut draft, &change, &redactor.redacted_change(drift));
                 }
             }
             Source::Output(name, delta, declared) => {
@@ -145,9 +141,9 @@ impl<'r> Reviewer<'r> {
     }
 
     /// What really changes, for globs to match. It never reaches a report.
-    pub fn clear_edits(self, entry: &Entry) -> Vec<Edit> {
-        match entry.source {
-            Source::Resource(ref it, _) => self.differ_for(it).edits(it.before(), it.after()),
+    pub fn clear_edits(self, source: &Source) -> Vec<Edit> {
+        match source {
+            Source::Resource(it, _) => self.differ_for(it).edits(it.before(), it.after()),
             Source::Output(_, it, _) => Differ::default().edits(&it.before, &it.after),
             _ => Vec::new(),
         }

@@ -1,6 +1,6 @@
 //! Which rules a review applies, beside or in place of the built-in ones.
 
-use super::entries::Entry;
+use super::entries::{Entry, Source};
 use super::{Facet, Order};
 use crate::analysis::edits::Globs;
 use crate::analysis::findings::{Finding, Judgement, Origin, Sentence, Severity, Waiver, sentence};
@@ -43,14 +43,15 @@ impl Rules {
     pub(super) fn findings<'p>(
         &self,
         entries: &'p [Entry],
+        sources: &[Source],
         of_policies: &'p [(String, Judgement)],
         redactor: &Redactor,
     ) -> Result<Vec<Raised<'p>>> {
         let denied = self.denied(entries);
-        let builtin = entries.iter().flat_map(|entry| {
-            (entry.judgements.iter()).map(|judgement| (&*entry.address, entry.change(), judgement))
+        let builtin = entries.iter().zip(sources).flat_map(|(entry, source)| {
+            (entry.judgements.iter()).map(|judgement| (&*entry.address, source.change(), judgement))
         });
-        let all: Vec<(&str, Option<&Change>, &Judgement)> = builtin
+        let all: Vec<(&'p str, Option<&Change>, &Judgement)> = builtin
             .chain(
                 of_policies
                     .iter()
@@ -67,7 +68,7 @@ impl Rules {
                 .map_or_else(|| redactor.redacted_text(text), |it| it(text))
         };
         let waived = Globs::new(self.waivers.iter().map(|waiver| &waiver.glob));
-        let mut findings = parallel::map(all.len(), |index| {
+        let mut raised = parallel::map(all.len(), |index| {
             let (address, change, judgement) = all[index];
             let attribute = judgement.attribute.as_deref();
             let (message, has_withheld) =
@@ -96,22 +97,13 @@ impl Rules {
                     .first()
                     .map(|&index| self.waivers[index].reason.clone()),
             };
-            Ok((finding, has_withheld, waivers))
-        })?;
-        let addresses = entries
-            .iter()
-            .flat_map(|entry| entry.judgements.iter().map(|_| &*entry.address));
-        let addresses = addresses
-            .chain(of_policies.iter().map(|(address, _)| &**address))
-            .chain(denied.iter().map(|(address, _)| *address));
-        let mut raised = Vec::from_iter(findings.drain(..).zip(addresses).map(
-            |((finding, has_withheld, waivers), address)| Raised {
+            Ok(Raised {
                 address,
                 finding,
                 has_withheld,
                 waivers,
-            },
-        ));
+            })
+        })?;
         raised.sort_by_key(|it| std::cmp::Reverse(it.finding.weight()));
         Ok(raised)
     }

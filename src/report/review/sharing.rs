@@ -15,7 +15,9 @@ pub fn share(edits: &[DraftEdit]) -> Vec<Vec<Range<usize>>> {
     let mut shared: Vec<Vec<_>> = Vec::new();
     let (mut indexes, mut start) = (HashMap::default(), 0);
     for run in edits.chunk_by(DraftEdit::is_followed_by) {
-        let index = *indexes.entry(Likeness(run)).or_insert(shared.len());
+        let index = *indexes
+            .entry(SameEditElsewhere(run))
+            .or_insert(shared.len());
         let range = start..start + run.len();
         start = range.end;
         match shared.get_mut(index) {
@@ -28,9 +30,9 @@ pub fn share(edits: &[DraftEdit]) -> Vec<Vec<Range<usize>>> {
 
 /// Equal for runs that differ only in their top-level attribute and in the elements on the way.
 /// Folds of one sort are equal wherever they are.
-struct Likeness<'e>(&'e [DraftEdit]);
+struct SameEditElsewhere<'e>(&'e [DraftEdit]);
 
-impl<'e> Likeness<'e> {
+impl<'e> SameEditElsewhere<'e> {
     fn shape(&self) -> impl Iterator<Item = Option<&'e Segment>> {
         let first = &self.0[0];
         let segments = match &first.edit.path.0[..] {
@@ -52,15 +54,15 @@ impl<'e> Likeness<'e> {
     }
 }
 
-impl PartialEq for Likeness<'_> {
+impl PartialEq for SameEditElsewhere<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.shape().eq(other.shape()) && self.contents().eq(other.contents())
     }
 }
 
-impl Eq for Likeness<'_> {}
+impl Eq for SameEditElsewhere<'_> {}
 
-impl Hash for Likeness<'_> {
+impl Hash for SameEditElsewhere<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.shape().for_each(|segment| segment.hash(state));
         self.contents().for_each(|content| content.hash(state));

@@ -21,14 +21,14 @@ pub fn is_lost(facet: Facet) -> bool {
     matches!(facet, Facet::Destroy | Facet::Replace)
 }
 
-struct Node<'r> {
+struct Branch<'r> {
     address: &'r str,
     resource: Option<usize>,
     parent: Option<usize>,
 }
 
 /// What is destroyed or replaced, and then any other change that causes one of those.
-fn nodes<'r>(plan: &Indexed<'r>) -> Vec<Node<'r>> {
+fn nodes<'r>(plan: &Indexed<'r>) -> Vec<Branch<'r>> {
     let (mut nodes, mut places, mut caused) = (Vec::new(), HashMap::default(), Vec::new());
     for (number, resource) in plan.resources.iter().enumerate() {
         let subject = resource.subject;
@@ -37,7 +37,7 @@ fn nodes<'r>(plan: &Indexed<'r>) -> Vec<Node<'r>> {
                 places.insert(&*subject.address, nodes.len());
             }
             caused.push((nodes.len(), subject));
-            nodes.push(Node {
+            nodes.push(Branch {
                 address: &subject.address,
                 resource: Some(number),
                 parent: None,
@@ -47,7 +47,7 @@ fn nodes<'r>(plan: &Indexed<'r>) -> Vec<Node<'r>> {
     for (mut child, subject) in caused {
         for address in subject.caused_by.iter().chain(&subject.root_cause) {
             let parent = *places.entry(address).or_insert_with(|| {
-                nodes.push(Node {
+                nodes.push(Branch {
                     address,
                     resource: plan.find(address),
                     parent: None,
