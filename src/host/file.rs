@@ -1,10 +1,11 @@
-//! Reads files and streams, up to a limit, lists directories, and tidies paths.
+//! Reads files and streams, up to a limit, and lists directories.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+pub(crate) use crate::hcl::cleaned;
 use crate::limits::check_size;
 
 /// An error names the file.
@@ -117,21 +118,4 @@ pub fn linked_directories(directory: &Path) -> io::Result<Vec<PathBuf>> {
     paths.retain(|path| path.is_symlink() && path.is_dir());
     paths.sort();
     Ok(paths)
-}
-
-/// Takes out `.` and `..` without asking the file system, as the engines do.
-pub fn cleaned(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
-            other => clean.push(other),
-        }
-    }
-    if clean.as_os_str().is_empty() {
-        ".".into()
-    } else {
-        clean
-    }
 }
