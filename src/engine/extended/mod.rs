@@ -8,7 +8,6 @@ use crate::error::Result;
 use crate::model::{ByName, Documents, Model, mask};
 use crate::parallel;
 use crate::read::extension::path_key;
-pub use crate::read::extension::{of_config, of_declarations, of_json, of_plan, of_state};
 use crate::value::json::Reader;
 use crate::value::{Path, Step, Value};
 
