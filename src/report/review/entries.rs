@@ -1,14 +1,11 @@
 //! All that a plan does or reports, in clear. Rules and filters decide on these.
 
-use std::mem::take;
-
 use super::brief::copies::Copies;
-use super::{Facet, Order, wording};
+use super::trimming::{Keep, trimmed};
+use super::{Facet, Order};
 use crate::analysis::findings::{self, Judgement};
-use crate::model::mask::any_true;
 use crate::model::{Action, Change, Delta, Invocation, Plan, Problem};
-use crate::redact::depends_on_sibling;
-use crate::value::{Text, Value, order};
+use crate::value::Text;
 
 pub struct Entry<'p> {
     /// The most dangerous first.
@@ -52,14 +49,6 @@ impl Declared {
             after: (plan.configuration.root.outputs.get(output)).map(|it| it.sensitive),
         }
     }
-}
-
-/// Which attributes of a change outlive its decoding. Keeping all would take most of the memory.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    Nothing,
-    Changed,
-    All,
 }
 
 /// `None` for what changes nothing.
@@ -205,66 +194,4 @@ impl<'p> Source<'p> {
             _ => None,
         }
     }
-}
-
-/// A copy of the change, with only some of its attributes.
-fn trimmed<'a>(change: &mut Change<'a>, keep: Keep) -> Change<'a> {
-    let whole = values(&mut change.delta).map(take);
-    let mut copy = change.clone();
-    let [before, after, old_marks, new_marks, _] = &whole;
-    let delta = &change.delta;
-    let mut names = Vec::new();
-    if keep == Keep::Changed {
-        let goes_away = delta.action.replaces();
-        let forces = |name| {
-            let mut paths = delta.replace_paths.iter();
-            paths.any(|path| path.first().and_then(Value::as_str) == Some(name))
-        };
-
-        let is_marked = any_true(old_marks) || any_true(new_marks);
-        for (name, old, new) in before.pairs(after) {
-            if old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null)
-                || is_marked && old_marks.at(name) != new_marks.at(name)
-                || goes_away && (forces(name) || wording::may_be_fact(name))
-            {
-                names.push(name);
-            }
-        }
-    }
-    // Whether `value` is a secret depends on the `name` beside it.
-    let keeps_all = keep == Keep::All || names.iter().any(|name| depends_on_sibling(name));
-    let part = |value: &Value<'a>, is_mask: bool| match value {
-        // Most masks mark nothing.
-        _ if is_mask && !any_true(old_marks) && !any_true(new_marks) => Value::Null,
-        Value::Object(members) if !keeps_all => {
-            let is_kept = |(name, member): &&(Text, Value)| {
-                names.binary_search_by(|it| order(it, name)).is_ok() || is_mask && any_true(member)
-            };
-            Value::Object(members.iter().filter(is_kept).cloned().collect())
-        }
-        other => other.clone(),
-    };
-    let delta = &mut copy.delta;
-    (delta.before, delta.after) = (part(before, false), part(after, false));
-    for (kept, mask) in [
-        (&mut delta.before_sensitive, old_marks),
-        (&mut delta.after_sensitive, new_marks),
-    ] {
-        *kept = part(mask, true);
-    }
-    for (place, whole) in values(&mut change.delta).into_iter().zip(whole) {
-        *place = whole;
-    }
-    copy
-}
-
-/// The two sides, and then their masks.
-fn values<'d, 'a>(delta: &'d mut Delta<'a>) -> [&'d mut Value<'a>; 5] {
-    [
-        &mut delta.before,
-        &mut delta.after,
-        &mut delta.before_sensitive,
-        &mut delta.after_sensitive,
-        &mut delta.after_unknown,
-    ]
 }

@@ -19,14 +19,16 @@ mod report;
 mod resource;
 mod rules;
 mod sharing;
+mod trimming;
 mod typed;
 mod unchanged;
 mod wording;
 
 pub(crate) use draft::INDEX_VARIES;
-pub use entries::{Entry, Keep};
+pub use entries::Entry;
 pub use many::TERRAGRUNT_CACHE;
 pub use plan::{Examined, review as plan};
+pub use trimming::Keep;
 
 pub use rules::{Denial, Rules};
 
