@@ -73,13 +73,17 @@ impl Document {
         paths: impl IntoIterator<Item: AsRef<Path>>,
         options: &Options,
     ) -> impl Iterator<Item = Result<Self>> {
-        let mut has_read_stdin = false;
+        let paths = Vec::from_iter(paths);
+        let stdins = paths
+            .iter()
+            .filter(|it| it.as_ref() == Path::new("-"))
+            .count();
         let batches = paths.into_iter().flat_map(move |path| {
             let path = path.as_ref();
             let is_stdin = path == Path::new("-");
             let is_directory = !is_stdin && path.is_dir();
             let named = (!is_directory).then(|| {
-                if is_stdin && std::mem::replace(&mut has_read_stdin, true) {
+                if is_stdin && stdins > 1 {
                     return Err(Error::invalid("standard input can be read only once"));
                 }
                 Ok(vec![(path.to_owned(), named_plans(path, options)?)])

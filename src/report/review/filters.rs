@@ -8,6 +8,7 @@ use super::resource::Reviewer;
 use super::rules::Raised;
 use super::{Facet, ReviewOptions};
 use crate::analysis::edits::{Edit, Globs};
+use crate::value::Path;
 
 /// What the filters take out of a report.
 #[derive(Default)]
@@ -82,6 +83,7 @@ impl LeftOut {
             let address = &*entry.address;
             let covers = |edit: &Edit| globs.cover_edit(address, &edit.path);
             let clear = std::cell::LazyCell::new(|| reviewer.clear_edits(source));
+            let shown = HashSet::from_iter(draft.edits.iter().map(|it| it.edit.path.to_path()));
             let is_ignored = |draft: &mut DraftEdit| {
                 let edit = &draft.edit;
                 let is_judged = |name| judged.contains(&(address, Some(name)));
@@ -89,7 +91,8 @@ impl LeftOut {
                     && !edit.forces_replacement
                     && !edit.path.attribute().is_some_and(is_judged)
                     && (covers(edit)
-                        || draft.may_stand_for_others() && stands_only_for(edit, &clear, covers))
+                        || draft.may_stand_for_others()
+                            && stands_only_for(edit, &clear, &shown, covers))
             };
             let ignored = draft.edits.extract_if(.., is_ignored).count();
             self.ignored_edits += ignored;
@@ -106,18 +109,19 @@ impl LeftOut {
 }
 
 /// Whether the true edits behind a redacted one are all covered. Where redaction has renamed or
-/// moved a part, they are all those of its attribute.
-fn stands_only_for(shown: &Edit, clear: &[Edit], covers: impl Fn(&Edit) -> bool) -> bool {
-    let path = shown.path.to_path();
-    let of_attribute = || {
-        clear
-            .iter()
-            .filter(|it| it.path.attribute() == shown.path.attribute())
-    };
-    let below = of_attribute().filter(|it| it.path.to_path().steps().starts_with(path.steps()));
-    let mut behind = Vec::from_iter(below);
+/// moved a part, they are all those of its attribute that are not `shown` as they are.
+fn stands_only_for(
+    edit: &Edit,
+    clear: &[Edit],
+    shown: &HashSet<Path>,
+    covers: impl Fn(&Edit) -> bool,
+) -> bool {
+    let path = edit.path.to_path();
+    let of_attribute = (clear.iter()).filter(|it| it.path.attribute() == edit.path.attribute());
+    let is_below = |it: &&Edit| it.path.to_path().steps().starts_with(path.steps());
+    let mut behind = Vec::from_iter(of_attribute.clone().filter(is_below));
     if behind.is_empty() {
-        behind.extend(of_attribute());
+        behind.extend(of_attribute.filter(|it| !shown.contains(&it.path.to_path())));
     }
     !behind.is_empty() && behind.into_iter().all(covers)
 }

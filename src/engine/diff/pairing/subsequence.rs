@@ -19,7 +19,7 @@ const KEPT_ROWS: usize = 256;
 /// The elements that both lists keep, in order.
 pub(super) fn longest_common(before: &[Symbol], after: &[Symbol]) -> Vec<Symbol> {
     let (before, after) = without_strangers(before, after);
-    let mut walk = Walk::new(&before, &after);
+    let mut walk = EditSearch::new(&before, &after);
     if !walk.by_frontiers(MAX_FRONTIER_EDITS) {
         walk.by_bit_rows(KEPT_ROWS);
     }
@@ -40,13 +40,13 @@ fn without_strangers(before: &[Symbol], after: &[Symbol]) -> (Vec<Symbol>, Vec<S
 }
 
 /// The walk from the ends of both lists. Its slices are what is still to be walked.
-struct Walk<'a> {
+struct EditSearch<'a> {
     before: &'a [Symbol],
     after: &'a [Symbol],
     taken: Vec<Symbol>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> EditSearch<'a> {
     fn new(before: &'a [Symbol], after: &'a [Symbol]) -> Self {
         Self {
             before,
@@ -297,11 +297,11 @@ mod tests {
             let expected = by_table(&before, &after);
             prop_assert_eq!(&longest_common(&before, &after), &expected);
 
-            let mut walk = Walk::new(&before, &after);
+            let mut walk = EditSearch::new(&before, &after);
             prop_assert!(walk.by_frontiers(usize::MAX));
             prop_assert_eq!(&walk.finish(), &expected);
 
-            let mut walk = Walk::new(&before, &after);
+            let mut walk = EditSearch::new(&before, &after);
             walk.by_bit_rows(kept_rows);
             prop_assert_eq!(&walk.finish(), &expected);
         }

@@ -92,11 +92,13 @@ impl Scale {
 }
 
 /// In JSON or YAML, or as a line break, which JSON writes with a backslash.
+#[inline]
 fn starts_element(byte: u8) -> bool {
     (byte == b',') | (byte | 0x20 == b'{') | (byte == b'\n') | (byte == b'\\')
 }
 
 /// Whether a block has a digit, `e`, and an exponent that may be long. It has no branch, for SIMD.
+#[inline]
 fn may_have_exponent(block: &[u8; BLOCK + 4]) -> bool {
     let digit = |at: usize| block[at].is_ascii_digit();
     (0..BLOCK).fold(false, |found, at| {
