@@ -51,6 +51,9 @@ pub const SYNTAX_DEPTH: usize = 200;
 /// expressions earns it. A unit is about one value made or copied.
 pub const FOLDING_WORK: usize = 5_000_000;
 
+/// The same for inferring one attribute, local, variable or output. Past it, that one stays unknown.
+pub const INFERENCE_WORK: usize = 500_000;
+
 /// Numbers stay within two to this power, either way: about 1e±4932. They are printed without an
 /// exponent, so a few bytes of input could otherwise ask for gigabytes of digits.
 pub const NUMBER_EXPONENT: i64 = 16_384;

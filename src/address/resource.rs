@@ -180,6 +180,11 @@ impl PartialOrd for ModulePath<'_> {
 }
 
 impl<'a> ResourceAddress<'a> {
+    /// Its block's address within the module.
+    pub fn block(&self) -> String {
+        [self.mode.prefix(), self.type_name, ".", self.name].concat()
+    }
+
     pub fn parse(text: &'a str) -> Result<Self> {
         let (module, rest) = ModulePath::split(text)?;
         let (mode, rest) = [Mode::Data, Mode::Ephemeral]

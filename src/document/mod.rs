@@ -4,6 +4,7 @@ mod changes;
 mod comparison;
 mod configuration;
 mod content;
+mod inference;
 mod json_file;
 mod models;
 mod moves;

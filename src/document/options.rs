@@ -158,6 +158,8 @@ pub struct JsonOptions {
     pub stable: bool,
     /// Add what the plan knows and the engine doesn't print, under the key `tfjson`.
     pub extended: bool,
+    /// Put the values that the source gives in the place of unknown ones. `after_unknown` stays.
+    pub infer: bool,
     /// Indent.
     pub pretty: bool,
 }

@@ -39,7 +39,7 @@ impl Document {
             Content::Json(_) => {}
         }
         let mut model = self.read(Wanted {
-            schemas: json.redact || !is_json,
+            schemas: json.redact || json.infer || !is_json,
             context: true,
             planned_values: true,
             extension: json.redact || json.extended,
@@ -51,6 +51,9 @@ impl Document {
                 "provider aliases need the state file, and source facts need the saved plan; --extended leaves them out for JSON"
             });
             *model.extension_mut() = Some(extension::of_json(&model)?);
+        }
+        if json.infer {
+            self.infer(&mut model, crate::analysis::infer::Spelling::Exact)?;
         }
         if json.redact {
             self.redact(&mut model, Shown::All)?;

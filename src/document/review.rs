@@ -1,6 +1,6 @@
 //! A plan's review.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Document;
 use super::content::{Content, Wanted};
@@ -40,7 +40,7 @@ impl Document {
                 "this is a state, and only a plan can be reviewed",
             ));
         }
-        let model = self.read_for_people(Wanted::SECRETS)?;
+        let model = self.read_inferred(Wanted::SECRETS)?;
         let keep = match options {
             Some(ReviewOptions { context: None, .. }) => Keep::All,
             Some(_) => Keep::Changed,
@@ -56,7 +56,10 @@ impl Document {
             if is_drift { &mut drift } else { &mut changes }.push(entry);
         }
         let plan = self.with_settled_mode(into_plan(model));
-        let root = self.root_module_directory()?;
+        let root = self
+            .source_directory()?
+            .and_then(repository::relative)
+            .unwrap_or_default();
         let examined = Examined {
             name: &self.name,
             root: &root,
@@ -80,10 +83,10 @@ impl Document {
         })
     }
 
-    /// From the root of the repository; empty if the sources are not on this machine.
-    fn root_module_directory(&self) -> Result<PathBuf> {
+    /// The root module's directory, if its sources are on this machine.
+    pub(super) fn source_directory(&self) -> Result<Option<&Path>> {
         let Content::Plan(saved) = &self.content else {
-            return Ok(PathBuf::new());
+            return Ok(None);
         };
         // Terragrunt's copy of a module is not in the repository.
         let is_cached = |directory: &Path| directory.iter().any(|name| name == TERRAGRUNT_CACHE);
@@ -93,6 +96,9 @@ impl Document {
             .filter(|directory| !is_cached(directory))
             .collect();
         candidates.insert(candidates.len().min(1), &self.setting.options.directory);
-        Ok(repository::directory_with(&candidates, &saved.root_files()?).unwrap_or_default())
+        Ok(repository::directory_with(
+            &candidates,
+            &saved.root_files()?,
+        ))
     }
 }

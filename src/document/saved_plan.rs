@@ -96,7 +96,7 @@ impl SavedPlan {
             .collect())
     }
 
-    fn config(&self, setting: &Setting) -> Result<&Config> {
+    pub fn config(&self, setting: &Setting) -> Result<&Config> {
         cached(&self.config, || {
             let sources = Sources::from_archive(self.archive.read_all("tfconfig/")?)?;
             Config::load(&sources, setting.dialect, &self.file.variables()?)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::holes::Clue;
 use crate::value::{Number, Type, Value};
 
 /// The types whose elements all have one type.
@@ -42,8 +43,8 @@ type Uniform = Option<(Collection, Arc<Type>)>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Constant {
-    /// What is left where evaluation failed.
-    Unknown(Type),
+    /// What is not known until apply, or is left where evaluation failed.
+    Unknown(Type, Clue),
     Null(Type),
     Bool(bool),
     Number(Number),
@@ -64,7 +65,11 @@ pub(super) fn normalized(text: &str) -> Arc<str> {
 
 impl Constant {
     pub(crate) const NULL: Constant = Constant::Null(Type::Dynamic);
-    pub(crate) const UNKNOWN: Constant = Constant::Unknown(Type::Dynamic);
+    pub(crate) const UNKNOWN: Constant = Constant::unknown(Type::Dynamic);
+
+    pub(crate) const fn unknown(ty: Type) -> Constant {
+        Constant::Unknown(ty, Clue::None)
+    }
 
     pub(crate) fn string(text: &str) -> Constant {
         Constant::String(normalized(text))
@@ -85,18 +90,34 @@ impl Constant {
         }
     }
 
-    pub(super) fn is_unknown(&self) -> bool {
-        matches!(self, Constant::Unknown(_))
+    pub(crate) fn is_unknown(&self) -> bool {
+        matches!(self, Constant::Unknown(_, _))
     }
 
     /// The elements, or the members in the order of their names.
-    pub(super) fn children(&self) -> impl Iterator<Item = &Constant> {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Constant> {
         let (items, members) = match self {
             Constant::Sequence(_, items) => (&**items, None),
             Constant::Mapping(_, members) => (&[][..], Some(members.values())),
             _ => (&[][..], None),
         };
         items.iter().chain(members.into_iter().flatten())
+    }
+
+    /// What a loop goes through: each key and value. `None` if that is unknown, or this is no collection.
+    pub(crate) fn entries(&self) -> Option<Vec<(Constant, Constant)>> {
+        let keys: Vec<Constant> = match self {
+            _ if self.is_unsettled_set() => return None,
+            Constant::Sequence(Some((Collection::Set, _)), items) => items.to_vec(),
+            Constant::Sequence(_, items) => (0..items.len())
+                .map(|index| Constant::Number(Number::from_u64(index as u64)))
+                .collect(),
+            Constant::Mapping(_, members) => {
+                members.keys().cloned().map(Constant::String).collect()
+            }
+            _ => return None,
+        };
+        Some(keys.into_iter().zip(self.children().cloned()).collect())
     }
 
     /// A tuple of these, or an object of them under this value's keys.
@@ -111,7 +132,7 @@ impl Constant {
 
     pub(super) fn ty(&self) -> Type {
         match self {
-            Constant::Unknown(ty) | Constant::Null(ty) => ty.clone(),
+            Constant::Unknown(ty, _) | Constant::Null(ty) => ty.clone(),
             Constant::Bool(_) => Type::Bool,
             Constant::Number(_) => Type::Number,
             Constant::String(_) => Type::String,
@@ -135,6 +156,14 @@ impl Constant {
     pub(super) fn equals(&self, other: &Constant) -> Option<bool> {
         match (self, other) {
             (Constant::Null(_), Constant::Null(_)) => Some(true),
+            (Constant::Null(_), set) | (set, Constant::Null(_)) if set.is_never_null() => {
+                Some(false)
+            }
+            (empty, text) | (text, empty)
+                if empty.as_str() == Some("") && text.is_never_empty() =>
+            {
+                Some(false)
+            }
             _ if !self.is_wholly_known() || !other.is_wholly_known() => None,
             _ => Some(self.ty() == other.ty() && self.has_same_content(other)),
         }
@@ -161,7 +190,7 @@ impl Constant {
                 .all(|(left, right)| left.has_same_content(right))
     }
 
-    pub(super) fn is_wholly_known(&self) -> bool {
+    pub(crate) fn is_wholly_known(&self) -> bool {
         !self.is_unknown() && self.children().all(Constant::is_wholly_known)
     }
 
@@ -181,7 +210,7 @@ impl Constant {
     pub(super) fn to_partial_value(&self) -> Value<'static> {
         match self {
             Constant::Null(_) => Value::Null,
-            Constant::Unknown(ty) => Value::unknown(ty.shape()),
+            Constant::Unknown(ty, _) => Value::unknown(ty.shape()),
             Constant::Bool(flag) => Value::Bool(*flag),
             Constant::Number(number) => Value::from_number(number),
             Constant::String(text) => Value::String(text.to_string().into()),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::constant::{Collection, Constant};
+use super::holes::Clue;
 use crate::value::{Number, Type};
 
 impl Constant {
@@ -18,7 +19,20 @@ impl Constant {
         Some(match (self, target) {
             (_, Type::Dynamic) => self.clone(),
             (Constant::Null(ty), _) => Constant::Null(target.filled_from(ty)),
-            (Constant::Unknown(ty), _) => Constant::Unknown(target.filled_from(ty)),
+            (Constant::Unknown(ty, clue), _) => {
+                let converted = target.filled_from(ty);
+                // Text that becomes a number, or a list that becomes a set, may no longer be what the clue says.
+                let keeps_clue = converted == *ty
+                    || !matches!(converted, Type::Set(_))
+                        && (*ty == Type::Dynamic || converted == Type::String);
+                Constant::Unknown(
+                    converted,
+                    if keeps_clue { clue.clone() } else { Clue::None },
+                )
+            }
+            (_, Type::List(_)) if self.is_unsettled_set() => {
+                Constant::unknown(target.filled_from(&self.ty()))
+            }
             (Constant::Bool(flag), Type::String) => Constant::string(&flag.to_string()),
             (Constant::Number(number), Type::String) => Constant::string(&number.to_string()),
             (Constant::String(text), Type::Number) => Constant::Number(match &**text {
@@ -84,7 +98,7 @@ impl Constant {
             }
             // A bare null takes the type of the others.
             for item in &mut items {
-                if let Constant::Null(ty) | Constant::Unknown(ty) = item {
+                if let Constant::Null(ty) | Constant::Unknown(ty, _) = item {
                     *ty = element.clone();
                 }
             }

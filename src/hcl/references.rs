@@ -13,9 +13,20 @@ pub(crate) enum Mention<'a> {
 impl Expression {
     /// Reports every mention, repeats included. Names bound by a `for` are left out.
     pub(crate) fn mentions(&self, report: &mut dyn FnMut(Mention<'_>)) {
+        self.find_mentions(report, false);
+    }
+
+    /// The same, with computed indexes and splats among the steps, and all that follows them.
+    pub(crate) fn mentions_with_all_steps(&self, report: &mut dyn FnMut(Mention<'_>)) {
+        self.find_mentions(report, true);
+    }
+
+    fn find_mentions(&self, report: &mut dyn FnMut(Mention<'_>), takes_all_steps: bool) {
+        let bound = Vec::new();
         MentionFinder {
             report,
-            bound: Vec::new(),
+            bound,
+            takes_all_steps,
         }
         .expression(self);
     }
@@ -24,6 +35,7 @@ impl Expression {
 struct MentionFinder<'a> {
     report: &'a mut dyn FnMut(Mention<'_>),
     bound: Vec<String>,
+    takes_all_steps: bool,
 }
 
 impl MentionFinder<'_> {
@@ -34,6 +46,7 @@ impl MentionFinder<'_> {
             Kind::Wrapped(inner) | Kind::Negate(inner) | Kind::Not(inner) => self.expression(inner),
             Kind::Access(base, steps) => {
                 match (&base.kind, steps.split(|step| !step.is_static()).next()) {
+                    (Kind::Variable(name), _) if self.takes_all_steps => self.variable(name, steps),
                     (Kind::Variable(name), Some(leading)) => self.variable(name, leading),
                     _ => self.expression(base),
                 }

@@ -1,6 +1,7 @@
 //! All that touches the machine: files, the environment, the cache and plugins.
 
 pub mod cache;
+pub mod confined;
 pub mod environment;
 pub mod file;
 pub mod lock;

@@ -21,9 +21,11 @@ pub fn nearest(name: &str) -> Option<PathBuf> {
     directories.find_map(|directory| Some(directory.join(name)).filter(|path| path.exists()))
 }
 
-/// The first candidate that holds these very files, from the root of its repository, or else from
-/// the working directory. A plan doesn't record where it was made.
-pub fn directory_with(candidates: &[&Path], files: &[(String, Vec<u8>)]) -> Option<PathBuf> {
+/// The first candidate that holds these very files. A plan doesn't record where it was made.
+pub fn directory_with<'c>(
+    candidates: &[&'c Path],
+    files: &[(String, Vec<u8>)],
+) -> Option<&'c Path> {
     let holds = |directory: &Path, (name, bytes): &(String, Vec<u8>)| {
         let path = directory.join(name);
         file::is_regular(&path).is_ok_and(|is| is)
@@ -31,7 +33,12 @@ pub fn directory_with(candidates: &[&Path], files: &[(String, Vec<u8>)]) -> Opti
     };
     let found = candidates
         .iter()
-        .find(|directory| !files.is_empty() && files.iter().all(|file| holds(directory, file)))?;
+        .find(|directory| !files.is_empty() && files.iter().all(|file| holds(directory, file)));
+    found.copied()
+}
+
+/// A directory from the root of its repository, or else from the working directory.
+pub fn relative(found: &Path) -> Option<PathBuf> {
     let (found, working) = (
         file::real_path(&Path::new(".").join(found)).ok()?,
         file::real_path(Path::new(".")).ok()?,

@@ -99,6 +99,11 @@ record! {
         if_set "before_identity" => before_identity: Option<Value<'a>>,
         if_set "after_identity" => after_identity: Option<Value<'a>>,
     }
+    beside {
+        /// The attributes of `after` that have inferred values where `after_unknown` is true, sorted.
+        /// An output has one empty name.
+        inferred: Vec<String>,
+    }
 }
 
 record! {

@@ -169,6 +169,19 @@ impl<'a, T: 'a> Items<'a, T> {
         });
     }
 
+    /// The same, for an edit that adds nothing to what skimming needs.
+    pub fn edit_unless_skimmed(&mut self, edit: impl Fn(&mut T) + Send + Sync + 'a) {
+        if let Some(decode) = self.decode.take() {
+            self.decode = Some(Arc::new(move |position, detail| {
+                let mut item = decode(position, detail)?;
+                if detail == Detail::Whole {
+                    edit(&mut item);
+                }
+                Ok(item)
+            }));
+        }
+    }
+
     pub fn try_edit(&mut self, edit: impl Fn(&mut T) -> Result<()> + Send + Sync + 'a) {
         self.edit_with_original(move |item, _| edit(item));
     }

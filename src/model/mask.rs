@@ -1,7 +1,7 @@
 //! The masks that mirror a value: which parts are unknown, and which are sensitive.
 
 use crate::schema::{Block, Member, Nesting};
-use crate::value::{Marks, Path, Shape, Value};
+use crate::value::{Marks, Path, Shape, Step, Value};
 
 /// `true` where the value is unknown. Objects leave out their `false` members.
 pub fn unknown<'a>(value: &Value<'a>) -> Value<'a> {
@@ -33,6 +33,28 @@ fn unmarked<'a>(value: &Value<'a>) -> Value<'a> {
         Value::Unknown(unknown) if unknown.shape == Shape::Array => Value::Array(Vec::new()),
         Value::Unknown(unknown) if unknown.shape == Shape::Object => Value::Object(Vec::new()),
         _ => Value::Bool(false),
+    }
+}
+
+/// Marks the part of a value at a path as sensitive.
+pub fn mark(mask: &mut Value, value: &Value, steps: &[Step]) {
+    match (steps.split_first(), value) {
+        _ if mask.is_true() => {}
+        (Some((Step::Name(name), rest)), Value::Object(_)) => {
+            if !matches!(mask, Value::Object(_)) {
+                *mask = Value::Object(Vec::new());
+            }
+            let mut inner = mask.remove(name).unwrap_or_default();
+            mark(&mut inner, value.at(name), rest);
+            mask.insert(name.clone(), inner);
+        }
+        (Some((&Step::Index(index), rest)), Value::Array(elements)) if index < elements.len() => {
+            let mut masks = mask.elements().to_vec();
+            masks.resize(elements.len(), Value::Bool(false));
+            mark(&mut masks[index], &elements[index], rest);
+            *mask = Value::Array(masks);
+        }
+        _ => *mask = Value::Bool(true),
     }
 }
 

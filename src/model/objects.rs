@@ -166,6 +166,14 @@ impl<'a> Plan<'a> {
             .filter(move |object| seen.insert((object.address(), object.deposed())))
     }
 
+    /// Whether the configuration may have instances that the plan doesn't list.
+    pub(crate) fn may_lack_instances(&self) -> bool {
+        self.is_targeted
+            || self.is_errored
+            || self.printed_complete == Some(false)
+            || !self.deferred.is_empty()
+    }
+
     /// Every list's entries. Where several are of one object, the first says the most.
     pub(crate) fn mentions(&self) -> impl Iterator<Item = Object<'_, 'a>> {
         let changes = (0..self.changes.len()).map(|at| Listed::Change(&self.changes, at));

@@ -61,6 +61,8 @@ record! {
         /// This and the next are known for releases that don't print them too.
         is_errored: bool,
         is_applyable: Option<bool>,
+        /// It was made with `-target` or `-exclude`. Only a saved plan tells.
+        is_targeted: bool,
         extension: Option<Extension<'a>>,
     }
 }

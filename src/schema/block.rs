@@ -236,7 +236,7 @@ impl Nesting {
         }
     }
 
-    fn wrap(self, element: Type) -> Type {
+    pub fn wrap(self, element: Type) -> Type {
         match self {
             Self::Single | Self::Group => element,
             Self::List => Type::List(Box::new(element)),

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use crate::schema::{AttributeKind, Block, Nesting};
 use crate::value::{Shape, Type, Value};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum ValueSchema<'s> {
     Blocks(Nesting, &'s Block),
     Typed(&'s Type),
     /// An output, a variable or a dynamic value, where only marks can make anything sensitive.
+    #[default]
     Untyped,
     /// No schema describes it.
     Undescribed,
@@ -69,6 +70,14 @@ impl<'s> ValueSchema<'s> {
             self,
             Self::Blocks(Nesting::Single | Nesting::Group, _) | Self::Typed(Type::Object(_))
         )
+    }
+
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Typed(ty) => ty.clone(),
+            Self::Blocks(nesting, block) => nesting.wrap(block.implied_type()),
+            Self::Untyped | Self::Undescribed => Type::Dynamic,
+        }
     }
 
     pub fn is_set(self) -> bool {

@@ -2,6 +2,7 @@
 
 mod fit;
 mod hidden;
+pub mod hole;
 pub mod json;
 mod marks;
 pub mod msgpack;

@@ -120,6 +120,16 @@ impl<'a> Value<'a> {
     }
 
     /// As in the configuration, `list.0` is `list[0]` and `map[80]` is `map["80"]`.
+    pub(crate) fn lookup_mut(&mut self, path: &Path) -> Option<&mut Self> {
+        path.0
+            .iter()
+            .try_fold(self, |value, step| match (value, step) {
+                (Self::Array(elements), Step::Index(index)) => elements.get_mut(*index),
+                (value, Step::Name(name)) => value.get_mut(name),
+                _ => None,
+            })
+    }
+
     pub(crate) fn step(&self, step: &Step) -> Option<&Self> {
         match (self, step) {
             (Self::Array(elements), Step::Name(digits)) => {

@@ -133,6 +133,9 @@ pub struct Show {
     /// Add source lines, locals, dynamic blocks and more to the JSON, under the key `tfjson`
     #[arg(long, requires = "json")]
     pub extended: bool,
+    /// Fill in the values that the source gives for unknown ones, with ${ADDRESS.ATTRIBUTE} for what stays unknown
+    #[arg(long, requires = "json")]
+    pub infer: bool,
     /// Indent the JSON
     #[arg(long, requires = "json")]
     pub pretty: bool,

@@ -23,6 +23,7 @@ pub fn run(show: &Show, terminal: &mut Terminal) -> Result<ExitCode> {
         let mut json = JsonOptions::default();
         (json.redact, json.stable) = (show.redact, show.stable);
         (json.extended, json.pretty) = (show.extended, show.pretty);
+        json.infer = show.infer;
         document.write_json(&mut *terminal, &json)?;
     } else {
         let mut text = TextOptions::default();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Evaluated, Failure, Run};
 use crate::hcl::constant::{Collection, Constant, normalized};
 use crate::hcl::syntax::{Expression, Kind, Step};
-use crate::value::Type;
+use crate::value::{Step as PathStep, Type, Value};
 
 impl Run<'_> {
     pub(super) fn access(&mut self, base: &Expression, steps: &[Step]) -> Evaluated {
@@ -34,10 +34,16 @@ impl Run<'_> {
     fn follow(&mut self, mut value: Constant, steps: &[Step]) -> Evaluated {
         for step in steps {
             self.evaluator.spend(1)?;
+            // The step may yet fail, when the value is known.
+            self.doubts += usize::from(value.is_unknown());
             let next = match step {
                 Step::Attribute(name) => attribute(&value, &normalized(name)),
                 Step::Key(key) => index(&value, key),
-                Step::Index(key) => index(&value, &self.value(key)?),
+                Step::Index(key) => {
+                    let key = self.value(key)?;
+                    self.doubts += usize::from(key.is_unknown());
+                    index(&value, &key)
+                }
                 Step::Splat(steps) => self.splat(&value, steps)?,
             };
             value = next.unwrap_or_else(|| {
@@ -50,8 +56,8 @@ impl Run<'_> {
     fn splat(&mut self, source: &Constant, steps: &[Step]) -> Result<Option<Constant>, Failure> {
         let (is_list, items) = match source {
             _ if self.error.is_some() => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Unknown(Type::Dynamic) => return Ok(Some(Constant::UNKNOWN)),
-            Constant::Unknown(ty) => {
+            Constant::Unknown(Type::Dynamic, _) => return Ok(Some(Constant::UNKNOWN)),
+            Constant::Unknown(ty, _) => {
                 let result = self.splat_type(ty, steps)?;
                 // Anything else may be null, so the length of the result is unknown too.
                 let result = if is_sequence(ty) {
@@ -59,7 +65,11 @@ impl Run<'_> {
                 } else {
                     Type::Dynamic
                 };
-                return Ok(Some(Constant::Unknown(result)));
+                return Ok(Some(Constant::unknown(result)));
+            }
+            _ if source.is_unsettled_set() => {
+                self.doubts += 1;
+                return Ok(Some(Constant::UNKNOWN));
             }
             Constant::Null(ty) if is_sequence(ty) => return Ok(None),
             Constant::Null(_) => (false, &[][..]),
@@ -69,7 +79,7 @@ impl Run<'_> {
         let results = self.follow_each(items.iter().cloned(), steps)?;
         if self.error.is_some() {
             let ty = self.evaluator.weighed(source)?.ty();
-            return Ok(Some(Constant::Unknown(self.splat_type(&ty, steps)?)));
+            return Ok(Some(Constant::unknown(self.splat_type(&ty, steps)?)));
         }
         if !is_list {
             return Ok(Some(Constant::tuple(results)));
@@ -95,7 +105,7 @@ impl Run<'_> {
         } else {
             vec![source.clone()]
         };
-        let results = self.follow_each(elements.into_iter().map(Constant::Unknown), steps)?;
+        let results = self.follow_each(elements.into_iter().map(Constant::unknown), steps)?;
         Ok(match (source, &results[..]) {
             (Type::List(_) | Type::Set(_), [element]) => Collection::List.of(element.ty()),
             _ => Constant::tuple(results).ty(),
@@ -123,29 +133,42 @@ fn is_sequence(ty: &Type) -> bool {
 }
 
 fn attribute(value: &Constant, name: &str) -> Option<Constant> {
+    Some(member(value, name)?.inside_of(value, PathStep::Name(name.into())))
+}
+
+fn member(value: &Constant, name: &str) -> Option<Constant> {
     match value {
         Constant::Mapping(_, members) => members.get(name).cloned(),
-        Constant::Unknown(Type::Dynamic) => Some(Constant::UNKNOWN),
-        Constant::Unknown(ty) => ty.member(name).cloned().map(Constant::Unknown),
+        Constant::Unknown(Type::Dynamic, _) => Some(Constant::UNKNOWN),
+        Constant::Unknown(ty, _) => ty.member(name).cloned().map(Constant::unknown),
         _ => None,
     }
 }
 
 fn index(value: &Constant, key: &Constant) -> Option<Constant> {
+    let found = element(value, key)?;
+    Some(match key.to_value().filter(|_| value.is_unknown()) {
+        Some(Value::String(name)) => found.inside_of(value, PathStep::Name(name.into())),
+        Some(Value::Int(index @ 0..)) => found.inside_of(value, PathStep::Index(index as usize)),
+        _ => found,
+    })
+}
+
+fn element(value: &Constant, key: &Constant) -> Option<Constant> {
     let (is_keyed, element) = match (value, key) {
         (Constant::Null(_), _) | (_, Constant::Null(_)) => return None,
-        (Constant::Unknown(Type::Dynamic), _) | (_, Constant::Unknown(Type::Dynamic)) => {
+        (Constant::Unknown(Type::Dynamic, _), _) | (_, Constant::Unknown(Type::Dynamic, _)) => {
             return Some(Constant::UNKNOWN);
         }
-        (Constant::Sequence(None, _) | Constant::Unknown(Type::Tuple(_)), _) => (false, None),
-        (Constant::Mapping(None, _) | Constant::Unknown(Type::Object(_)), _) => (true, None),
+        (Constant::Sequence(None, _) | Constant::Unknown(Type::Tuple(_), _), _) => (false, None),
+        (Constant::Mapping(None, _) | Constant::Unknown(Type::Object(_), _), _) => (true, None),
         (
             Constant::Sequence(Some((collection, element)), _)
             | Constant::Mapping(Some((collection, element)), _),
             _,
         ) if *collection != Collection::Set => (*collection == Collection::Map, Some(&**element)),
-        (Constant::Unknown(Type::List(element)), _) => (false, Some(&**element)),
-        (Constant::Unknown(Type::Map(element)), _) => (true, Some(&**element)),
+        (Constant::Unknown(Type::List(element), _), _) => (false, Some(&**element)),
+        (Constant::Unknown(Type::Map(element), _), _) => (true, Some(&**element)),
         _ => return None,
     };
     let key = key.convert(if is_keyed {
@@ -155,13 +178,13 @@ fn index(value: &Constant, key: &Constant) -> Option<Constant> {
     })?;
     let position = |number: &crate::value::Number| usize::try_from(number.to_i64()?).ok();
     match (value, &key) {
-        (_, Constant::String(name)) => attribute(value, name),
+        (_, Constant::String(name)) => member(value, name),
         (Constant::Sequence(_, items), Constant::Number(number)) => {
             items.get(position(number)?).cloned()
         }
-        (Constant::Unknown(Type::Tuple(types)), Constant::Number(number)) => {
-            types.get(position(number)?).cloned().map(Constant::Unknown)
+        (Constant::Unknown(Type::Tuple(types), _), Constant::Number(number)) => {
+            types.get(position(number)?).cloned().map(Constant::unknown)
         }
-        _ => Some(Constant::Unknown(element.cloned().unwrap_or_default())),
+        _ => Some(Constant::unknown(element.cloned().unwrap_or_default())),
     }
 }

@@ -57,6 +57,28 @@ impl Evaluator {
             (None, None) => Err(Gap::Unknown),
         }
     }
+
+    /// The same for a scope with holes. What fails, or is past the budget, is unknown.
+    pub(crate) fn infer(
+        &mut self,
+        expression: &Expression,
+        scope: &Scope,
+        files: Option<&dyn Files>,
+    ) -> Constant {
+        let mut run = self.start(expression, Some(scope));
+        run.calls = Some(Calls {
+            files,
+            is_in_template: false,
+            lack: None,
+        });
+        let value = run.value(expression).ok().filter(|_| run.error.is_none());
+        value.unwrap_or(Constant::UNKNOWN)
+    }
+}
+
+enum Attempt {
+    Gives(Constant),
+    Fails,
 }
 
 impl Run<'_> {
@@ -68,10 +90,10 @@ impl Run<'_> {
         match (name, &call.arguments[..]) {
             ("try" | "can", _) if call.expands => Ok(self.lack(name, "with `...`")),
             ("try", _) => self.first_sound(&call.arguments),
-            ("can", [only]) => Ok(match self.apart(only)? {
-                outcome if outcome.error.is_some() => Constant::Bool(false),
-                outcome if outcome.value.is_wholly_known() => Constant::Bool(true),
-                _ => Constant::Unknown(Type::Bool),
+            ("can", [only]) => Ok(match self.attempt(only)? {
+                Some(Attempt::Fails) => Constant::Bool(false),
+                Some(Attempt::Gives(_)) => Constant::Bool(true),
+                None => Constant::unknown(Type::Bool),
             }),
             ("can", _) => self.refuse("can", Refusal::Invalid(WRONG_COUNT)),
             _ => match self.arguments(call)? {
@@ -81,34 +103,48 @@ impl Run<'_> {
         }
     }
 
+    /// `None` if unknown values decide whether it fails.
+    fn attempt(&mut self, expression: &Expression) -> Result<Option<Attempt>, Failure> {
+        let outer = self.doubts;
+        let outcome = self.apart(expression)?;
+        let is_certain = std::mem::replace(&mut self.doubts, outer) == outer;
+        Ok(match outcome.error {
+            None if outcome.value.is_wholly_known() || is_certain => {
+                Some(Attempt::Gives(outcome.value))
+            }
+            Some(_) if is_certain => Some(Attempt::Fails),
+            _ => None,
+        })
+    }
+
     fn first_sound(&mut self, choices: &[Expression]) -> Evaluated {
         for choice in choices {
-            match self.apart(choice)? {
-                outcome if outcome.error.is_some() => {}
-                outcome if outcome.value.is_wholly_known() => return Ok(outcome.value),
-                _ => return Ok(Constant::UNKNOWN),
+            match self.attempt(choice)? {
+                Some(Attempt::Fails) => {}
+                Some(Attempt::Gives(value)) => return Ok(value),
+                None => return Ok(Constant::UNKNOWN),
             }
         }
         self.refuse("try", Refusal::Invalid("has no argument that succeeds"))
     }
 
-    /// `None` unless all are known.
+    /// `None` after an error, or if their number is unknown.
     fn arguments(&mut self, call: &Call) -> Result<Option<Vec<Constant>>, Failure> {
-        let mut values = Vec::new();
+        let (outer, mut values) = (self.error.take(), Vec::new());
         for argument in &call.arguments {
             values.push(self.value(argument)?);
         }
-        if !values.iter().all(Constant::is_wholly_known) {
-            return Ok(None);
-        }
+        let mut is_counted = true;
         if call.expands {
-            let Some(Constant::Sequence(_, items)) = values.pop() else {
-                self.fail(Type::Dynamic, "`...` needs a list");
-                return Ok(None);
-            };
-            values.extend_from_slice(&items);
+            match values.pop() {
+                Some(last) if last.is_unknown() || last.is_unsettled_set() => is_counted = false,
+                Some(Constant::Sequence(_, items)) => values.extend_from_slice(&items),
+                _ => drop(self.fail(Type::Dynamic, "`...` needs a list")),
+            }
         }
-        Ok(Some(values))
+        let is_sound = self.error.is_none() && is_counted;
+        self.error = outer.or(self.error);
+        Ok(is_sound.then_some(values))
     }
 
     fn apply(&mut self, name: &str, values: &[Constant]) -> Evaluated {
@@ -120,6 +156,12 @@ impl Run<'_> {
         };
         if !count.contains(&values.len()) {
             return self.refuse(name, Refusal::Invalid(WRONG_COUNT));
+        }
+        if !values.iter().all(Constant::is_wholly_known) {
+            return match self.metered(values, |call| functions::partial::call(name, call))? {
+                Ok(result) => self.evaluator.weighed(&result.unwrap_or(Constant::UNKNOWN)),
+                Err(refusal) => self.refuse(name, refusal),
+            };
         }
         match self.metered(values, function)? {
             Ok(result) => self.evaluator.weighed(&result),
@@ -147,6 +189,9 @@ impl Run<'_> {
 
     fn template_file(&mut self, values: &[Constant]) -> Evaluated {
         const NAME: &str = "templatefile";
+        if values.iter().any(Constant::is_unknown) {
+            return Ok(Constant::UNKNOWN);
+        }
         let [_, Constant::Mapping(_, variables)] = values else {
             return self.refuse(NAME, Refusal::Invalid("needs a path and a map"));
         };
@@ -169,6 +214,7 @@ impl Run<'_> {
             scope: Some(&scope),
             bindings: Vec::new(),
             error: None,
+            doubts: 0,
             calls: Some(Calls {
                 files,
                 is_in_template: true,
@@ -177,6 +223,7 @@ impl Run<'_> {
         };
         let value = inner.value(&template)?;
         self.error = self.error.or(inner.error);
+        self.doubts += inner.doubts;
         if let (Some(outer), Some(inner)) = (&mut self.calls, inner.calls) {
             outer.lack = outer.lack.take().or(inner.lack);
         }
@@ -184,7 +231,13 @@ impl Run<'_> {
     }
 
     fn refuse(&mut self, name: &'static str, refusal: Refusal) -> Evaluated {
+        let files = self.calls.as_ref().and_then(|calls| calls.files);
+        let reads_files = name.contains("file") || matches!(name, "abspath" | "pathexpand");
         match refusal {
+            // The engine may have found what we don't.
+            Refusal::Invalid(_) if reads_files && files.is_some_and(|it| !it.are_the_engines()) => {
+                Ok(self.lack(name, "with this file"))
+            }
             Refusal::Invalid(message) => {
                 let function = Some(name);
                 self.error.get_or_insert(Cause { function, message });

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Evaluated, Failure, REPEATED_KEY, Run};
-use crate::hcl::constant::{Collection, Constant};
+use crate::hcl::constant::Constant;
 use crate::hcl::syntax::{For, Loop};
-use crate::value::{Number, Type};
+use crate::value::Type;
 
 /// What a loop has made so far.
 #[derive(Default)]
@@ -37,27 +37,14 @@ impl Run<'_> {
     }
 
     fn entries(&mut self, collection: &Constant) -> Option<Vec<(Constant, Constant)>> {
-        let keys: Vec<Constant> = match collection {
-            Constant::Sequence(Some((Collection::Set, _)), items) => items.to_vec(),
-            Constant::Sequence(_, items) => (0..items.len())
-                .map(|index| Constant::Number(Number::from_u64(index as u64)))
-                .collect(),
-            Constant::Mapping(_, members) => {
-                members.keys().cloned().map(Constant::String).collect()
-            }
-            Constant::Unknown(ty) if !matches!(ty, Type::Bool | Type::Number | Type::String) => {
-                return None;
-            }
-            _ => {
-                self.fail(Type::Dynamic, "`for` needs a collection");
-                return None;
-            }
+        let is_collection = match collection {
+            Constant::Unknown(ty, _) => !ty.is_primitive(),
+            other => matches!(other, Constant::Sequence(..) | Constant::Mapping(..)),
         };
-        Some(
-            keys.into_iter()
-                .zip(collection.children().cloned())
-                .collect(),
-        )
+        if !is_collection {
+            self.fail(Type::Dynamic, "`for` needs a collection");
+        }
+        collection.entries()
     }
 
     fn bind(&mut self, head: &Loop, key: Constant, value: Constant) {
@@ -73,7 +60,9 @@ impl Run<'_> {
         };
         let (outer_bindings, outer_error) = (self.bindings.len(), self.error.take());
         self.bind(&each.head, Constant::UNKNOWN, Constant::UNKNOWN);
+        let doubts = self.doubts;
         let trial = self.value(condition)?;
+        self.doubts = doubts;
         self.truth(&trial);
         self.bindings.truncate(outer_bindings);
         let is_sound = self.error.is_none();

@@ -17,6 +17,7 @@ pub(crate) use calls::Gap;
 use super::body::Attribute;
 use super::constant::Constant;
 use super::convert::unify;
+use super::holes::{Clue, Piece};
 use super::parse;
 use super::syntax::{Expression, For, Kind};
 use crate::limits::{FOLDING_WORK, VALUE_DEPTH};
@@ -92,6 +93,10 @@ impl Evaluator {
         }
     }
 
+    pub(crate) fn limited_to(self, budget: usize) -> Evaluator {
+        Evaluator { budget, ..self }
+    }
+
     /// The value, if there was no error at all. JSON strings are templates only given a scope.
     pub(crate) fn evaluate(
         &mut self,
@@ -128,11 +133,12 @@ impl Evaluator {
             scope,
             bindings: Vec::new(),
             error: None,
+            doubts: 0,
             calls: None,
         }
     }
 
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
+    pub(crate) fn spend(&mut self, work: usize) -> Result<(), Failure> {
         self.budget = self.budget.checked_sub(work).ok_or(Failure::TooLarge)?;
         Ok(())
     }
@@ -149,6 +155,7 @@ impl Evaluator {
         }
         self.spend(match value {
             Constant::String(text) => 1 + text.len() / 16,
+            Constant::Unknown(_, Clue::Text(pieces)) => pieces.iter().map(Piece::weight).sum(),
             Constant::Number(number) => number.weight(),
             Constant::Mapping(_, members) => {
                 1 + members.keys().map(|key| key.len() / 16).sum::<usize>()
@@ -156,7 +163,7 @@ impl Evaluator {
             _ => 1,
         })?;
         match value {
-            Constant::Null(ty) | Constant::Unknown(ty) => self.weigh_type(ty, depth),
+            Constant::Null(ty) | Constant::Unknown(ty, _) => self.weigh_type(ty, depth),
             Constant::Sequence(Some((_, ty)), _) | Constant::Mapping(Some((_, ty)), _)
                 if value.children().next().is_none() =>
             {
@@ -187,6 +194,8 @@ struct Run<'a> {
     /// The names of the enclosing loops, innermost last.
     bindings: Vec<(String, Constant)>,
     error: Option<Cause>,
+    /// How many steps so far may yet fail, once the unknown values are known.
+    doubts: usize,
     /// `None` where functions can't be called.
     calls: Option<Calls<'a>>,
 }
@@ -197,7 +206,7 @@ impl Run<'_> {
     /// Notes an error, and gives the unknown value that stands in for the result.
     fn fail(&mut self, ty: Type, cause: impl Into<Cause>) -> Constant {
         self.error.get_or_insert(cause.into());
-        Constant::Unknown(ty)
+        Constant::unknown(ty)
     }
 
     /// Evaluates with the errors kept apart, for a caller that may not want them.
@@ -217,6 +226,16 @@ impl Run<'_> {
 
     fn value(&mut self, expression: &Expression) -> Evaluated {
         self.evaluator.spend(1)?;
+        let value = self.compute(expression)?;
+        let only_picks = matches!(
+            expression.kind,
+            Kind::Variable(_) | Kind::Access(..) | Kind::Wrapped(_)
+        );
+        self.doubts += usize::from(!only_picks && self.error.is_none() && value.is_doubtful());
+        Ok(value)
+    }
+
+    fn compute(&mut self, expression: &Expression) -> Evaluated {
         match &expression.kind {
             Kind::Literal(constant) => self.evaluator.weighed(constant),
             Kind::Variable(_) => self.access(expression, &[]),
@@ -249,7 +268,7 @@ impl Run<'_> {
     fn text(&mut self, value: &Constant) -> Option<Arc<str>> {
         match value.convert(&Type::String) {
             Some(Constant::String(text)) => return Some(text),
-            Some(Constant::Unknown(_)) => {}
+            Some(Constant::Unknown(_, _)) => {}
             _ => drop(self.fail(Type::String, "a string is required")),
         }
         None
@@ -259,7 +278,7 @@ impl Run<'_> {
     fn truth(&mut self, value: &Constant) -> Option<bool> {
         match value.convert(&Type::Bool) {
             Some(Constant::Bool(flag)) => return Some(flag),
-            Some(Constant::Unknown(_)) => {}
+            Some(Constant::Unknown(_, _)) => {}
             _ => drop(self.fail(Type::Bool, "a condition must be true or false")),
         }
         None
@@ -296,11 +315,37 @@ impl Run<'_> {
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &[Expression; 3]) -> Evaluated {
-        let results = [self.apart(then)?, self.apart(otherwise)?];
+        let outer = self.doubts;
+        let (then, after_then) = (
+            self.apart(then)?,
+            std::mem::replace(&mut self.doubts, outer),
+        );
+        let (otherwise, after_otherwise) = (
+            self.apart(otherwise)?,
+            std::mem::replace(&mut self.doubts, outer),
+        );
+        let results = [then, otherwise];
         self.evaluator.weigh(&results[0].value, 0)?;
         self.evaluator.weigh(&results[1].value, 0)?;
         let condition = self.value(condition)?;
-        Ok(self.choose(&condition, results))
+        let is_partial = results
+            .iter()
+            .any(|it| it.error.is_none() && !it.value.is_wholly_known());
+        let is_then = matches!(condition.convert(&Type::Bool), Some(Constant::Bool(true)));
+        self.doubts += if is_then { after_then } else { after_otherwise } - outer;
+        let other = &results[usize::from(is_then)];
+        // A number becomes text if the other result turns out to be text.
+        let may_convert = other.error.is_none()
+            && other.value.has_untyped_part()
+            && results[usize::from(!is_then)].value.has_number_or_flag();
+        let had_error = self.error.is_some();
+        let chosen = self.choose(&condition, results);
+        self.doubts += usize::from(is_partial && !had_error && self.error.is_some());
+        Ok(if may_convert && self.calls.is_some() {
+            Constant::UNKNOWN
+        } else {
+            chosen
+        })
     }
 
     /// Both results decide the type, but only the errors of the chosen one count.
@@ -309,7 +354,7 @@ impl Run<'_> {
             (Constant::Null(Type::Dynamic), other) | (other, Constant::Null(Type::Dynamic)) => {
                 Some(other.ty())
             }
-            (Constant::Unknown(Type::Dynamic), _) | (_, Constant::Unknown(Type::Dynamic)) => {
+            (Constant::Unknown(Type::Dynamic, _), _) | (_, Constant::Unknown(Type::Dynamic, _)) => {
                 Some(Type::Dynamic)
             }
             (then, otherwise) => unify([then.ty(), otherwise.ty()]),
@@ -334,39 +379,40 @@ impl Run<'_> {
             {
                 Constant::Number(second)
             }
-            _ => Constant::Unknown(ty),
+            _ => Constant::unknown(ty),
         }
     }
 
     /// In spite of errors the text is known, unless some part is unknown.
     fn template(&mut self, parts: &[Expression]) -> Evaluated {
         let outer = self.error.take();
-        let mut text = String::new();
-        let mut is_known = true;
+        let mut pieces = Vec::new();
         let cuts = self.evaluator.semantics.cuts_faulty_templates;
         for part in parts {
             let value = self.value(part)?;
             if value.is_unknown() {
-                is_known = false;
+                pieces.extend(
+                    value
+                        .pieces()
+                        .unwrap_or(vec![Piece::Hole(Default::default())]),
+                );
             } else if let Some(part) = self.text(&value).filter(|_| !cuts || self.error.is_none()) {
                 self.evaluator.spend(part.len() / 16)?;
-                text.push_str(&part);
+                pieces.push(Piece::Known(part));
             }
         }
         self.error = outer.or(self.error);
-        Ok(if is_known {
-            Constant::string(&text)
-        } else {
-            Constant::Unknown(Type::String)
-        })
+        Ok(Constant::from_pieces(pieces))
     }
 
     fn repeat(&mut self, each: &For) -> Evaluated {
         let texts = self.comprehension(each)?;
-        let joined: Option<String> = texts.children().map(Constant::as_str).collect();
-        Ok(match joined {
-            Some(joined) if !texts.is_unknown() => Constant::string(&joined),
-            _ => Constant::Unknown(Type::String),
+        let pieces: Option<Vec<_>> = texts.children().map(Constant::pieces).collect();
+        Ok(match pieces {
+            Some(pieces) if !texts.is_unknown() => {
+                Constant::from_pieces(pieces.into_iter().flatten())
+            }
+            _ => Constant::unknown(Type::String),
         })
     }
 

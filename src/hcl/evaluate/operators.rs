@@ -20,7 +20,7 @@ impl Run<'_> {
         Ok(match (outcome.error, converted.transpose()?) {
             (None, Some(Constant::Number(number))) => Constant::Number(number.negated()),
             (None, Some(Constant::Bool(flag))) => Constant::Bool(!flag),
-            (None, Some(Constant::Unknown(_))) => Constant::Unknown(ty),
+            (None, Some(Constant::Unknown(_, _))) => Constant::unknown(ty),
             (error, _) => self.fail(ty, error.unwrap_or(BAD_OPERAND.into())),
         })
     }
@@ -46,7 +46,7 @@ impl Run<'_> {
     ) -> Result<Outcome, Failure> {
         let (operand, result) = signature(operator);
         let unknown = |error| Outcome {
-            value: Constant::Unknown(result.clone()),
+            value: Constant::unknown(result.clone()),
             error,
         };
         let convert = |side: Outcome| {
@@ -121,8 +121,8 @@ fn short_circuit(settling: bool, left: &Outcome, right: &Outcome) -> Option<Outc
     let (value, side) = match (truth(left), truth(right)) {
         (Some(flag), _) if flag == settling => (Constant::Bool(flag), left),
         (_, Some(flag)) if flag == settling => (Constant::Bool(flag), right),
-        (None, _) => (Constant::Unknown(Type::Bool), left),
-        (_, None) => (Constant::Unknown(Type::Bool), right),
+        (None, _) => (Constant::unknown(Type::Bool), left),
+        (_, None) => (Constant::unknown(Type::Bool), right),
         _ => return None,
     };
     Some(Outcome {

@@ -8,7 +8,7 @@ use crate::hcl::constant::{Collection, Constant};
 use crate::value::{Number, Type};
 
 pub(in crate::hcl) struct Arguments<'a> {
-    /// Wholly known, and as many as the function takes.
+    /// As many as the function takes. They are wholly known, unless `partial.rs` says otherwise.
     pub values: &'a [Constant],
     /// `None` keeps the call away from this machine.
     pub files: Option<&'a dyn Files>,

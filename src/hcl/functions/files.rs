@@ -21,6 +21,10 @@ pub(crate) trait Files {
     fn is_regular(&self, path: &Path) -> std::io::Result<bool>;
     /// `None` if nothing is at the path.
     fn read(&self, path: &Path, limit: u64) -> crate::Result<Option<Vec<u8>>>;
+    /// Whether the engine sees just these files, so that one that is missing here is an error.
+    fn are_the_engines(&self) -> bool {
+        true
+    }
 }
 
 pub(super) const FUNCTIONS: &[Function] = &[

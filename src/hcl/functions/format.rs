@@ -106,6 +106,21 @@ impl<'a> Verb<'a> {
     }
 }
 
+/// For each verb, the index of its argument, and its letter if it has no flag, width or precision.
+pub(super) fn bare_verbs(template: &str) -> Option<Vec<(usize, Option<char>)>> {
+    let (mut rest, mut position, mut verbs) = (template, 0, Vec::new());
+    while let Some((_, tail)) = rest.split_once('%') {
+        rest = tail.strip_prefix('%').unwrap_or(tail);
+        if !tail.starts_with('%') {
+            let verb = Verb::take(&mut rest)?;
+            position = verb.position.unwrap_or(position + 1);
+            let is_bare = verb.flags.is_empty() && verb.width == 0 && verb.precision.is_none();
+            verbs.push((position.checked_sub(1)?, is_bare.then_some(verb.letter)));
+        }
+    }
+    Some(verbs)
+}
+
 fn format(call: &Arguments, values: &[&Constant]) -> Answer<String> {
     let template = call.text(0)?;
     call.reserve(1, template.len() + values.len())?;

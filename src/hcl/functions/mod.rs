@@ -1,4 +1,4 @@
-//! The built-in functions that people use where a value is needed before planning.
+//! The engines' built-in functions.
 
 mod arguments;
 mod collections;
@@ -6,7 +6,9 @@ mod conversions;
 mod encodings;
 mod files;
 mod format;
+pub(super) mod partial;
 mod patterns;
+mod stand_ins;
 mod strings;
 #[cfg(test)]
 mod tests;

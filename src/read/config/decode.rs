@@ -186,11 +186,20 @@ impl Decoder<'_> {
         let mut variable = Variable {
             constraint: Constraint::ANY,
             takes_expression: false,
+            is_nullable: true,
             default: None,
             notes: Notes::default(),
         };
         for Block { body, place, .. } in &blocks {
             self.read_notes(body, &mut variable.notes)?;
+            if let Some(written) = body.attribute("nullable") {
+                let flag = self
+                    .evaluator
+                    .evaluate(&written.value, None)
+                    .ok()
+                    .and_then(|it| it.convert(&Type::Bool));
+                variable.is_nullable = !matches!(flag, Some(Constant::Bool(false)));
+            }
             let (written_type, written_default) =
                 (body.attribute("type"), body.attribute("default"));
             if let Some(written) = written_type {

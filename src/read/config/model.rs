@@ -49,6 +49,8 @@ pub(crate) struct Variable {
     pub(crate) constraint: Constraint,
     /// Whether text from `-var` or the environment is an expression, and not the value itself.
     pub(crate) takes_expression: bool,
+    /// If not, a null takes the default.
+    pub(crate) is_nullable: bool,
     /// Converted to the declared type.
     pub(crate) default: Option<Constant>,
     pub(crate) notes: Notes,
@@ -123,6 +125,23 @@ pub(crate) struct Provisioner {
 }
 
 impl Module {
+    /// By its address within the module.
+    pub(crate) fn resource(&self, address: &str) -> Option<&Resource> {
+        let kinds = [
+            ("data.", ResourceKind::Data),
+            ("ephemeral.", ResourceKind::Ephemeral),
+            ("", ResourceKind::Managed),
+        ];
+        let (kind, name) = kinds
+            .into_iter()
+            .find_map(|(prefix, kind)| Some((kind, address.strip_prefix(prefix)?)))?;
+        let found = self.resources.binary_search_by(|it| {
+            let own = it.type_name.bytes().chain([b'.']).chain(it.name.bytes());
+            it.kind.cmp(&kind).then_with(|| own.cmp(name.bytes()))
+        });
+        self.resources.get(found.ok()?)
+    }
+
     /// The provider behind a local name, which may have an alias after it.
     pub(crate) fn provider_named(&self, key: &str) -> ProviderAddress {
         let name = key.split('.').next().unwrap_or(key);

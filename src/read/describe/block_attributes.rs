@@ -94,7 +94,7 @@ fn fold(
             *error = error.or(converted.is_none().then_some(MISFIT));
             object.insert(
                 name.as_str().into(),
-                converted.unwrap_or_else(|| Constant::Unknown(declared.clone())),
+                converted.unwrap_or_else(|| Constant::unknown(declared.clone())),
             );
         }
         // A `dynamic` block is one thing that is left over.

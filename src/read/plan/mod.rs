@@ -83,6 +83,11 @@ fn decode_all<'a, M: Message + Default>(
 }
 
 impl PlanFile {
+    pub fn workspace(&self) -> Option<String> {
+        let backend = wire::Backend::decode(self.wire.backend.clone()?).ok()?;
+        Some(backend.workspace).filter(|name| !name.is_empty())
+    }
+
     pub fn read(archive: &Archive, warnings: &Warnings) -> Result<Self> {
         let Some(bytes) = archive.read("tfplan")?.map(Bytes::from) else {
             return Err(Error::unsupported(

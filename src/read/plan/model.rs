@@ -101,6 +101,7 @@ impl PlanFile {
             },
             mode: Some(self.mode()),
             is_errored: wire.errored,
+            is_targeted: !wire.targets.is_empty() || !wire.excludes.is_empty(),
             ..Plan::default()
         };
         if lists_planned_values {

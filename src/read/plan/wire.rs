@@ -66,6 +66,12 @@ pub struct Plan {
 }
 
 #[derive(Message)]
+pub struct Backend {
+    #[prost(string, tag = "3")]
+    pub workspace: String,
+}
+
+#[derive(Message)]
 pub struct Variable {
     #[prost(string, tag = "1")]
     pub name: String,

@@ -65,15 +65,17 @@ fn changed<'e>(entry: &'e Entry, change: &Change) -> Changed<'e> {
         Vec::from_iter(paths.filter_map(|path| Some(String::from(path.first()?.as_str()?))));
     forcing.sort();
     forcing.dedup();
+    let is_inferred = |name: &str| change.delta.inferred.iter().any(|it| it == name);
     let differing = change
         .before()
         .pairs(change.after())
         .filter_map(|(name, old, new)| {
-            Some((name, new?)).filter(|(_, new)| old.unwrap_or(&Value::Null) != *new)
+            Some((name, new?))
+                .filter(|(_, new)| old.unwrap_or(&Value::Null) != *new || is_inferred(name))
         });
     let unknown = differing
         .clone()
-        .filter(|(_, value)| !value.is_wholly_known());
+        .filter(|(name, value)| !value.is_wholly_known() || is_inferred(name));
     Changed {
         address: &entry.address,
         is_new: matches!(facet, Facet::Create | Facet::Replace),

@@ -69,6 +69,7 @@ fn changed_attributes<'a>(delta: &Delta<'a>) -> Option<[Members<'a>; 2]> {
         let differs = old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null);
         if differs
             || forces
+            || delta.inferred.iter().any(|it| it == name)
             || is_replaced && wording::may_be_fact(name)
             || is_marked && delta.before_sensitive.at(name) != delta.after_sensitive.at(name)
         {

@@ -25,7 +25,7 @@ pub(super) fn locate(directory: &str, place: &FileSpan) -> Location<'static> {
 }
 
 /// The blocks of one type that take no label, in either syntax.
-pub(super) fn blocks_named<'b>(body: &'b Body, name: &str) -> Vec<Cow<'b, Block>> {
+pub(crate) fn blocks_named<'b>(body: &'b Body, name: &str) -> Vec<Cow<'b, Block>> {
     let native = body.blocks.iter().filter(|block| block.name == name);
     let properties = body
         .attributes
@@ -143,7 +143,7 @@ impl<'a> BodyDescriber<'a> {
 }
 
 /// How many labels the blocks take, if this is a JSON property that stands for blocks.
-fn json_labels(attribute: &Attribute, schema: Option<&schema::Block>) -> Option<usize> {
+pub(crate) fn json_labels(attribute: &Attribute, schema: Option<&schema::Block>) -> Option<usize> {
     let name = attribute.is_json.then_some(&*attribute.name)?;
     match schema.and_then(|schema| schema.block(name)) {
         Some(nested) => Some(usize::from(nested.nesting == Nesting::Map)),

@@ -88,7 +88,8 @@ fn entries<'b>(body: &'b Body, name: &str) -> &'b [hcl::Expression] {
     list.unwrap_or_default()
 }
 
-fn ignored(body: &Body, dialect: Dialect) -> Vec<String> {
+/// The paths of `ignore_changes`, or `*` for all.
+pub(crate) fn ignored(body: &Body, dialect: Dialect) -> Vec<String> {
     let written = body.attribute("ignore_changes");
     let entries = entries(body, "ignore_changes");
     // `["*"]` is how `all` was written before 0.12.

@@ -5,4 +5,6 @@ mod bodies;
 mod lifecycle;
 mod modules;
 
+pub(crate) use bodies::{blocks_named, json_labels};
+pub(crate) use lifecycle::ignored;
 pub use modules::{clear_expressions, describe};

@@ -1,0 +1,155 @@
+//! Works out the values that a plan calls unknown, from its sources and its known values.
+//!
+//! Each part that really is unknown stays a hole, which names the attribute that will fill it. What a
+//! hole could change is a hole too, so the known parts equal what the apply makes.
+
+mod arguments;
+mod filling;
+mod instances;
+mod nodes;
+mod scope;
+
+use std::sync::Arc;
+
+use filling::Fill;
+use instances::Instances;
+use nodes::{Known, Memo, Needs};
+
+use crate::address::ResourceAddress;
+use crate::dialect::Dialect;
+pub(crate) use crate::hcl::Spelling;
+use crate::hcl::{Constant, Files};
+use crate::model::{Change, Delta, Plan};
+use crate::read::config::Config;
+use crate::schema::Schemas;
+use crate::value::{Path, Step, Value};
+
+/// What a plan was made from.
+pub struct Sources<'a> {
+    pub config: &'a Config,
+    /// The root module's directory, if it is on this machine.
+    pub files: Option<Box<dyn Files + Send + Sync + 'a>>,
+    pub workspace: Option<String>,
+}
+
+struct Inferrer<'a> {
+    sources: Option<Sources<'a>>,
+    instances: Instances<'a>,
+    variables: Vec<(String, Constant)>,
+    schemas: Arc<Schemas>,
+    dialect: Dialect,
+    spelling: Spelling,
+    /// Whether an attribute that no schema describes is known to be no secret.
+    is_plain: fn(&str, &Value) -> bool,
+    memo: Memo,
+}
+
+/// Gives each change and output its inferred values. A change gets them when it is decoded, so only
+/// what is asked for is evaluated.
+pub fn add_to<'a>(
+    plan: &mut Plan<'a>,
+    sources: Option<Sources<'a>>,
+    spelling: Spelling,
+    is_plain: fn(&str, &Value) -> bool,
+) {
+    let variables = plan.variables.iter();
+    let inferrer = Inferrer {
+        sources,
+        instances: Instances::new(plan),
+        variables: variables
+            .map(|(name, it)| (name.clone(), Constant::from(&it.value)))
+            .collect(),
+        schemas: plan.origin.schemas.clone(),
+        dialect: plan.origin.dialect,
+        spelling,
+        is_plain,
+        memo: Memo::default(),
+    };
+    for (name, delta) in &mut plan.outputs {
+        inferrer.add_to_output(name, delta);
+    }
+    plan.changes
+        .edit_unless_skimmed(move |change| inferrer.add_to_change(change));
+}
+
+impl Inferrer<'_> {
+    fn add_to_change(&self, change: &mut Change) {
+        if change.deposed().is_some() || change.after().is_wholly_known() {
+            return;
+        }
+        let Ok(address) = ResourceAddress::parse(&change.address) else {
+            return;
+        };
+        let mut found = Vec::new();
+        for (name, planned) in change.after().members() {
+            if !planned.is_wholly_known() {
+                let known = self.resolve(|needs| self.argument(&address, change, name, needs));
+                let schema = self.schema_of(change).member(name).0;
+                found.extend(known.map(|it| {
+                    (
+                        name.to_string(),
+                        filling::fills(planned, &it.value, schema),
+                        it,
+                    )
+                }));
+            }
+        }
+        for (name, fills, known) in found {
+            if self.fill(&mut change.delta, Some(&name), fills, &known) {
+                change.delta.inferred.push(name);
+            }
+        }
+    }
+
+    fn add_to_output(&self, name: &str, delta: &mut Delta) {
+        if !delta.after.is_wholly_known() {
+            let known = self.resolve(|needs| self.root_output(name, needs));
+            let fills = filling::fills(&delta.after, &known.value, Default::default());
+            if self.fill(delta, None, fills, &known) {
+                delta.inferred.push(String::new());
+            }
+        }
+    }
+
+    /// Returns whether anything was filled in.
+    fn fill(
+        &self,
+        delta: &mut Delta,
+        attribute: Option<&str>,
+        fills: Vec<Fill>,
+        known: &Known,
+    ) -> bool {
+        let mut has_any = false;
+        for Fill { path, value } in fills.into_iter().filter(|_| known.uses_unknown) {
+            let value = value.with_holes(self.spelling);
+            let path: Path = attribute
+                .map(|it| Step::Name(it.into()))
+                .into_iter()
+                .chain(path.0)
+                .collect();
+            if value.as_str() == Some(&crate::value::hole::spell(None)) {
+                continue;
+            }
+            if known.is_secret {
+                crate::model::mask::mark(&mut delta.after_sensitive, &delta.after, path.steps());
+            }
+            if let Some(place) = delta.after.lookup_mut(&path) {
+                (*place, has_any) = (value, true);
+            }
+        }
+        has_any
+    }
+
+    /// Calls `compute` again, once all that it lacked has been worked out.
+    fn resolve<T>(&self, compute: impl Fn(&mut Needs) -> T) -> T {
+        loop {
+            let mut needs = Needs::new(&self.memo);
+            let result = compute(&mut needs);
+            if needs.is_met() {
+                return result;
+            }
+            self.memo
+                .work_out(needs, |node, needs| self.compute(node, needs));
+        }
+    }
+}
