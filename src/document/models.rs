@@ -3,6 +3,7 @@
 use super::Document;
 use super::content::{Content, Wanted};
 use super::redaction::Shown;
+use crate::analysis::infer::Spelling;
 use crate::error::{Error, Result};
 use crate::model::{Model, Plan, PlanMode, State};
 use crate::text::count;
@@ -28,6 +29,50 @@ impl Document {
     pub fn plan_with_sources(&self) -> Result<Plan<'_>> {
         self.require_plan()?;
         self.named(self.clear(Wanted::SECRETS).map(into_plan))
+    }
+
+    /// The plan, with its unknown values worked out from its sources, and its secrets in clear.
+    ///
+    /// What stays unknown inside such a value is written `${ADDRESS.ATTRIBUTE}` or `${unknown}`.
+    /// [`Self::plan`] has the engine's own values.
+    ///
+    /// ```
+    /// use tfjson::{Document, Options};
+    ///
+    /// let document = Document::open("golden/terraform-1.15.5/aws-subnet-cascade/plan.bin", &Options::default())?;
+    /// let address = r#"module.zone["b"].aws_instance.broker"#;
+    /// assert!(document.plan()?.change(address)?.unwrap().after().at("subnet_id").is_unknown());
+    ///
+    /// let change = document.inferred_plan()?.change(address)?.unwrap();
+    /// assert_eq!(change.after().at("subnet_id").as_str(), Some("${module.zone['b'].aws_subnet.this.id}"));
+    /// assert!(change.delta().inferred().any(|name| name == "subnet_id"));
+    /// # Ok::<(), tfjson::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::plan`] does.
+    pub fn inferred_plan(&self) -> Result<Plan<'_>> {
+        self.require_plan()?;
+        self.named(self.inferred().map(into_plan))
+    }
+
+    /// The same, redacted as in [`Self::redacted_plan`]. A value that derives from a secret is hidden too.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::plan`] does.
+    pub fn redacted_inferred_plan(&self) -> Result<Plan<'_>> {
+        self.require_plan()?;
+        let mut model = self.named(self.inferred())?;
+        self.named(self.redact(&mut model, Shown::All))?;
+        Ok(into_plan(model))
+    }
+
+    fn inferred(&self) -> Result<Model<'_>> {
+        let mut model = self.clear(Wanted::SECRETS)?;
+        self.infer(&mut model, Spelling::Exact)?;
+        Ok(model)
     }
 
     /// The plan, with [`Value::Hidden`](crate::Value::Hidden) in place of every secret that

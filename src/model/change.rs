@@ -103,7 +103,17 @@ record! {
         /// The attributes of `after` that have inferred values where `after_unknown` is true, sorted.
         /// An output has one empty name.
         inferred: Vec<String>,
+        /// After inference: the attributes whose source gives them a value with an unknown part. The
+        /// provider computes any other unknown attribute.
+        unknown_arguments: Vec<UnknownArgument>,
     }
+}
+
+#[derive(Clone)]
+pub struct UnknownArgument {
+    pub name: String,
+    /// For a plan without sources: all that it refers to is attributes of managed resources.
+    pub names_only_resources: bool,
 }
 
 record! {
@@ -240,6 +250,12 @@ impl<'a> Delta<'a> {
     /// unless the plan is redacted.
     pub fn after(&self) -> &Value<'a> {
         &self.after
+    }
+
+    /// The attributes of [`Self::after`] that have inferred values, in a plan from
+    /// [`Document::inferred_plan`](crate::Document::inferred_plan). An output has one empty name.
+    pub fn inferred(&self) -> impl Iterator<Item = &str> {
+        self.inferred.iter().map(String::as_str)
     }
 
     /// Whether the new value at a path is unknown until apply, or has an unknown part.

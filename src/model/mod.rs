@@ -19,7 +19,7 @@ mod record;
 mod state;
 
 pub use action::Action;
-pub use change::{Change, Deferred, Delta, Importing, Planned};
+pub use change::{Change, Deferred, Delta, Importing, Planned, UnknownArgument};
 pub use checks::{Check, CheckAddress, CheckInstance, ConditionResult, InstanceAddress, Problem};
 pub use configuration::{
     Argument, ConfigModule, ConfigOutput, ConfigResource, ConfigVariable, Configuration,
