@@ -21,7 +21,7 @@ pub(crate) use constant::Constant;
 pub(crate) use constraint::{Constraint, Defaults};
 pub(crate) use evaluate::{Evaluator, Gap, Outcome, Scope, Semantics};
 pub(crate) use functions::{Files, cleaned};
-pub(crate) use holes::{Clue, Hole, Spelling};
+pub(crate) use holes::{Clue, Hole, Piece, Spelling};
 pub(crate) use references::Mention;
 pub(crate) use source::{Diagnostic, FileSpan};
 pub(crate) use syntax::{Expression, Kind, Step};

@@ -65,6 +65,12 @@ impl Inferrer<'_> {
         name: &str,
         needs: &mut Needs,
     ) -> Option<Known> {
+        if let Some(document) = self.document(change, name, needs) {
+            return Some(document);
+        }
+        if self.sources.is_none() {
+            return self.document_uses.argument(change, name, needs);
+        }
         let site = self.site(address.module.text())?;
         let block = address.block();
         let resource = site.called.module.resource(&block)?;

@@ -97,9 +97,9 @@ fn partners(planned: &[Value], sources: &[Constant]) -> Vec<Option<usize>> {
         let mut has_settled = false;
         for &at in &open {
             candidates[at].retain(|&source| !is_taken[source]);
-            let alike = open
-                .iter()
-                .filter(|&&other| partners[other].is_none() && planned[other] == planned[at]);
+            let alike = open.iter().filter(|&&other| {
+                partners[other].is_none() && are_alike(&planned[other], &planned[at])
+            });
             let alike = Vec::from_iter(alike.copied());
             if partners[at].is_none() && alike.len() == candidates[at].len() {
                 for (element, &source) in alike.into_iter().zip(&candidates[at]) {
@@ -111,6 +111,10 @@ fn partners(planned: &[Value], sources: &[Constant]) -> Vec<Option<usize>> {
             return partners;
         }
     }
+}
+
+fn are_alike(a: &Value, b: &Value) -> bool {
+    matches!((a, b), (Value::Unknown(_), Value::Unknown(_))) || a == b
 }
 
 /// Whether the provider may have planned one from the other. It fills in defaults, and the old SDK

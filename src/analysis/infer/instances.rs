@@ -36,7 +36,9 @@ impl<'a> Instances<'a> {
         Self {
             changes: plan.changes.clone(),
             stored: modules.map(|module| module.resources.clone()).collect(),
-            is_partial: plan.may_lack_instances(),
+            // The JSON of an older release doesn't tell of `-target`.
+            is_partial: plan.may_lack_instances()
+                || plan.origin.plan_writer.is_none() && plan.printed_complete.is_none(),
             index: OnceLock::new(),
         }
     }

@@ -4,16 +4,21 @@
 //! hole could change is a hole too, so the known parts equal what the apply makes.
 
 mod arguments;
+mod documents;
 mod filling;
 mod instances;
 mod nodes;
+mod references;
 mod scope;
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use filling::Fill;
+use foldhash::HashMap;
 use instances::Instances;
 use nodes::{Known, Memo, Needs};
+use references::DocumentUses;
 
 use crate::address::ResourceAddress;
 use crate::dialect::Dialect;
@@ -26,7 +31,7 @@ use crate::value::{Path, Step, Value};
 
 /// What a plan was made from.
 pub struct Sources<'a> {
-    pub config: &'a Config,
+    pub config: Box<dyn Borrow<Config> + Send + Sync + 'a>,
     /// The root module's directory, if it is on this machine.
     pub files: Option<Box<dyn Files + Send + Sync + 'a>>,
     pub workspace: Option<String>,
@@ -35,7 +40,9 @@ pub struct Sources<'a> {
 struct Inferrer<'a> {
     sources: Option<Sources<'a>>,
     instances: Instances<'a>,
-    variables: Vec<(String, Constant)>,
+    /// Empty if there are sources.
+    document_uses: DocumentUses,
+    variables: HashMap<String, Constant>,
     schemas: Arc<Schemas>,
     dialect: Dialect,
     spelling: Spelling,
@@ -54,6 +61,10 @@ pub fn add_to<'a>(
 ) {
     let variables = plan.variables.iter();
     let inferrer = Inferrer {
+        document_uses: match sources {
+            Some(_) => DocumentUses::default(),
+            None => DocumentUses::new(plan),
+        },
         sources,
         instances: Instances::new(plan),
         variables: variables

@@ -34,7 +34,7 @@ impl Site<'_> {
 
 impl Inferrer<'_> {
     pub(super) fn site<'s>(&'s self, module: &'s str) -> Option<Site<'s>> {
-        let root = &self.sources.as_ref()?.config.root;
+        let root = &(*self.sources.as_ref()?.config).borrow().root;
         let calls = ModulePath::parse(module).ok()?.calls;
         let called = calls
             .iter()
@@ -101,7 +101,7 @@ impl Inferrer<'_> {
         let given = match calls.split_last() {
             // The apply may give it another value, and the plan doesn't store it.
             None if variable.notes.ephemeral => return None,
-            None => (self.variables.iter().find(|it| it.0 == name)).map(|it| it.1.clone()),
+            None => self.variables.get(name).cloned(),
             Some((call, outer)) => {
                 let owner = Owner::Call(call.name.into());
                 let caller = Site {
