@@ -20,7 +20,7 @@ use crate::{Failure, Result};
 /// most of the time, and only values need it.
 #[derive(Default)]
 struct Models<'a> {
-    plans: [OnceLock<tfjson::Result<Plan<'a>>>; 2],
+    plans: [OnceLock<tfjson::Result<Plan<'a>>>; 4],
     states: [OnceLock<tfjson::Result<Listed<'a>>>; 2],
 }
 
@@ -91,15 +91,16 @@ type Object<'py> = Bound<'py, PyAny>;
 
 const CLEAR: usize = 0;
 const REDACTED: usize = 1;
+const INFERRED: usize = 2;
+const INFERRED_AND_REDACTED: usize = 3;
 
 impl<'a> Models<'a> {
     fn plan(&self, document: &'a tfjson::Document, form: usize) -> Result<&Plan<'a>> {
-        let read = || {
-            if form == CLEAR {
-                document.plan()
-            } else {
-                document.redacted_plan()
-            }
+        let read = || match form {
+            CLEAR => document.plan(),
+            REDACTED => document.redacted_plan(),
+            INFERRED => document.inferred_plan(),
+            _ => document.redacted_inferred_plan(),
         };
         self.plans[form]
             .get_or_init(read)
@@ -319,6 +320,23 @@ impl Document {
         })
     }
 
+    fn inferred_after<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Object<'py>> {
+        self.0.with_dependent(|document, models| {
+            let [clear, redacted] = [INFERRED, INFERRED_AND_REDACTED].map(|form| {
+                let change = py
+                    .detach(|| models.plan(document, form))?
+                    .changes()
+                    .nth(index);
+                PyResult::Ok(
+                    change
+                        .ok_or_else(|| PyIndexError::new_err(index))?
+                        .map_err(Failure)?,
+                )
+            });
+            Converter::new(py)?.guarded(clear?.after(), redacted?.after())
+        })
+    }
+
     fn output_changes<'py>(&self, py: Python<'py>) -> PyResult<Vec<OutputChange<'py>>> {
         self.0.with_dependent(|document, models| {
             let ([clear, redacted], converter) = (models.plans(py, document)?, Converter::new(py)?);
@@ -400,6 +418,7 @@ impl Document {
         redact: bool,
         stable: bool,
         extended: bool,
+        infer: bool,
         pretty: bool,
     ) -> Result<String> {
         let mut variant = JsonOptions::default();
@@ -409,6 +428,7 @@ impl Document {
             variant.extended,
             variant.pretty,
         ) = (redact, stable, extended, pretty);
+        variant.infer = infer;
         Self::printed(py, |out| self.document().write_json(out, &variant))
     }
 

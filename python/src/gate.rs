@@ -37,6 +37,7 @@ struct Rules {
     data: Vec<PathBuf>,
     namespaces: Option<Vec<String>>,
     extended: bool,
+    infer: bool,
     policy_timeout: u32,
     /// The rule, the address, the reason and the message.
     waivers: Vec<(String, String, String, Option<String>)>,
@@ -49,6 +50,7 @@ impl Gate {
     fn new(py: Python, rules: Rules, settings: Option<&Settings>) -> Result<Self> {
         let mut options = GateOptions::default();
         (options.builtin, options.extended) = (rules.builtin, rules.extended);
+        options.infer = rules.infer;
         (options.policies, options.data) = (rules.policy, rules.data);
         options.namespaces = rules.namespaces;
         options.policy_timeout = Duration::from_secs(rules.policy_timeout.into());

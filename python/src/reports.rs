@@ -89,6 +89,7 @@ impl Review {
                 edit.forces_replacement,
                 edit.undoes_drift,
                 edit.is_folded,
+                edit.is_inferred,
             ))
         };
         let change = |it: tfjson::ReviewedChange| {

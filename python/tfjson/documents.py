@@ -36,9 +36,17 @@ class Document:
         """What you should know about the results so far, such as a missing schema."""
         return self._native.warnings()
 
-    def json(self, *, redact: bool = False, stable: bool = False, extended: bool = False, pretty: bool = False) -> str:
+    def json(
+        self,
+        *,
+        redact: bool = False,
+        stable: bool = False,
+        extended: bool = False,
+        infer: bool = False,
+        pretty: bool = False,
+    ) -> str:
         """What `show -json` prints. Without `redact`, it has every secret in clear."""
-        return self._native.json(redact, stable, extended, pretty)
+        return self._native.json(redact, stable, extended, infer, pretty)
 
     def text(self, *, redact: bool = False, color: bool = False) -> str:
         """What `show` prints. `redact` also hides the secrets that the engine would print."""

@@ -63,6 +63,14 @@ class Change(Instance):
         """The new attributes as a dict, or None for a delete."""
         return self._sides[1]
 
+    @cached_property
+    def inferred(self) -> Any:
+        """`after`, with the values that the source gives in the place of unknown ones.
+
+        What stays unknown inside such a value is written ${ADDRESS.ATTRIBUTE} or ${unknown}.
+        """
+        return self.after if self._is_drift else self._document.inferred_after(self._position)
+
 
 @dataclass(frozen=True)
 class OutputChange:

@@ -36,6 +36,8 @@ class Edit:
     forces_replacement: bool
     undoes_drift: bool
     folded: bool
+    inferred: bool
+    """Whether the plan calls the new value unknown, and it is worked out from the source."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::analysis::edits::{EditPath, spelling};
-use crate::report::review::{INDEX_VARIES, Item, Subject};
+use crate::report::review::{INDEX_VARIES, Inference, Item, Subject};
 use crate::{Facet, Location, Path, Result, Review, ReviewOptions, Step, Value};
 
 /// What `-detailed-exitcode` tells apart.
@@ -93,6 +93,8 @@ pub struct Edit<'r> {
     pub undoes_drift: bool,
     /// Whether it means little, such as a new layout of the same JSON.
     pub is_folded: bool,
+    /// Whether the plan calls the new value unknown, and it is worked out from the source.
+    pub is_inferred: bool,
     path: &'r EditPath,
 }
 
@@ -146,6 +148,7 @@ impl<'r> ReviewedChange<'r> {
             forces_replacement: it.edit.forces_replacement,
             undoes_drift: it.undoes_drift,
             is_folded: it.is_folded,
+            is_inferred: it.inference != Inference::None,
             path: &it.edit.path,
         })
     }

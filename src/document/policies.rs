@@ -24,6 +24,7 @@ impl Document {
             Vec::new(),
             JsonOptions {
                 extended: rules.is_extended,
+                infer: rules.is_inferred,
                 ..JsonOptions::default()
             },
         );

@@ -7,8 +7,10 @@ use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::analysis::edits::Globs;
+use crate::analysis::findings;
 use crate::error::{Error, Result};
 use crate::host::repository;
+use crate::model::Change;
 use crate::report::review::{
     self, Entry, Examined, Keep, PlanReport, Review, ReviewOptions, Rules, TERRAGRUNT_CACHE,
 };
@@ -46,10 +48,15 @@ impl Document {
             Some(_) => Keep::Changed,
             None => Keep::Nothing,
         };
+        let has_sources = matches!(self.content, Content::Plan(_));
+        let judge = |change: &Change| match rules.omits_builtin {
+            true => Vec::new(),
+            false => findings::judge_with(change, has_sources),
+        };
         let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
         let entries = redactor.learn_and_examine(&[&model], |change, is_drift| match is_drift {
             true => Entry::of_drift(change, keep).map(|entry| (entry, true)),
-            false => Entry::of_change(change, keep, !rules.omits_builtin).map(|it| (it, false)),
+            false => Entry::of_change(change, keep, judge).map(|it| (it, false)),
         })?;
         let (mut changes, mut drift) = (Vec::new(), Vec::new());
         for (entry, is_drift) in entries {

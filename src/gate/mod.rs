@@ -35,6 +35,8 @@ pub struct GateOptions {
     pub namespaces: Option<Vec<String>>,
     /// Give the policies the JSON of `show -json --extended`.
     pub extended: bool,
+    /// Give the policies the JSON of `show -json --infer`. The built-in rules always see inferred values.
+    pub infer: bool,
     /// The most that the policies may take on one plan; by default two minutes.
     pub policy_timeout: Duration,
     /// Findings that are listed and fail nothing, such as [`Settings::waivers`].
@@ -52,6 +54,7 @@ impl Default for GateOptions {
             data: Vec::new(),
             namespaces: Some(vec!["main".into()]),
             extended: false,
+            infer: false,
             policy_timeout: Duration::from_secs(120),
             waivers: Vec::new(),
             fail_on: Severity::High,
@@ -110,6 +113,7 @@ impl Gate {
             #[cfg(feature = "rego")]
             policies: has_policies.then(|| policies(options)).transpose()?,
             is_extended: options.extended,
+            is_inferred: options.infer,
         };
         Ok(Self {
             rules,

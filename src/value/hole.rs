@@ -34,6 +34,36 @@ pub fn find(text: &str) -> impl Iterator<Item = (Range<usize>, Option<&str>)> {
     })
 }
 
+/// Whether all of a text is one hole.
+pub fn is_whole(text: &str) -> bool {
+    text.starts_with("${")
+        && find(text)
+            .next()
+            .is_some_and(|(place, _)| place.len() == text.len())
+}
+
+/// Whether some text for each hole turns `pattern` into `text`.
+pub fn could_be(pattern: &str, text: &str) -> bool {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (place, _) in find(pattern) {
+        pieces.push(&pattern[start..place.start]);
+        start = place.end;
+    }
+    let Some((first, middle)) = pieces.split_first() else {
+        return pattern == text;
+    };
+    let inside = text
+        .strip_prefix(first)
+        .and_then(|it| it.strip_suffix(&pattern[start..]));
+    let after = |rest: &'_ str, piece: &&str| rest.find(piece).map(|at| at + piece.len());
+    inside.is_some_and(|inside| {
+        middle
+            .iter()
+            .try_fold(0, |at, piece| Some(at + after(&inside[at..], piece)?))
+            .is_some()
+    })
+}
+
 #[test]
 fn only_addresses_are_holes() {
     let text = "${aws:username}/${a.b['k'].arn}/${HOME}${unknown}${aws:PrincipalTag/a.b.c}${x";

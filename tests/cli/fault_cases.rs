@@ -86,6 +86,10 @@ macro_rules! cases {
     };
 }
 
+cases!(unknown:
+    approved_then_widened new_policies null_variable output_exposed policy_in_json_input rewired
+    unrelated_secret
+);
 cases!(hidden:
     copy_of_a_secret deny_by_hidden_key ignore_by_label ignore_hides_a_finding marked_policy
     secret_in_utf16 secrets_in_urls small_number withheld yaml_numbers

@@ -38,6 +38,8 @@ mod review_cases;
 mod review_edits;
 mod review_formats;
 mod review_html;
+#[cfg(feature = "bundle")]
+mod review_inferred;
 mod review_properties;
 mod review_repetition;
 mod review_settings;

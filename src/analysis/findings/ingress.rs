@@ -4,13 +4,13 @@ use foldhash::HashMap;
 
 use super::Judgements;
 use super::Severity;
-use super::openings::{Opening, Protocol, SOURCES, lets_in, read_rule, read_service};
+use super::openings::{Opening, Protocol, read_rule, read_service};
 use super::ports::{Family, Ports, families};
 use super::rule::Rule;
 use super::sentence::{Sentence, quote, quotes, sentence};
 use super::types::ends_with_words;
-use super::values::{each, is_opaque};
-use crate::model::{Action, Change};
+use super::values::each;
+use crate::model::Change;
 use crate::value::Value;
 
 /// A type whose name ends so is one rule.
@@ -30,9 +30,7 @@ pub const RULE_BLOCKS: [&str; 3] = ["ingress", "security_rule", "port_info"];
 
 pub fn judge(change: &Change, out: &mut Judgements) {
     let (old, new, type_name) = (change.before(), change.after(), change.type_name());
-    let is_rule = RULE_TYPES
-        .iter()
-        .any(|words| ends_with_words(type_name, words));
+    let is_rule = is_rule(type_name);
     if is_rule {
         address_span(old, new, out);
     }
@@ -59,18 +57,12 @@ pub fn judge(change: &Change, out: &mut Judgements) {
     if !after.is_empty() {
         compare(&before, &after, type_name, out);
     }
-    if change.action() == Action::Update {
-        let sources = SOURCES.iter().filter(|_| is_rule && lets_in(new));
-        for name in RULE_BLOCKS.iter().chain(sources) {
-            if old.at(name) != new.at(name) && each(new.at(name)).iter().any(is_opaque) {
-                let message = sentence!(
-                    "{} changes to an unknown or hidden value, which can't be judged.",
-                    *name
-                );
-                out.add(Rule::UnknownValue, Severity::Low, name, message);
-            }
-        }
-    }
+}
+
+pub fn is_rule(type_name: &str) -> bool {
+    RULE_TYPES
+        .iter()
+        .any(|words| ends_with_words(type_name, words))
 }
 
 fn compare(before: &[Opening], after: &[Opening], type_name: &str, out: &mut Judgements) {

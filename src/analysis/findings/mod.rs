@@ -18,6 +18,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod types;
+mod unreadable;
 mod values;
 mod waivers;
 
@@ -35,6 +36,11 @@ use judgement::Judgements;
 
 /// What the built-in rules say of one change, which is in clear.
 pub fn judge(change: &Change) -> Vec<Judgement> {
+    judge_with(change, true)
+}
+
+/// `has_sources` says whether inference could read them.
+pub fn judge_with(change: &Change, has_sources: bool) -> Vec<Judgement> {
     if change.mode() != Mode::Managed || types::LOCAL.contains(&change.type_name()) {
         return Vec::new();
     }
@@ -46,6 +52,7 @@ pub fn judge(change: &Change) -> Vec<Judgement> {
         settings::judge(change, &mut out);
         ingress::judge(change, &mut out);
         grants::judge(change, &mut out);
+        unreadable::judge(change, has_sources, &mut out);
     }
     out.into_distinct()
 }

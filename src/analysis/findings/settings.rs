@@ -114,10 +114,8 @@ impl<'v, 'a> ChangedAttributes<'v, 'a> {
         let old_text = old.as_str().unwrap_or_default();
         if let Value::String(text) = new {
             policy::judge(self.change.type_name(), self.path[0], old_text, text, out);
-        } else if is_opaque(new) && old_text.contains("\"Statement\"") {
+        } else if matches!(new, Value::Hidden(_)) {
             self.unknown("a policy".into(), new, out);
-        } else if is_opaque(new) && is_opaque(old) && self.path == ["policy"] {
-            self.unknown(shown(old), new, out);
         }
     }
 

@@ -37,6 +37,9 @@ pub struct PolicyFlags {
     /// Give the policies the JSON of `show -json --extended`
     #[arg(long, requires = "policy")]
     extended: bool,
+    /// Give the policies the JSON of `show -json --infer`; the built-in rules always see inferred values
+    #[arg(long)]
+    infer: bool,
     /// The most seconds that the policies may take on one plan
     #[arg(long, value_name = "SECONDS", default_value = "120")]
     policy_timeout: u32,
@@ -52,7 +55,7 @@ impl PolicyFlags {
         if self.all_namespaces || !self.namespace.is_empty() {
             options.namespaces = (!self.all_namespaces).then(|| self.namespace.clone());
         }
-        options.extended = self.extended;
+        (options.extended, options.infer) = (self.extended, self.infer);
         options.policy_timeout = Duration::from_secs(self.policy_timeout.into());
         options.waivers = settings.waivers.clone();
         options

@@ -4,14 +4,14 @@ use crate::analysis::edits::spelling;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::draft::DraftEdit;
+use super::draft::{DraftEdit, Inference};
 use super::notation::Notation;
 use super::sharing::share;
 use super::typed::Changes;
 use super::{Edit, EditKind, Facet, prose, wording};
 use crate::analysis::edits::{self, EditPath, Kind, Label, Note, Segment};
 use crate::embedded::Encoding;
-use crate::value::Value;
+use crate::value::{Value, hole};
 
 /// Past this many paths, a fold counts the rest.
 const MOST_FOLDED_PATHS: usize = 6;
@@ -76,7 +76,24 @@ impl Describer {
             out.note = edit.note.as_ref().map(wording::note);
             return out;
         }
-        let mut notes = Vec::from_iter(self.values(run, &mut out));
+        let mut notes = match (draft.inference, &edit.after) {
+            (Inference::Same, _) => {
+                vec!["not known until apply, but the source gives the value that it has".into()]
+            }
+            (Inference::OnlyHoles, Some(after)) => vec![wording::only_holes(after)],
+            _ => Vec::from_iter(self.values(run, &mut out)),
+        };
+        // A hole says as much by itself.
+        let is_reference = edit
+            .after
+            .as_ref()
+            .and_then(Value::as_str)
+            .is_some_and(hole::is_whole);
+        notes.extend(match draft.inference {
+            Inference::None => None,
+            Inference::Inferred if !is_reference => Some("inferred from the source".into()),
+            _ => Some("inferred".into()),
+        });
         // With everything listed, the path names the encodings.
         let is_packed = |found: &Encoding| matches!(found, Encoding::Base64 | Encoding::Base64Gzip);
         let packing = edit.path.encodings().find(is_packed).filter(|_| !is_whole);

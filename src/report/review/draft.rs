@@ -23,9 +23,21 @@ pub struct DraftEdit {
     /// Only its path and its note are shown, and it has no values.
     pub is_folded: bool,
     pub undoes_drift: bool,
+    pub inference: Inference,
     /// Stands for what redaction took out of its attribute. Hidden values are numbered apart in each
     /// change, so without this two different secrets would look like one change.
     pub fingerprint: Option<u64>,
+}
+
+/// How an edit depends on a value that the plan calls unknown.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Inference {
+    None,
+    Inferred,
+    /// The source gives the attribute the value that it has.
+    Same,
+    /// The same, but for its holes.
+    OnlyHoles,
 }
 
 impl Draft {
@@ -72,6 +84,16 @@ impl Draft {
 }
 
 impl DraftEdit {
+    pub fn new(edit: Edit) -> Self {
+        Self {
+            edit,
+            is_folded: false,
+            undoes_drift: false,
+            inference: Inference::None,
+            fingerprint: None,
+        }
+    }
+
     /// Whether redaction may have changed its path, or made one edit of several.
     pub fn may_stand_for_others(&self) -> bool {
         let is_label =
@@ -99,8 +121,17 @@ impl DraftEdit {
             value.is_some_and(|value| value.members().is_empty() && value.elements().is_empty())
         };
         matches!(ours.kind, Kind::Add | Kind::Remove)
-            && (ours.kind, ours.forces_replacement, self.undoes_drift)
-                == (theirs.kind, theirs.forces_replacement, next.undoes_drift)
+            && (
+                ours.kind,
+                ours.forces_replacement,
+                self.undoes_drift,
+                self.inference,
+            ) == (
+                theirs.kind,
+                theirs.forces_replacement,
+                next.undoes_drift,
+                next.inference,
+            )
             && a.label == b.label
             && (!a.is_positional || a.index + 1 == b.index)
             && is_plain(ours)

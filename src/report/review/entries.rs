@@ -3,7 +3,7 @@
 use super::brief::copies::Copies;
 use super::trimming::{Keep, trimmed};
 use super::{Facet, Order};
-use crate::analysis::findings::{self, Judgement};
+use crate::analysis::findings::Judgement;
 use crate::model::{Action, Change, Delta, Invocation, Plan, Problem};
 use crate::value::Text;
 
@@ -85,7 +85,7 @@ impl<'p> Entry<'p> {
     pub fn of_change(
         change: &mut Change<'p>,
         keep: Keep,
-        is_judged: bool,
+        judge: impl Fn(&Change) -> Vec<Judgement>,
     ) -> Option<(Self, Source<'p>)> {
         let (main, order) = action(&change.delta).unzip();
         let order = order.flatten();
@@ -101,10 +101,7 @@ impl<'p> Entry<'p> {
         ];
         let facets = Vec::from_iter(facets.into_iter().flatten());
         facets.first()?;
-        let judgements = match is_judged {
-            true => findings::judge(change),
-            false => Vec::new(),
-        };
+        let judgements = judge(change);
         // Redaction has to see the values that a finding quotes.
         let keep = match judgements.iter().any(|it| it.sentence.quotes_values()) {
             true => Keep::All,
@@ -126,7 +123,7 @@ impl<'p> Entry<'p> {
     }
 
     pub fn of_drift(drift: &mut Change<'p>, keep: Keep) -> Option<(Self, Source<'p>)> {
-        let (mut entry, source) = Self::of_change(drift, keep, false)?;
+        let (mut entry, source) = Self::of_change(drift, keep, |_| Vec::new())?;
         // In a refresh-only plan, a move is listed among the drift and nowhere else.
         if entry.facet() != Facet::Move {
             (entry.facets, entry.moved_from) = (vec![Facet::Drift], None);

@@ -8,6 +8,7 @@ mod drift;
 mod entries;
 mod filters;
 mod grouping;
+mod inferred;
 mod locations;
 mod many;
 mod moves;
@@ -24,7 +25,7 @@ mod typed;
 mod unchanged;
 mod wording;
 
-pub(crate) use draft::INDEX_VARIES;
+pub(crate) use draft::{INDEX_VARIES, Inference};
 pub use entries::Entry;
 pub use many::TERRAGRUNT_CACHE;
 pub use plan::{Examined, review as plan};

@@ -4,7 +4,7 @@ use super::{natural, prose};
 use crate::analysis::edits::spelling;
 use crate::embedded::{self, Encoding, Layer, LineEnding};
 use crate::text::count;
-use crate::value::{Value, is_identifier, quote};
+use crate::value::{Value, hole, is_identifier, quote};
 
 const WIDTH: usize = 100;
 /// Unless everything is asked for, a value is cut after this many lines, and a string after this many bytes.
@@ -106,7 +106,9 @@ impl Notation {
             let layer = encoding.inside(self.layer);
             return call(function, Self { layer, ..self }.lines(&inner));
         }
-        if !text.trim_end().contains('\n') {
+        if hole::is_whole(text) {
+            vec![text.into()]
+        } else if !text.trim_end().contains('\n') {
             vec![self.shortened(text, quoted)]
         } else if text.ends_with('\n') {
             self.heredoc(text)

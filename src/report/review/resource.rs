@@ -8,7 +8,7 @@ use super::draft::{Draft, DraftEdit};
 use super::entries::{Declared, Entry, Source, action};
 use super::notation::Notation;
 use super::unchanged::{self};
-use super::{Facet, Subject, wording};
+use super::{Facet, Subject, inferred, wording};
 use crate::analysis::edits::{self, Differ, Edit, EditPath, Mode, Note, same};
 use crate::embedded::Layer;
 use crate::engine::diff::rules_out_legacy_sdk;
@@ -72,10 +72,8 @@ impl<'r> Reviewer<'r> {
                 }
             }
             DraftEdit {
-                edit,
                 is_folded,
-                undoes_drift: false,
-                fingerprint: None,
+                ..DraftEdit::new(edit)
             }
         };
         edits.into_iter().map(sift).collect()
@@ -195,6 +193,7 @@ impl<'r> Reviewer<'r> {
                 shown.for_each(|draft| draft.fingerprint = digest);
             }
         }
+        inferred::mark(change, &mut edits, self.context.is_some());
         if facet == Facet::Update && !edits.iter().any(|draft| draft.edit.is_change()) {
             notes.push(
                 "no stored value differs; a write-only attribute or the provider asks for this"
@@ -234,7 +233,7 @@ impl<'r> Reviewer<'r> {
             },
             ..self.differ_for(resource)
         };
-        let edits = match facet {
+        let mut edits = match facet {
             Facet::Create | Facet::Read => self.attributes(&differ, &change.after, Edit::added),
             Facet::Destroy | Facet::Forget if self.context.is_some() => Vec::new(),
             Facet::Destroy | Facet::Forget => {
@@ -255,6 +254,16 @@ impl<'r> Reviewer<'r> {
                 edits
             }
         };
+        // What the source sets is no mere work of the provider's, and is not folded with that.
+        for edit in edits
+            .iter_mut()
+            .filter(|it| it.note == Some(Note::Computed) && it.path.0.len() == 1)
+        {
+            let mut arguments = change.unknown_arguments.iter();
+            if arguments.any(|it| Some(&*it.name) == edit.path.attribute()) {
+                edit.note = None;
+            }
+        }
         self.sift(&differ, edits)
     }
 
@@ -282,7 +291,7 @@ impl<'r> Reviewer<'r> {
         };
         let mut notes = Vec::new();
         if action == Facet::Update {
-            let is_same = !edits.iter().any(Edit::is_change);
+            let is_same = !edits.iter().any(Edit::is_change) && change.inferred.is_empty();
             match output_marking(change, declared, is_same) {
                 Some(note) => edits.push(Edit::new(edits::Kind::Change, None, None).noted(note)),
                 None => notes.extend(is_same.then(|| "its type or its sensitivity changes".into())),
@@ -296,6 +305,7 @@ impl<'r> Reviewer<'r> {
             )
         }));
         (draft.notes, draft.edits) = (notes, self.sift(&differ, edits));
+        inferred::mark(change, &mut draft.edits, self.context.is_some());
     }
 
     fn invocation(self, invocation: &Redacted<Invocation>, draft: &mut Draft) {

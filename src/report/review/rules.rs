@@ -19,6 +19,8 @@ pub struct Rules {
     pub policies: Option<crate::analysis::rego::Policies>,
     /// Whether the policies read the JSON of `--extended`.
     pub is_extended: bool,
+    /// The same for `--infer`.
+    pub is_inferred: bool,
 }
 
 /// `--deny ACTIONS:GLOB`.

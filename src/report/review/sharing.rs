@@ -48,7 +48,12 @@ impl<'e> SameEditElsewhere<'e> {
     fn contents(&self) -> impl Iterator<Item = impl Eq + Hash + use<'e>> {
         self.0.iter().map(|draft| {
             let edit = &draft.edit;
-            let flags = (edit.forces_replacement, draft.undoes_drift, draft.is_folded);
+            let flags = (
+                edit.forces_replacement,
+                draft.undoes_drift,
+                draft.is_folded,
+                draft.inference,
+            );
             (edit.kind, &edit.before, &edit.after, &edit.note, flags)
         })
     }

@@ -37,6 +37,9 @@ pub fn trimmed<'a>(change: &mut Change<'a>, keep: Keep) -> Change<'a> {
         other => other.clone(),
     };
     (kept.before, kept.after) = (object(&delta.before, before), object(&delta.after, after));
+    if keep == Keep::Changed && !delta.inferred.is_empty() {
+        kept.after_unknown = delta.after_unknown.clone();
+    }
     if keep == Keep::Changed && is_marked(delta) {
         kept.before_sensitive = delta.before_sensitive.clone();
         kept.after_sensitive = delta.after_sensitive.clone();
@@ -76,7 +79,7 @@ fn changed_attributes<'a>(delta: &Delta<'a>) -> Option<[Members<'a>; 2]> {
             (!depends_on_sibling(name)).then_some(())?;
             let values = match old
                 .zip(new)
-                .filter(|_| differs && !forces)
+                .filter(|_| differs && !forces && delta.inferred.is_empty())
                 .and_then(changed_keys)
             {
                 Some(maps) => maps.map(|members| Some(Value::Object(members))),

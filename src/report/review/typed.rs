@@ -8,7 +8,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::draft::{DraftEdit, INDEX_VARIES};
+use super::draft::{DraftEdit, INDEX_VARIES, Inference};
 use crate::analysis::edits::{Kind, Label, Note, Same, Segment};
 use crate::embedded::{Encoding, LineEnding};
 use crate::redact::has_hidden;
@@ -96,6 +96,10 @@ pub struct TypedChange<'e> {
     /// The same for `after`.
     #[serde(skip_serializing_if = "Option::is_none")]
     after_huge: Option<Value<'e>>,
+    /// The plan calls the new value unknown, and it is worked out from the source. What stays unknown
+    /// in it is written `${ADDRESS.ATTRIBUTE}` or `${unknown}`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    inferred: bool,
     /// Why it is folded, or what the values alone don't make plain.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<NoteKind>,
@@ -217,6 +221,7 @@ impl<'e> TypedChange<'e> {
             after_huge: after.and_then(huge),
             note: (edit.note.as_ref().map(NoteKind::from)).or(from_index.map(|_| NoteKind::Moved)),
             from_index,
+            inferred: draft.inference != Inference::None,
         }
     }
 }

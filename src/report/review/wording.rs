@@ -65,6 +65,12 @@ pub fn note(note: &Note) -> String {
     words.into()
 }
 
+pub fn only_holes(value: &Value) -> String {
+    let mut holes = Vec::new();
+    super::inferred::holes(value, Layer::default(), &mut holes);
+    format!("stays as it is, but for {}", holes.join(", "))
+}
+
 pub fn moved(from: usize, to: usize) -> String {
     if from == to {
         format!("others move past it, at index {to}")
