@@ -48,6 +48,12 @@ def test_the_two_sides_of_a_change():
     assert plan.prior_state.resources["aws_dynamodb_table.ledger"].values == ledger.before
 
 
+def test_a_change_has_both_the_planned_and_the_inferred_value():
+    broker = case("aws-subnet-cascade").changes['module.zone["b"].aws_instance.broker']
+    assert broker.after["subnet_id"] is tfjson.UNKNOWN
+    assert broker.inferred["subnet_id"] == "${module.zone['b'].aws_subnet.this.id}"
+
+
 def test_output_is_the_engines():
     plan = tfjson.open(DATABASES / "plan.bin")
     assert plan.json().encode() == (DATABASES / "plan.json").read_bytes()
