@@ -48,10 +48,10 @@ impl Document {
             Some(_) => Keep::Changed,
             None => Keep::Nothing,
         };
-        let has_sources = matches!(self.content, Content::Plan(_));
+        let has_sources = std::sync::LazyLock::new(|| self.has_sources());
         let judge = |change: &Change| match rules.omits_builtin {
             true => Vec::new(),
-            false => findings::judge_with(change, has_sources),
+            false => findings::judge_with(change, &|| *has_sources),
         };
         let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
         let entries = redactor.learn_and_examine(&[&model], |change, is_drift| match is_drift {

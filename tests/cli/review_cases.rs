@@ -126,13 +126,13 @@ fn equivalent_policies_say_so() {
 }
 
 #[test]
-fn an_unknown_policy_is_not_drawn_as_removed() {
+fn an_unknown_policy_shows_only_what_the_source_adds() {
     assert_eq!(
         change(
             "aws-iam-policies",
             "module.audit_trail.aws_s3_bucket_policy.this"
         ),
-        "~ policy: not known until apply"
+        "+ policy.Statement[Readers].Principal.AWS[] = ${aws_iam_role.auditor.arn} (inferred)"
     );
 }
 

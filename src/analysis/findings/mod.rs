@@ -36,11 +36,11 @@ use judgement::Judgements;
 
 /// What the built-in rules say of one change, which is in clear.
 pub fn judge(change: &Change) -> Vec<Judgement> {
-    judge_with(change, true)
+    judge_with(change, &|| true)
 }
 
 /// `has_sources` says whether inference could read them.
-pub fn judge_with(change: &Change, has_sources: bool) -> Vec<Judgement> {
+pub fn judge_with(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judgement> {
     if change.mode() != Mode::Managed || types::LOCAL.contains(&change.type_name()) {
         return Vec::new();
     }

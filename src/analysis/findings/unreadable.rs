@@ -25,7 +25,7 @@ const POLICIES: [&str; 9] = [
 /// Attributes that name who gets a role or a permission.
 const HOLDERS: [&str; 4] = ["member", "members", "principal", "principal_id"];
 
-pub fn judge(change: &Change, has_sources: bool, out: &mut Judgements) {
+pub fn judge(change: &Change, has_sources: &dyn Fn() -> bool, out: &mut Judgements) {
     let (new, type_name) = (change.after(), change.type_name());
     for argument in &change.delta.unknown_arguments {
         let (name, value) = (&*argument.name, new.at(&argument.name));
@@ -54,7 +54,7 @@ pub fn judge(change: &Change, has_sources: bool, out: &mut Judgements) {
                 .then_some("where traffic may come from")
         };
         if let Some(what) = what {
-            let remedy = match has_sources {
+            let remedy = match has_sources() {
                 true => {
                     "Apply what it depends on first, or write it without the value that is not known yet"
                 }

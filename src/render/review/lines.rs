@@ -338,7 +338,12 @@ impl Edit {
                     (Tone::Faint, ""),
                 ]
             } else {
-                [(Tone::Faint, " ("), (Tone::Faint, note), (Tone::Faint, ")")]
+                let open = if paths.is_empty() && !is_inline {
+                    "("
+                } else {
+                    " ("
+                };
+                [(Tone::Faint, open), (Tone::Faint, note), (Tone::Faint, ")")]
             });
         }
         spans.extend(

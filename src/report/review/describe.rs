@@ -131,7 +131,12 @@ impl Describer {
             // The note is all that there is to say.
             (Kind::Change, ..) if note.is_some_and(|note| *note != Note::Widened) => return words,
             (_, Some(Value::Hidden(_)), Some(Value::Hidden(hidden))) => {
-                return Some(format!("{} changes, and stays hidden", hidden.unnumbered()));
+                let verb = if run[0].inference == Inference::None {
+                    "changes"
+                } else {
+                    "may change"
+                };
+                return Some(format!("{} {verb}, and stays hidden", hidden.unnumbered()));
             }
             (_, Some(Value::String(before)), Some(Value::String(after)))
                 if prose::is_text(before, after) =>

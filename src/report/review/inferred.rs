@@ -10,6 +10,18 @@ use crate::value::{Value, hole};
 /// `edits` are those of the change. With `is_brief`, the edits that only put holes in the place of
 /// old values become one.
 pub fn mark(change: &Delta, edits: &mut Vec<DraftEdit>, is_brief: bool) {
+    // A policy document that is read during the apply has its statements three times.
+    if is_brief
+        && change.inferred.iter().any(|it| it == "minified_json")
+        && change.after.at("json").as_str().is_some()
+    {
+        edits.retain(|it| {
+            !matches!(
+                it.edit.path.attribute(),
+                Some("minified_json" | "statement")
+            )
+        });
+    }
     for name in &change.inferred {
         let attribute = Some(&**name).filter(|name| !name.is_empty());
         let is_own =
