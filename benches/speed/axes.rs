@@ -48,6 +48,10 @@ pub const AXES: &[Axis] = &[
     axis("secrets-in-string", 500, secrets_in_string),
     axis("cascade-chain", 300, cascade_chain),
     axis("cascade-fan", 500, cascade_fan),
+    axis("infer-chain", 2000, chain_of_locals),
+    axis("infer-fan", 500, fan_out),
+    axis("infer-variables", 1000, many_variables),
+    axis("infer-modules", 4, through_modules),
     axis("depth-value", 4, value_depth),
     axis("depth-document", 4, document_depth),
     axis("depth-module", 4, module_depth),
@@ -399,6 +403,78 @@ fn cascade_fan(size: usize, revision: usize) -> Plan {
     plan.add(replaced("a", None, "new", revision));
     for name in ["b", "c"] {
         (0..size).for_each(|at| plan.add(replaced(name, Some(at), UNKNOWN, revision)));
+    }
+    plan
+}
+
+/// A plan that creates `a`, whose ID is unknown.
+fn with_new_id(source: &str, revision: usize) -> Plan {
+    let mut plan = Plan::new(resource("a", "") + source);
+    let after = json!({"id": UNKNOWN, "size": revision});
+    plan.add(thing("a", None, Value::Null, after));
+    plan
+}
+
+fn with_unknown_text(name: &str, index: Option<usize>) -> Thing {
+    let after = json!({"id": UNKNOWN, "text": UNKNOWN});
+    thing(name, index, Value::Null, after)
+}
+
+fn chain_of_locals(size: usize, revision: usize) -> Plan {
+    let links = (1..=size).map(|at| format!("l{at} = local.l{}\n", at - 1));
+    let locals = format!(
+        "locals {{\nl0 = bench_thing.a.id\n{}}}\n",
+        String::from_iter(links)
+    );
+    let user = resource("b", &format!("text = \"id=${{local.l{size}}}\""));
+    let mut plan = with_new_id(&(locals + &user), revision);
+    plan.add(with_unknown_text("b", None));
+    plan
+}
+
+/// Many use one ID, and as many again each use one of those through a local that has them all.
+fn fan_out(size: usize, revision: usize) -> Plan {
+    let layer = |name, text| resource(name, &format!("count = {size}\ntext = {text}"));
+    let source = layer("b", "bench_thing.a.id")
+        + "locals { all = bench_thing.b[*].id }\n"
+        + &layer(
+            "c",
+            "\"${local.all[count.index]}/${bench_thing.b[count.index].text}\"",
+        )
+        + &layer("d", "element(local.all, count.index)");
+    let mut plan = with_new_id(&source, revision);
+    for name in ["b", "c", "d"] {
+        (0..size).for_each(|at| plan.add(with_unknown_text(name, Some(at))));
+    }
+    plan
+}
+
+/// Each resource block has a variable of its own.
+fn many_variables(size: usize, revision: usize) -> Plan {
+    let blocks = (0..size).map(|at| {
+        let text = format!("text = \"${{var.v{at}}}/${{bench_thing.a.id}}\"");
+        format!("variable \"v{at}\" {{ default = {at} }}\n") + &resource(&format!("r{at}"), &text)
+    });
+    let mut plan = with_new_id(&String::from_iter(blocks), revision);
+    (0..size).for_each(|at| plan.add(with_unknown_text(&format!("r{at}"), None)));
+    plan
+}
+
+/// An ID goes down through every module, and each level has as many resources that use it.
+fn through_modules(depth: usize, revision: usize) -> Plan {
+    const EACH: usize = 100;
+    let mut plan = with_new_id(&call("m", "size = bench_thing.a.id"), revision);
+    let users = resource("b", &format!("count = {EACH}\ntext = var.size"));
+    let inner = call("m", "size = var.size");
+    for level in 1..=depth {
+        let calls = if level < depth { &inner } else { "" };
+        plan.add_module(&vec!["m"; level].join("."), module(&users) + calls);
+        for at in 0..EACH {
+            plan.add(Thing {
+                module: vec!["module.m"; level].join("."),
+                ..with_unknown_text("b", Some(at))
+            });
+        }
     }
     plan
 }

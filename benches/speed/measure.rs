@@ -22,6 +22,7 @@ pub const STAGES: &[(&str, &str)] = &[
     ("redact-text", "show --redact plan.bin"),
     ("stable", "show --json --stable plan.bin"),
     ("extended", "show --json --extended plan.bin"),
+    ("infer", "show --json --infer plan.bin"),
     ("review", "review plan.bin"),
     ("markdown", "review --format markdown plan.bin"),
     ("html", "review --format html plan.bin"),

@@ -160,6 +160,8 @@ impl<'r> Scrubber<'r> {
         } else if at.withholds
             && !at.is_cleared
             && matches!(at.value_schema, ValueSchema::Undescribed)
+            // An inferred list or map may be one hole, which is a string.
+            && !value.as_str().is_some_and(is_one_hole)
         {
             at.secrecy = at.secrecy.max(Secrecy::Withheld);
         }
@@ -455,4 +457,8 @@ impl<'r> Scrubber<'r> {
         }
         Reason::Withheld
     }
+}
+
+fn is_one_hole(text: &str) -> bool {
+    crate::value::hole::find(text).any(|(place, _)| place.len() == text.len())
 }

@@ -69,7 +69,7 @@ impl Inferrer<'_> {
             return Some(document);
         }
         if self.sources.is_none() {
-            return self.document_uses.argument(change, name, needs);
+            return self.references.argument(change, name, needs);
         }
         let site = self.site(address.module.text())?;
         let block = address.block();
@@ -102,12 +102,14 @@ impl Inferrer<'_> {
             evaluator: self.evaluator(),
             files: self.files(),
             scope,
+            has_unknown: false,
         };
         let value = if needs.is_met() {
             run.member(&written, name, schema)
         } else {
             Constant::UNKNOWN
         };
+        needs.has_unknown_argument = run.has_unknown || value.is_unknown();
         let known = needs.derived(value);
         needs.uses_unknown |= outer;
         Some(known)
@@ -173,6 +175,8 @@ struct BodyRun<'r> {
     evaluator: Evaluator,
     files: Option<&'r dyn Files>,
     scope: Scope,
+    /// Whether an expression gave a value with an unknown part.
+    has_unknown: bool,
 }
 
 impl BodyRun<'_> {
@@ -186,6 +190,7 @@ impl BodyRun<'_> {
             Written::Blocks(blocks) => blocks,
             Written::Argument(expression) => {
                 let value = self.evaluator.infer(expression, &self.scope, self.files);
+                self.has_unknown |= !value.is_wholly_known();
                 return match schema.and_then(|it| it.attribute(name)).map(|it| &it.kind) {
                     Some(AttributeKind::Typed(ty)) if !value.is_unknown() || ty.is_primitive() => {
                         value.convert(ty).unwrap_or(Constant::UNKNOWN)
@@ -201,6 +206,7 @@ impl BodyRun<'_> {
                 .iter()
                 .any(|it| self.expand(it, inner, &mut objects).is_none())
         {
+            self.has_unknown = true;
             return Constant::UNKNOWN;
         }
         match nesting {

@@ -18,13 +18,13 @@ use filling::Fill;
 use foldhash::HashMap;
 use instances::Instances;
 use nodes::{Known, Memo, Needs};
-use references::DocumentUses;
+use references::References;
 
 use crate::address::ResourceAddress;
 use crate::dialect::Dialect;
 pub(crate) use crate::hcl::Spelling;
 use crate::hcl::{Constant, Files};
-use crate::model::{Change, Delta, Plan};
+use crate::model::{Change, Delta, Plan, Resource, UnknownArgument, mask};
 use crate::read::config::Config;
 use crate::schema::Schemas;
 use crate::value::{Path, Step, Value};
@@ -41,7 +41,7 @@ struct Inferrer<'a> {
     sources: Option<Sources<'a>>,
     instances: Instances<'a>,
     /// Empty if there are sources.
-    document_uses: DocumentUses,
+    references: References,
     variables: HashMap<String, Constant>,
     schemas: Arc<Schemas>,
     dialect: Dialect,
@@ -59,14 +59,14 @@ pub fn add_to<'a>(
     spelling: Spelling,
     is_plain: fn(&str, &Value) -> bool,
 ) {
-    let variables = plan.variables.iter();
-    let inferrer = Inferrer {
-        document_uses: match sources {
-            Some(_) => DocumentUses::default(),
-            None => DocumentUses::new(plan),
+    let (variables, instances) = (plan.variables.iter(), Instances::new(plan));
+    let inferrer = Arc::new(Inferrer {
+        references: match sources {
+            Some(_) => References::default(),
+            None => References::new(plan, &instances),
         },
         sources,
-        instances: Instances::new(plan),
+        instances,
         variables: variables
             .map(|(name, it)| (name.clone(), Constant::from(&it.value)))
             .collect(),
@@ -75,15 +75,28 @@ pub fn add_to<'a>(
         spelling,
         is_plain,
         memo: Memo::default(),
-    };
+    });
     for (name, delta) in &mut plan.outputs {
         inferrer.add_to_output(name, delta);
+        if let Some(planned) = plan.planned_values.outputs.get_mut(name)
+            && !delta.inferred.is_empty()
+        {
+            planned.value = Some(delta.after.clone());
+            planned.is_sensitive |= mask::any_true(&delta.after_sensitive);
+        }
+    }
+    // Only JSON lists them apart from the changes.
+    let mut modules = vec![&mut plan.planned_values.root];
+    while let Some(module) = modules.pop() {
+        let inferrer = inferrer.clone();
+        (module.resources).edit_unless_skimmed(move |it| inferrer.add_to_planned(it));
+        modules.extend(&mut module.children);
     }
     plan.changes
         .edit_unless_skimmed(move |change| inferrer.add_to_change(change));
 }
 
-impl Inferrer<'_> {
+impl<'a> Inferrer<'a> {
     fn add_to_change(&self, change: &mut Change) {
         if change.deposed().is_some() || change.after().is_wholly_known() {
             return;
@@ -91,24 +104,48 @@ impl Inferrer<'_> {
         let Ok(address) = ResourceAddress::parse(&change.address) else {
             return;
         };
-        let mut found = Vec::new();
+        let (schema, mut found, mut unknown) = (self.schema_of(change), Vec::new(), Vec::new());
         for (name, planned) in change.after().members() {
-            if !planned.is_wholly_known() {
-                let known = self.resolve(|needs| self.argument(&address, change, name, needs));
-                let schema = self.schema_of(change).member(name).0;
-                found.extend(known.map(|it| {
-                    (
-                        name.to_string(),
-                        filling::fills(planned, &it.value, schema),
-                        it,
-                    )
-                }));
+            if planned.is_wholly_known() {
+                continue;
+            }
+            let (known, is_given) = self.resolve(|needs| {
+                let known = self.argument(&address, change, name, needs);
+                (known, needs.has_unknown_argument)
+            });
+            unknown.extend(match self.sources {
+                Some(_) => is_given.then(|| UnknownArgument {
+                    name: name.to_string(),
+                    names_only_resources: false,
+                }),
+                None => self.references.unknown_argument(change, name, schema),
+            });
+            if let Some(known) = known {
+                let fills = filling::fills(planned, &known.value, schema.member(name).0);
+                found.push((name.to_string(), fills, known));
             }
         }
+        change.delta.unknown_arguments = unknown;
         for (name, fills, known) in found {
             if self.fill(&mut change.delta, Some(&name), fills, &known) {
+                if let Some(planned) = change.planned.as_mut().filter(|_| known.is_secret) {
+                    copy_mask(&change.delta, &name, &mut planned.sensitive);
+                }
                 change.delta.inferred.push(name);
             }
+        }
+    }
+
+    fn add_to_planned(&self, resource: &mut Resource<'a>) {
+        let change = self.instances.get(&resource.address);
+        let Some(change) = change.filter(|it| !it.after().is_wholly_known()) else {
+            return;
+        };
+        let mut change = change.clone();
+        self.add_to_change(&mut change);
+        for name in &change.delta.inferred {
+            (resource.values).insert(name.clone(), change.after().at(name).clone());
+            copy_mask(&change.delta, name, &mut resource.sensitive);
         }
     }
 
@@ -142,7 +179,7 @@ impl Inferrer<'_> {
                 continue;
             }
             if known.is_secret {
-                crate::model::mask::mark(&mut delta.after_sensitive, &delta.after, path.steps());
+                mask::mark(&mut delta.after_sensitive, &delta.after, path.steps());
             }
             if let Some(place) = delta.after.lookup_mut(&path) {
                 (*place, has_any) = (value, true);
@@ -162,5 +199,16 @@ impl Inferrer<'_> {
             self.memo
                 .work_out(needs, |node, needs| self.compute(node, needs));
         }
+    }
+}
+
+/// Marks in a mask of `planned_values` what the change marks in one attribute.
+fn copy_mask<'a>(delta: &Delta<'a>, name: &str, planned: &mut Value<'a>) {
+    let marks = delta.after_sensitive.at(name);
+    if mask::any_true(marks) && !planned.is_true() {
+        if !matches!(planned, Value::Object(_)) {
+            *planned = Value::Object(Vec::new());
+        }
+        planned.insert(name.to_owned(), marks.clone());
     }
 }

@@ -60,6 +60,8 @@ pub struct Needs<'m> {
     missing: Vec<Node>,
     pub is_secret: bool,
     pub uses_unknown: bool,
+    /// An argument that it evaluated has an unknown part, besides those that a provider computes.
+    pub has_unknown_argument: bool,
 }
 
 impl<'m> Needs<'m> {
@@ -69,6 +71,7 @@ impl<'m> Needs<'m> {
             missing: Vec::new(),
             is_secret: false,
             uses_unknown: false,
+            has_unknown_argument: false,
         }
     }
 
