@@ -113,13 +113,24 @@ impl Review {
 #[pyclass(frozen, module = "tfjson._native")]
 pub struct Comparison(pub tfjson::Comparison);
 
-/// The address, the path, and the two values.
-type Difference<'d, 'py> = (&'d str, String, Bound<'py, PyAny>, Bound<'py, PyAny>);
+/// The address, the path, the two values, and whether they are inferred or are references.
+type Difference<'d, 'py> = (
+    &'d str,
+    String,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    bool,
+    bool,
+);
 
 #[pymethods]
 impl Comparison {
     fn is_same(&self) -> bool {
         self.0.is_same()
+    }
+
+    fn assumed_equal(&self) -> usize {
+        self.0.assumed_equal()
     }
 
     fn text(&self) -> String {
@@ -141,6 +152,8 @@ impl Comparison {
                 each.path().to_string(),
                 convert(each.a())?,
                 convert(each.b())?,
+                each.is_inferred(),
+                each.is_of_references(),
             ))
         })
         .collect()

@@ -15,7 +15,7 @@ def test_a_snapshot_is_made_kept_and_broken(pytester):
     pytester.runpytest("--tfjson-update").assert_outcomes(passed=1)
     pytester.runpytest().assert_outcomes(passed=1)
     golden = file.read_bytes()
-    assert golden.startswith(b"tfjson snapshot, version 1") and b"CANARY" not in golden
+    assert golden.startswith(b"tfjson snapshot, version 2") and b"CANARY" not in golden
 
     plan.write_bytes(PLAN.read_bytes().replace(b'"mysql"', b'"mariadb"'))
     changed = pytester.runpytest()

@@ -121,6 +121,10 @@ class Difference:
     path: str
     a: Any
     b: Any
+    inferred: bool = False
+    """The attribute is unknown until apply, and a side has the value that its sources give."""
+    references: bool = False
+    """The attribute is unknown until apply, and `a` and `b` list what it refers to."""
 
 
 class Comparison:
@@ -132,6 +136,11 @@ class Comparison:
     @property
     def same(self) -> bool:
         return self._native.is_same()
+
+    @property
+    def assumed_equal(self) -> int:
+        """How many values are taken to be equal though they are unknown until apply."""
+        return self._native.assumed_equal()
 
     @property
     def differences(self) -> list[Difference]:

@@ -5,6 +5,7 @@ use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::analysis::edits::Globs;
+use crate::analysis::infer::Spelling;
 use crate::error::{Error, Result};
 use crate::model::{Action, Model};
 use crate::read;
@@ -116,7 +117,14 @@ impl Document {
 
     fn to_compare(&self) -> Result<Model<'_>> {
         self.named(if self.is_plan() {
-            self.read(Wanted::SECRETS)
+            self.read(Wanted::SECRETS).and_then(|mut model| {
+                // The masks tell which inferred values derive from a secret.
+                if let Model::Plan(plan) = &mut model {
+                    plan.complete_masks();
+                }
+                self.infer(&mut model, Spelling::ForPeople)?;
+                Ok(model)
+            })
         } else {
             self.read_for_people(Wanted::SECRETS)
         })

@@ -17,7 +17,7 @@ impl Document {
     pub fn moves(&self) -> Result<MoveAdvice> {
         self.require_plan()?;
         let advise = || {
-            let model = self.read_for_people(Wanted::SECRETS)?;
+            let model = self.read_inferred(Wanted::SECRETS)?;
             let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
             let plan = into_plan(model);
             Ok(advice(&plan, &moves::find(&plan)?, &redactor))

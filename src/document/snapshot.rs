@@ -4,15 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::content::Wanted;
+use super::content::{Content, Wanted};
 use super::redaction::Shown;
 use super::{Document, Options};
+use crate::analysis::infer::Spelling;
 use crate::error::{Error, Result};
 use crate::host::file;
 use crate::model::Model;
 use crate::redact::Redactor;
 use crate::report::snapshot::filters::{self, Filters};
 use crate::report::snapshot::format::Section;
+use crate::report::snapshot::unknowns::Inferred;
 use crate::report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions, blocks, generated};
 use crate::text::visible;
 
@@ -48,13 +50,13 @@ impl Document {
         Snapshot::of(std::slice::from_ref(self), &self.setting.options, keep)
     }
 
-    /// `number` is its place among several documents.
+    /// `number` is its place among several documents. Also gives the redactors that it used.
     fn section(
         &self,
         filters: &mut Filters,
         hides_words: bool,
         number: Option<usize>,
-    ) -> Result<Section> {
+    ) -> Result<(Section, Vec<Arc<Redactor>>)> {
         let clear = self.read_for_people(Wanted::SECRETS)?;
         let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
         if hides_words {
@@ -64,6 +66,20 @@ impl Document {
         filters.redactor = redactor.into();
         let mut shown = clear.clone();
         filters.redactor.redact(&mut shown);
+        let mut redactors = vec![filters.redactor.clone()];
+        // Only version 1 hides words, and it has no inferred values.
+        let mut model = (self.is_plan() && !hides_words).then(|| clear.clone());
+        let mut inferred = None;
+        if let Some(model) = &mut model {
+            self.infer(model, Spelling::ForPeople)?;
+            let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
+            let changes = redactor.learn_and_examine(&[model], |change, _| {
+                (!change.delta.inferred.is_empty()).then(|| change.clone())
+            })?;
+            let redactor = Arc::new(redactor);
+            redactors.push(redactor.clone());
+            inferred = (model.as_plan()).map(|plan| Inferred::new(plan, changes, redactor));
+        }
         let (kind, blocks) = match (shown, &clear) {
             (Model::Plan(plan), Model::Plan(clear)) => {
                 if plan.is_errored {
@@ -74,7 +90,12 @@ impl Document {
                 }
                 (
                     "plan",
-                    blocks::of_plan(&self.with_settled_mode(*plan), clear, filters)?,
+                    blocks::of_plan(
+                        &self.with_settled_mode(*plan),
+                        clear,
+                        inferred.as_ref(),
+                        filters,
+                    )?,
                 )
             }
             (Model::State(state), Model::State(clear)) => (
@@ -95,10 +116,8 @@ impl Document {
             .clone()
             .or(number.map(|number| number.to_string()));
         let title = format!("{kind} {}", visible(&name.unwrap_or_default()));
-        Ok(Section {
-            title: title.trim_end().into(),
-            blocks,
-        })
+        let title = title.trim_end().into();
+        Ok((Section { title, blocks }, redactors))
     }
 }
 
@@ -143,8 +162,10 @@ impl Snapshot {
             let mut redactors = Vec::<Arc<Redactor>>::new();
             for (document, number) in documents.iter().zip(1..) {
                 let number = (documents.len() > 1).then_some(number);
-                sections.push(document.named(document.section(filters, hides_words, number))?);
-                redactors.push(filters.redactor.clone());
+                let (section, used) =
+                    document.named(document.section(filters, hides_words, number))?;
+                sections.push(section);
+                redactors.extend(used);
             }
             Ok::<_, Error>((sections, redactors))
         };
@@ -164,7 +185,10 @@ impl Snapshot {
         }
         let mut told = std::collections::HashSet::new();
         warnings.retain(|warning| told.insert(warning.clone()));
+        let saved = documents.iter().rev().zip(own.iter().rev());
+        let saved = saved.filter(|(document, _)| matches!(document.content, Content::Plan(_)));
         Ok(Self {
+            saved: saved.map(|(_, section)| section.title.clone()).collect(),
             sections: own,
             with_words_hidden,
             unlisted: filters

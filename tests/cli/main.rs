@@ -8,6 +8,7 @@ mod clear_values;
 mod configuration;
 mod damage;
 mod diff;
+mod diff_unknowns;
 mod documents_in_strings;
 #[cfg(feature = "decrypt")]
 mod encryption;

@@ -64,6 +64,9 @@ fn a_cloud_case_matches_its_plan_and_json_and_is_short_and_has_no_secret() {
             let run = sandbox.run(&format!("snapshot {plan} a.snap"));
             assert_eq!((run.code, &*run.stdout), (0, ""), "{case:?} {plan}");
         }
+        assert_eq!(sandbox.run("snapshot plan.json b.snap --update").code, 0);
+        let run = sandbox.run("snapshot plan.bin b.snap");
+        assert_eq!((run.code, &*run.stdout), (0, ""), "{case:?}");
         let text = sandbox.read("a.snap");
         assert!(!has_canary(&text), "{case:?}");
         let json = sandbox.run("show -json --stable --pretty plan.bin").stdout;
@@ -71,9 +74,9 @@ fn a_cloud_case_matches_its_plan_and_json_and_is_short_and_has_no_secret() {
     }
 }
 
-/// `version-1.snap` is what users have stored. Never write it anew.
+/// `version-1.snap` and `version-2.snap` are what users have stored. Never write them anew.
 #[test]
-fn every_release_gives_the_file_of_version_1() {
+fn every_release_matches_the_file_of_each_version() {
     let sandbox = upgrade();
     for case in [
         "terraform-1.15.5",
@@ -82,7 +85,17 @@ fn every_release_gives_the_file_of_version_1() {
         "tofu-1.9.1@random-3.5.1",
     ] {
         for plan in ["plan.bin", "plan.json"] {
-            sandbox.write("new.snap", "");
+            let check = |file| sandbox.run(&format!("snapshot {case}/{plan} {file}"));
+            let old = check("version-1.snap");
+            assert!(
+                old.code == 0 && old.stderr.contains("--update makes it stricter"),
+                "{old:?}"
+            );
+            assert_eq!(check("version-2.snap").code, 0, "{case}/{plan}");
+            if plan == "plan.json" {
+                continue;
+            }
+            sandbox.write("new.snap", sandbox.read("version-1.snap"));
             assert_eq!(
                 sandbox
                     .run(&format!("snapshot {case}/{plan} new.snap --update"))
@@ -91,7 +104,7 @@ fn every_release_gives_the_file_of_version_1() {
             );
             assert_eq!(
                 sandbox.read("new.snap"),
-                sandbox.read("version-1.snap"),
+                sandbox.read("version-2.snap"),
                 "{case}"
             );
         }
@@ -213,7 +226,7 @@ To accept this, run the same command with --update.
 #[test]
 fn a_file_saved_on_windows_matches_and_is_left_alone() {
     let sandbox = upgrade();
-    let text = sandbox.read("version-1.snap");
+    let text = sandbox.read("version-2.snap");
     for bytes in [
         utf16(&text),
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -239,7 +252,7 @@ fn only_a_snapshot_of_this_version_is_read_or_replaced() {
     assert!(refused(&format!("./{PLAN} --update")).contains("the input itself"));
     for (text, cause) in [
         ("CANARY\n", "not a snapshot"),
-        ("tfjson snapshot, version 2\n", "has version 2"),
+        ("tfjson snapshot, version 3\n", "has version 3"),
     ] {
         sandbox.write("a.snap", text);
         for words in ["a.snap", "a.snap --update"] {

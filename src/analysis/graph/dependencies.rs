@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::links::{Links, Relevance, UNTRACED};
-use super::{Graph, Instance};
-use crate::model::Plan;
+use super::{Declaration, Graph, Instance, Referent};
+use crate::model::{Extension, Plan};
 
 /// Which resource instances of a plan refer to which, through variables, locals, and the inputs
 /// and outputs of modules. It decodes no value, and follows a reference when it is first asked to.
@@ -56,10 +56,14 @@ impl<'p> Dependencies<'p> {
     /// Locals and dynamic blocks are followed only in a plan from
     /// [`Document::plan_with_sources`](crate::Document::plan_with_sources).
     pub fn new(plan: &'p Plan<'_>) -> Self {
+        Self::with_extension(plan, plan.extension.as_ref())
+    }
+
+    pub(super) fn with_extension(plan: &'p Plan<'_>, extension: Option<&'p Extension<'_>>) -> Self {
         let current = plan.objects().filter(|object| object.deposed().is_none());
         let addresses: Vec<_> = current.map(|object| object.address()).collect();
         let instances = addresses.iter().copied().enumerate();
-        let graph = Graph::new(&plan.configuration, plan.extension.as_ref(), instances);
+        let graph = Graph::new(&plan.configuration, extension, instances);
         Self {
             links: Links::new(graph, |_| Relevance::Source),
             numbers: addresses.iter().copied().zip(0..).collect(),
@@ -70,10 +74,29 @@ impl<'p> Dependencies<'p> {
 
     /// What an instance's top-level attribute or nested block refers to, sorted.
     pub fn sources(&mut self, address: &str, attribute: &str) -> Vec<Source<'p>> {
-        let (Some(&instance), mut sources) = (self.numbers.get(address), Vec::new()) else {
+        let Some(&instance) = self.numbers.get(address) else {
             return Vec::new();
         };
-        for link in self.links.of_attribute(instance, attribute) {
+        let links = self.links.of_attribute(instance, attribute);
+        self.ends(&links)
+    }
+
+    /// The same for an output of the root module.
+    pub(super) fn sources_of_output(&mut self, name: &str) -> Vec<Source<'p>> {
+        let Some((name, _)) = self.links.graph.config(0).outputs.get_key_value(name) else {
+            return Vec::new();
+        };
+        let links = self.links.to(Referent::output(0, Some(name)));
+        self.ends(&links)
+    }
+
+    pub(super) fn declaration(&self, address: &str) -> Option<Declaration<'p>> {
+        self.links.graph.declaration(*self.numbers.get(address)?)
+    }
+
+    fn ends(&self, links: &[usize]) -> Vec<Source<'p>> {
+        let mut sources = Vec::new();
+        for &link in links {
             sources.extend((link == UNTRACED).then_some(Source::Untraced));
             for &(source, attribute) in &self.links.all[link].sources {
                 let address = self.addresses[source];

@@ -3,7 +3,7 @@
 //! Each symbol is followed once for each key, and all who name it share its links. So a thousand
 //! instances that name a thousand others make one link, and not a million edges.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -40,12 +40,12 @@ pub struct Links<'a> {
     pub graph: Graph<'a>,
     /// By number.
     pub all: Vec<Link<'a>>,
-    relevance: Box<dyn Fn(End) -> Relevance + 'a>,
-    known: HashMap<(Referent<'a>, KeyText<'a>, bool), Rc<[usize]>>,
+    relevance: Box<dyn Fn(End) -> Relevance + Send + 'a>,
+    known: HashMap<(Referent<'a>, KeyText<'a>, bool), Arc<[usize]>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(graph: Graph<'a>, relevance: impl Fn(End) -> Relevance + 'a) -> Self {
+    pub fn new(graph: Graph<'a>, relevance: impl Fn(End) -> Relevance + Send + 'a) -> Self {
         Self {
             graph,
             all: vec![Link::default()],
@@ -64,6 +64,11 @@ impl<'a> Links<'a> {
     /// The same for any references of one expression in an instance's block.
     pub fn of_references(&mut self, instance: Instance, all: Vec<&'a Reference>) -> Vec<usize> {
         self.follow(Site::Resource(instance), all, None, 0)
+    }
+
+    /// The same for something that is already resolved.
+    pub fn to(&mut self, referent: Referent<'a>) -> Arc<[usize]> {
+        self.of_referent(referent, None, false, 0)
     }
 
     /// `key` probably selects from the value that the references make.
@@ -110,7 +115,7 @@ impl<'a> Links<'a> {
         key: KeyText<'a>,
         takes_all: bool,
         depth: usize,
-    ) -> Rc<[usize]> {
+    ) -> Arc<[usize]> {
         let question = (referent, key, takes_all);
         if let Some(known) = self.known.get(&question) {
             return known.clone();
@@ -119,7 +124,7 @@ impl<'a> Links<'a> {
             return [UNTRACED].into();
         }
         // A cycle that comes back here finds nothing.
-        self.known.insert(question, Rc::default());
+        self.known.insert(question, Arc::default());
         let depth = depth + 1;
         let links = match referent {
             Referent::Symbol(symbol) => match self.graph.definition(symbol) {

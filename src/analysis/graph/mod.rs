@@ -11,6 +11,7 @@ mod dependencies;
 pub mod links;
 #[cfg(test)]
 mod tests;
+pub mod unknowns;
 
 pub use declaration::Declaration;
 pub use dependencies::{Dependencies, Source};

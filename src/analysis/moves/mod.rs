@@ -2,12 +2,14 @@
 
 pub mod blocks;
 mod identity;
+mod inferred;
 mod order;
 pub mod pairing;
 mod pool;
 mod twins;
 
 use foldhash::{HashMap, HashSet};
+use inferred::Inferred;
 use pairing::{Matcher, Pair};
 use pool::Pool;
 
@@ -46,9 +48,20 @@ pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
 
     let mut places: Vec<_> = (0..headings.len()).collect();
     places.retain(|&at| !headings[at].is_routine && headings[at].deposed.is_empty());
-    let changes = parallel::map(places.len(), |at| plan.changes.get(places[at]))?;
+    let mut changes = parallel::map(places.len(), |at| plan.changes.get(places[at]))?;
     let headings: Vec<_> = places.iter().map(|&at| &headings[at]).collect();
-    let (pairs, ambiguous) = pair(plan, &headings, &changes)?;
+    let inferred = Vec::from_iter(changes.iter_mut().map(inferred::take));
+    let (pairs, ambiguous) = pair(
+        plan,
+        &headings,
+        &changes,
+        &Inferred::new(&changes, &inferred),
+    )?;
+    for (change, attributes) in changes.iter_mut().zip(inferred) {
+        for (name, value) in attributes {
+            change.delta.after.insert(name, value);
+        }
+    }
     Ok(Moves {
         changes,
         pairs,
@@ -56,7 +69,12 @@ pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
     })
 }
 
-fn pair(plan: &Plan, headings: &[&Heading], changes: &[Change]) -> Result<(Vec<Pair>, Vec<usize>)> {
+fn pair<'p>(
+    plan: &'p Plan,
+    headings: &[&Heading],
+    changes: &'p [Change<'p>],
+    inferred: &'p Inferred<'p>,
+) -> Result<(Vec<Pair>, Vec<usize>)> {
     let instances = changes.iter().map(Change::address).enumerate();
     let graph = Graph::new(&plan.configuration, plan.extension.as_ref(), instances);
     let mut links = Links::new(graph, |(at, attribute)| {
@@ -72,11 +90,11 @@ fn pair(plan: &Plan, headings: &[&Heading], changes: &[Change]) -> Result<(Vec<P
         }
     });
     let references: Vec<_> = (changes.iter().enumerate())
-        .map(|change| order::references(&mut links, &plan.origin.schemas, change))
+        .map(|change| order::references(&mut links, &plan.origin.schemas, inferred, change))
         .collect();
 
     let (pools, pool_of) = pools(plan, headings, changes)?;
-    let mut matcher = Matcher::new(changes, &links.all, &references, pools, pool_of);
+    let mut matcher = Matcher::new(changes, inferred, &links.all, &references, pools, pool_of);
     for round in order::rounds(&links, &references) {
         matcher.round(&round);
     }

@@ -1,31 +1,21 @@
 //! What each change's unknown values refer to, and an order in which that is paired first.
 
+use super::inferred::Inferred;
+use crate::analysis::graph::Referent;
 use crate::analysis::graph::links::{Links, UNTRACED};
+use crate::analysis::graph::unknowns::{is_given, is_left_to_provider};
 use crate::model::Change;
 use crate::schema::Schemas;
 use crate::schema::value_schema::ValueSchema;
-use crate::value::Value;
 
 /// An attribute with an unknown part that the configuration gives it, and one link of that.
 pub type Reference<'a> = (&'a str, usize);
 
-fn is_computed(value_schema: ValueSchema, name: &str) -> bool {
-    matches!(value_schema, ValueSchema::Blocks(_, block) if block.attribute(name).is_some_and(|it| it.computed))
-}
-
-/// Whether it has an unknown part that the provider can't have left so.
-fn is_given(value: &Value, value_schema: ValueSchema) -> bool {
-    let mut elements = value.elements().iter().enumerate();
-    value.is_unknown()
-        || elements.any(|(index, element)| is_given(element, value_schema.element(index)))
-        || value.members().iter().any(|(name, member)| {
-            !is_computed(value_schema, name) && is_given(member, value_schema.member(name).0)
-        })
-}
-
+/// The holes of an inferred value say what it refers to. For any other, the configuration does.
 pub fn references<'a>(
     links: &mut Links<'a>,
     schemas: &Schemas,
+    inferred: &Inferred<'a>,
     (at, change): (usize, &'a Change<'a>),
 ) -> Vec<Reference<'a>> {
     let schema = schemas.block(change.type_of());
@@ -38,9 +28,24 @@ pub fn references<'a>(
         if value.is_wholly_known() || !is_set() {
             continue;
         }
+        let inner = value_schema.member(name).0;
+        if let Some(value) = inferred.get(at, name).filter(|it| !is_given(it, inner)) {
+            let mut ends = Vec::new();
+            inferred.ends(value, &mut ends);
+            for (source, attribute) in ends {
+                let found = links.to(Referent::Instance(source, attribute));
+                all.extend(found.iter().map(|&link| (&**name, link)));
+            }
+            continue;
+        }
         let mut found = links.of_attribute(at, name);
+        let argument =
+            (links.graph.declaration(at)).and_then(|it| it.config.expressions.get(&**name));
+        if found.is_empty() && is_left_to_provider(value, value_schema, name, argument) {
+            continue;
+        }
         found.retain(|&link| link != UNTRACED);
-        if found.is_empty() && is_given(value, value_schema.member(name).0) {
+        if found.is_empty() && is_given(value, inner) {
             found.push(UNTRACED);
         }
         all.extend(found.into_iter().map(|link| (&**name, link)));

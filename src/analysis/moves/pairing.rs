@@ -5,11 +5,13 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::identity::{self, Role};
+use super::inferred::Inferred;
 use super::order::Reference;
 use super::pool::{self, Clause, Pool, hash};
 use super::twins::Hint;
 use crate::analysis::graph::links::{Link, UNTRACED};
 use crate::model::{Action, Change};
+use crate::value::Value;
 
 /// How many old objects may be tried for each change. Past that, objects are too alike to tell apart.
 const TRIES: usize = 500;
@@ -43,6 +45,7 @@ struct Claim {
 
 pub struct Matcher<'a> {
     changes: &'a [Change<'a>],
+    inferred: &'a Inferred<'a>,
     links: &'a [Link<'a>],
     references: &'a [Vec<Reference<'a>>],
     pools: Vec<Pool<'a>>,
@@ -61,6 +64,7 @@ pub struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     pub fn new(
         changes: &'a [Change<'a>],
+        inferred: &'a Inferred<'a>,
         links: &'a [Link<'a>],
         references: &'a [Vec<Reference<'a>>],
         pools: Vec<Pool<'a>>,
@@ -68,6 +72,7 @@ impl<'a> Matcher<'a> {
     ) -> Self {
         Self {
             changes,
+            inferred,
             links,
             references,
             pools,
@@ -150,10 +155,14 @@ impl<'a> Matcher<'a> {
     fn requirements(&mut self, at: usize, pool: usize) -> Requirements<'a> {
         let (mut required, mut settings, mut is_named) =
             (Requirements::default(), Vec::new(), false);
-        for (name, _) in self.changes[at].after().members() {
-            let mut clauses = self.pools[pool].clauses(at, name, None);
-            for &(_, link) in self.references[at].iter().filter(|it| it.0 == name) {
-                clauses.push(self.linked(pool, name, link));
+        for (name, planned) in self.changes[at].after().members() {
+            let filled = self.filled(at, pool, name);
+            let attribute = (&**name, filled.as_ref().unwrap_or(planned));
+            let mut clauses = self.pools[pool].clauses(at, attribute, None);
+            if !attribute.1.is_wholly_known() {
+                for &(_, link) in self.references[at].iter().filter(|it| it.0 == name) {
+                    clauses.push(self.linked(pool, name, link));
+                }
             }
             let has_value = |clauses: &[Clause]| clauses.iter().any(|it| !it.is_negated);
             let role = self.pools[pool].role(name);
@@ -164,7 +173,7 @@ impl<'a> Matcher<'a> {
                 Role::Remark => {}
             }
             for member in identity::inner_names(name) {
-                let inner = self.pools[pool].clauses(at, name, Some(member));
+                let inner = self.pools[pool].clauses(at, attribute, Some(member));
                 if role == Role::Remark {
                     settings.extend(inner);
                 } else {
@@ -179,6 +188,19 @@ impl<'a> Matcher<'a> {
             required.essentials.append(&mut settings);
         }
         required
+    }
+
+    /// An inferred attribute as it will be once the moves are made. A provider may store a setting
+    /// in another form, so one that no old object has is compared only by what it refers to.
+    fn filled(&mut self, at: usize, pool: usize, name: &'a str) -> Option<Value<'a>> {
+        let mut value = self.inferred.get(at, name)?.clone();
+        self.inferred.fill(&mut value, &self.past)?;
+        let pool = &mut self.pools[pool];
+        let is_met = |clause: &Clause| clause.is_negated || !clause.objects.is_empty();
+        (pool.role(name) == Role::Name && value.as_str().is_some()
+            || !self.references[at].iter().any(|it| it.0 == name)
+            || pool.clauses(at, (name, &value), None).iter().all(is_met))
+        .then_some(value)
     }
 
     /// The old objects whose attribute has what a link will lead to once the moves are made.

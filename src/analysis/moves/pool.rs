@@ -249,9 +249,13 @@ impl<'p> Pool<'p> {
     }
 
     /// What the known parts of a create's attribute, or of one member of it, ask of an old object.
-    pub fn clauses(&mut self, create: usize, name: &'p str, member: Option<&str>) -> Vec<Clause> {
+    pub fn clauses(
+        &mut self,
+        create: usize,
+        (name, mut value): (&'p str, &Value),
+        member: Option<&str>,
+    ) -> Vec<Clause> {
         let mut place = self.place(create, name);
-        let mut value = self.changes[create].after().at(name);
         if let Some(member) = member {
             if let [block] = value.elements() {
                 (place, value) = (place.element(0), block);

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use super::against_redacted::AgainstRedacted;
 use super::effect::Effect;
+use super::unknowns::{Comparer, Found};
 use super::values::{Ignoring, Reporter, either, path};
 use super::{ComparedItem, ComparedKind, Difference, Side};
 use crate::analysis::edits::Globs;
 use crate::analysis::findings;
+use crate::analysis::graph::unknowns::names;
 use crate::error::{Error, Result};
 use crate::model::{Change, Delta, Items, Plan};
 use crate::parallel;
 use crate::redact::Redactor;
 use crate::schema::value_schema::ValueSchema;
-use crate::value::Value;
+use crate::value::{Step, Value};
 
 /// One resource or output that differs. Its values are read again when it is described.
 pub struct Pair {
@@ -24,7 +26,11 @@ pub struct Pair {
     output: String,
 }
 
-pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
+/// Those that differ, and how many unknown values are taken to be equal.
+pub fn unequal<'s, 'a>(
+    sides: [Side<'s, 'a>; 2],
+    unknowns: &Comparer<'s, 'a>,
+) -> Result<(Vec<Pair>, usize)> {
     let [a, b] = sides;
     let mut pairs = listed(
         ComparedKind::Resource,
@@ -70,15 +76,14 @@ pub fn unequal(sides: [Side; 2]) -> Result<Vec<Pair>> {
         output: name.clone(),
     }));
 
-    let differ = parallel::map(pairs.len(), |index| pairs[index].differs(sides))?;
-    Ok(pairs
-        .into_iter()
-        .zip(differ)
-        .filter_map(|(pair, differs)| differs.then_some(pair))
-        .collect())
+    let differ = parallel::map(pairs.len(), |index| pairs[index].differs(sides, unknowns))?;
+    let assumed = differ.iter().map(|(_, assumed)| assumed).sum();
+    let pairs = pairs.into_iter().zip(differ);
+    let pairs = pairs.filter_map(|(pair, (differs, _))| differs.then_some(pair));
+    Ok((pairs.collect(), assumed))
 }
 
-/// The objects of two lists, less those that are stored alike.
+/// The objects of two lists, less those that are stored alike and have no unknown value.
 fn listed<'a>(
     kind: ComparedKind,
     sides: [Side; 2],
@@ -108,10 +113,13 @@ fn listed<'a>(
     let objects: Vec<_> = objects.into_values().collect();
     let pairs = parallel::map(objects.len(), |at| {
         let is_alike = match (lists, objects[at]) {
-            ([Some(a), Some(b)], [Some(i), Some(j)]) if a.is_stored_as(i, b, j) => {
+            // Equal bytes say nothing of the sources of an unknown value, which a create always has.
+            ([Some(a), Some(b)], [Some(i), Some(j)])
+                if !a.headings[i].action.creates() && a.is_stored_as(i, b, j) =>
+            {
                 // Two copies of a damaged value must not pass for the same plan.
-                a.get(i).map_err(|error| error.in_file(sides[0].name))?;
-                true
+                let change = a.get(i).map_err(|error| error.in_file(sides[0].name))?;
+                change.delta.inferred.is_empty() && change.after().is_wholly_known()
             }
             _ => false,
         };
@@ -123,6 +131,9 @@ fn listed<'a>(
     })?;
     Ok(pairs.into_iter().flatten().collect())
 }
+
+/// Each plan's change without its values, the effects, and what became of the unknown values.
+type Read<'s, 'a> = ([Option<Change<'a>>; 2], [Effect<'a>; 2], Found<'s>);
 
 impl Pair {
     /// An output is given the form of a change, with its name for an address.
@@ -142,11 +153,11 @@ impl Pair {
         })
     }
 
-    /// Each plan's change, without its values, and the effects.
-    fn read<'a>(
+    fn read<'s, 'a>(
         &self,
-        sides: [Side<'_, 'a>; 2],
-    ) -> Result<([Option<Change<'a>>; 2], [Effect<'a>; 2])> {
+        sides: [Side<'s, 'a>; 2],
+        unknowns: &Comparer<'s, 'a>,
+    ) -> Result<Read<'s, 'a>> {
         let [a, b] = [0, 1].map(|at| {
             let change = self.indexes[at].map(|index| self.change(sides[at].plan, index));
             change
@@ -154,6 +165,11 @@ impl Pair {
                 .map_err(|error| error.in_file(sides[at].name))
         });
         let mut changes = [a?, b?];
+        let mut found = Found::default();
+        if let [Some(a), Some(b)] = &mut changes {
+            unknowns.align([a, b]);
+            found = unknowns.compare([a, b], self.kind == ComparedKind::Output);
+        }
         let redacted = [0, 1].map(|at| {
             let redactor = &sides[at].against_redacted?.redactor;
             let mut change = self.redacted(changes[at].clone()?, redactor);
@@ -187,15 +203,20 @@ impl Pair {
         if let Some(redacted) = &redacted[1] {
             b.cover(redacted, &a);
         }
-        Ok((changes, [a, b]))
+        Ok((changes, [a, b], found))
     }
 
-    fn differs(&self, sides: [Side; 2]) -> Result<bool> {
-        Ok(match self.read(sides)? {
-            ([Some(only), None] | [None, Some(only)], _) => {
-                self.kind == ComparedKind::Deferred || !only.is_routine()
+    /// Whether it differs, and how many of its unknown values are taken to be equal.
+    fn differs<'s, 'a>(
+        &self,
+        sides: [Side<'s, 'a>; 2],
+        unknowns: &Comparer<'s, 'a>,
+    ) -> Result<(bool, usize)> {
+        Ok(match self.read(sides, unknowns)? {
+            ([Some(only), None] | [None, Some(only)], ..) => {
+                (self.kind == ComparedKind::Deferred || !only.is_routine(), 0)
             }
-            (_, [a, b]) => a != b,
+            (_, [a, b], found) => (a != b || !found.rewired.is_empty(), found.assumed),
         })
     }
 
@@ -234,13 +255,14 @@ impl Pair {
         Ok(names)
     }
 
-    pub fn describe(
+    pub fn describe<'s, 'a>(
         &self,
-        sides: [Side; 2],
+        sides: [Side<'s, 'a>; 2],
+        unknowns: &Comparer<'s, 'a>,
         globs: &Globs,
         redactor: &Redactor,
     ) -> Result<ComparedItem> {
-        let (changes, clear) = self.read(sides)?;
+        let (changes, clear, Found { rewired, .. }) = self.read(sides, unknowns)?;
         let mut found = Vec::new();
         if clear[0].steps != clear[1].steps {
             let shown = changes.clone().map(|change| {
@@ -305,6 +327,37 @@ impl Pair {
                 reporter.value_schema = ValueSchema::of(schema);
                 reporter.attributes(values, redacted, &mut item);
             }
+        }
+        let is_inferred = |name: &str| {
+            [a, b]
+                .iter()
+                .any(|it| it.delta.inferred.iter().any(|it| it == name))
+        };
+        for difference in &mut item.differences {
+            if let [Step::Name(side), rest @ ..] = difference.path.steps()
+                && side == "after"
+            {
+                difference.inferred =
+                    is_inferred("") || matches!(rest, [Step::Name(name), ..] if is_inferred(name));
+            }
+        }
+        for (name, sources) in rewired {
+            if ignoring.covers_attribute(&name) {
+                item.ignored += 1;
+                continue;
+            }
+            let [a, b] = sources.map(|sources| {
+                let names = names(&sources, |it| redactor.address(it).into()).into_iter();
+                Value::Array(names.map(|it| Value::String(it.into())).collect())
+            });
+            let mut place = path("after");
+            place
+                .0
+                .extend((!name.is_empty()).then_some(Step::Name(name)));
+            item.differences.push(Difference {
+                references: true,
+                ..Difference::new(place, Some(&a), Some(&b))
+            });
         }
         Ok(item)
     }

@@ -11,6 +11,7 @@ mod report;
 mod settings;
 pub mod states;
 mod text;
+mod unknowns;
 mod values;
 
 use std::sync::Arc;
@@ -91,15 +92,19 @@ pub fn compare(
             ));
         }
     }
-    let (changes, settings) = (changes::unequal(sides)?, settings::unequal(sides));
+    let unknowns = unknowns::Comparer::new(sides);
+    let (changes, assumed) = changes::unequal(sides, &unknowns)?;
+    let settings = settings::unequal(sides);
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
         items.extend(crate::parallel::map(changes.len(), |index| {
-            changes[index].describe(sides, ignored, &redactor)
+            changes[index].describe(sides, &unknowns, ignored, &redactor)
         })?);
         items.extend(settings::describe(&settings, sides, &redactor));
     }
-    Ok(Comparison::new(items))
+    let mut comparison = Comparison::new(items);
+    comparison.0.assumed_equal = assumed;
+    Ok(comparison)
 }
 
 /// A provider's address without either product's own registry. Any other host is another provider.

@@ -42,6 +42,7 @@ impl Comparison {
             same: items.is_empty(),
             items,
             ignored,
+            assumed_equal: 0,
             states: false,
         })
     }
@@ -54,6 +55,12 @@ impl Comparison {
     /// Whether the two plans would do the same thing, or the two states hold the same.
     pub fn is_same(&self) -> bool {
         self.0.same
+    }
+
+    /// How many attributes and outputs are taken to be equal though they are unknown until apply
+    /// and can't be inferred. Those that only a provider computes don't count.
+    pub fn assumed_equal(&self) -> usize {
+        self.0.assumed_equal
     }
 
     /// Each resource, output or setting that differs.
@@ -87,6 +94,9 @@ pub struct Report {
     /// How many differences `--ignore` left out.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) ignored: usize,
+    /// How many attributes and outputs are taken to be equal though they are unknown until apply.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) assumed_equal: usize,
     /// Whether two states were compared, and not two plans.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) states: bool,
@@ -251,6 +261,12 @@ pub struct Difference {
     /// For an element that only changes its place in a list, its index in the first plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) moved_from: Option<usize>,
+    /// The attribute is unknown until apply, and a side has the value that its sources give.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) inferred: bool,
+    /// The attribute is unknown until apply, and `a` and `b` list what it refers to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) references: bool,
 }
 
 impl Difference {
@@ -260,12 +276,24 @@ impl Difference {
             a: a.cloned().map(Value::into_owned),
             b: b.cloned().map(Value::into_owned),
             moved_from: None,
+            inferred: false,
+            references: false,
         }
     }
 
     /// Where it is, such as `actions` or `after.tags.Name`.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether the attribute is unknown until apply, and a side has the value that its sources give.
+    pub fn is_inferred(&self) -> bool {
+        self.inferred
+    }
+
+    /// Whether the attribute is unknown until apply, and the two values list what it refers to.
+    pub fn is_of_references(&self) -> bool {
+        self.references
     }
 
     /// The first plan's value, if it has one here that can be shown.

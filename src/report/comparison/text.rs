@@ -20,14 +20,18 @@ impl Display for Comparison {
             0 => String::new(),
             number => format!(" Ignored: {}.", count(number, "difference")),
         };
+        let notes = match self.0.assumed_equal {
+            0 => ignored,
+            number => format!(
+                "{ignored} Unknown until apply, and taken to be equal: {}.",
+                count(number, "value")
+            ),
+        };
         if self.is_same() && self.0.states {
-            return writeln!(
-                out,
-                "The states hold the same objects and outputs.{ignored}"
-            );
+            return writeln!(out, "The states hold the same objects and outputs.{notes}");
         }
         if self.is_same() {
-            return writeln!(out, "The plans would do the same thing.{ignored}");
+            return writeln!(out, "The plans would do the same thing.{notes}");
         }
         for item in &self.0.items {
             let mut heading = format!(
@@ -61,14 +65,14 @@ impl Display for Comparison {
             });
             return writeln!(
                 out,
-                "The states differ ({}): - is the first state, + the second.{ignored}",
+                "The states differ ({}): - is the first state, + the second.{notes}",
                 counts.collect::<Vec<_>>().join(", ")
             );
         }
         let places = self.0.items.iter().map(|item| item.differences.len()).sum();
         writeln!(
             out,
-            "The plans differ in {}: - is the first plan, + the second.{ignored}",
+            "The plans differ in {}: - is the first plan, + the second.{notes}",
             count(places, "place")
         )
     }
@@ -117,9 +121,16 @@ fn difference(
         a,
         b,
         moved_from,
+        inferred,
+        references,
     }: &Difference,
 ) -> fmt::Result {
-    line(out, Style::new(), &format!("  {path}"))?;
+    let remark = match (inferred, references) {
+        (true, _) => " (inferred from the source)",
+        (_, true) => " (known after apply) refers to",
+        _ => "",
+    };
+    line(out, Style::new(), &format!("  {path}{remark}"))?;
     match (a, b) {
         _ if let Some(index) = moved_from => side(
             out,

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{ComparedItem, ComparedKind, Difference};
-use crate::analysis::edits::{Differ, Edit, Globs, Kind, Mode, Segment};
+use crate::analysis::edits::{Differ, Edit, EditPath, Globs, Kind, Mode, Segment};
 use crate::model::mask::any_true;
 use crate::schema::value_schema::ValueSchema;
 use crate::value::{Number, Path, Step, Value};
@@ -35,9 +35,15 @@ impl<'i> Ignoring<'i> {
         }
     }
 
-    fn covers(&self, edit: &Edit) -> bool {
-        let is_vital = |name: &String| edit.path.attribute().is_none_or(|own| own == name);
-        !self.vital.iter().any(is_vital) && self.globs.cover_edit(&self.address, &edit.path)
+    fn covers(&self, path: &EditPath) -> bool {
+        let is_vital = |name: &String| path.attribute().is_none_or(|own| own == name);
+        !self.vital.iter().any(is_vital) && self.globs.cover_edit(&self.address, path)
+    }
+
+    /// An empty name stands for a whole output.
+    pub fn covers_attribute(&self, name: &str) -> bool {
+        let segment = (!name.is_empty()).then(|| Segment::Name(name.into()));
+        self.covers(&EditPath(segment.into_iter().collect()))
     }
 }
 
@@ -92,7 +98,7 @@ impl Reporter<'_> {
         if let Some(ignoring) = self.ignoring.filter(|ignoring| !ignoring.globs.is_empty()) {
             let edits = self.edits(attribute, clear);
             let (ignored, kept): (Vec<_>, Vec<_>) =
-                edits.iter().partition(|edit| ignoring.covers(edit));
+                edits.iter().partition(|edit| ignoring.covers(&edit.path));
             item.ignored += ignored.len();
             if kept.is_empty() && !ignored.is_empty() {
                 return;
@@ -123,6 +129,8 @@ impl Reporter<'_> {
                 a,
                 b: edit.after,
                 moved_from,
+                inferred: false,
+                references: false,
             }
         }));
     }

@@ -4,9 +4,10 @@
 use std::sync::atomic::Ordering;
 
 use super::Filters;
-use super::format::{Block, Side};
+use super::format::{Block, SENSITIVE, Side};
 use super::lines::Lines;
 use super::tree::{Builder, UNKNOWN, quoted};
+use super::unknowns::Inferred;
 use crate::analysis::findings;
 use crate::engine::diff::rules_out_legacy_sdk;
 use crate::error::Result;
@@ -70,6 +71,12 @@ impl<'d> Draft<'d> {
         let value = visible(value.trim());
         if !value.is_empty() {
             self.out.push(Side::Both, &format!("({name})"), &value);
+        }
+    }
+
+    fn mark_if(&mut self, is_sensitive: bool) {
+        if is_sensitive {
+            self.out.push(Side::Both, SENSITIVE, "true");
         }
     }
 
@@ -139,9 +146,10 @@ fn verb(action: Action) -> &'static str {
     }
 }
 
-fn change(
-    [change, clear]: [&Change; 2],
+fn change<'a>(
+    [change, clear]: [&Change<'a>; 2],
     prefix: &str,
+    inferred: Option<&Inferred<'_, 'a>>,
     schemas: &Schemas,
     filters: &Filters,
 ) -> Option<Block> {
@@ -183,6 +191,16 @@ fn change(
         draft.fact("forces replacement", &path.to_string());
     }
     draft.delta(delta, &clear.delta);
+    if let Some(inferred) = inferred.filter(|_| prefix.is_empty()) {
+        // An inferred value may have a finding that the planned one lacks.
+        let judged = [&judged[..], &inferred.judged(clear, filters)].concat();
+        let builder = Builder {
+            judged: &judged,
+            ..draft.builder
+        };
+        let lines = inferred.of_change([change, clear], &builder, draft.value_schema);
+        draft.out.lines.extend(lines);
+    }
     let action = format!("{prefix}{}", verb(delta.action));
     Some(draft.finish(&action, change.deposed().is_some()))
 }
@@ -229,7 +247,12 @@ fn invocations<'p, 'a>(
         .chain(deferred)
 }
 
-pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block>> {
+pub fn of_plan<'a>(
+    plan: &Plan<'a>,
+    clear: &Plan<'a>,
+    inferred: Option<&Inferred<'_, 'a>>,
+    filters: &Filters,
+) -> Result<Vec<Block>> {
     let (schemas, mut blocks) = (&*plan.origin.schemas, Vec::new());
     // Only a refresh-only plan applies its drift.
     let drift =
@@ -240,12 +263,15 @@ pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block
     {
         let found = crate::parallel::map(list.len(), |index| {
             let shown = list.get(index)?;
-            let original = (!filters.is_empty())
-                .then(|| clear.get(index))
-                .transpose()?;
+            let original = (!filters.is_empty()
+                || shown.address != clear.headings[index].address
+                || !shown.hidden.is_empty())
+            .then(|| clear.get(index))
+            .transpose()?;
             let block = change(
                 [&shown, original.as_ref().unwrap_or(&shown)],
                 prefix,
+                inferred,
                 schemas,
                 filters,
             );
@@ -264,6 +290,7 @@ pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block
         blocks.extend(change(
             [&shown.change, &clear.change],
             "deferred-",
+            None,
             schemas,
             filters,
         ));
@@ -284,11 +311,15 @@ pub fn of_plan(plan: &Plan, clear: &Plan, filters: &Filters) -> Result<Vec<Block
         }
     }
     sort(&mut blocks);
-    for ((name, delta), (_, clear)) in plan.outputs().zip(clear.outputs()) {
+    for ((name, delta), (clear_name, clear)) in plan.outputs().zip(clear.outputs()) {
         let address = format!("output.{name}");
-        if !delta.action.is_idle() && filters.keeps([&*address]) {
+        let is_sensitive = clear.after_sensitive.is_true() && !clear.action.deletes();
+        if (is_sensitive || !delta.action.is_idle()) && filters.keeps([&*address]) {
             let mut draft = Draft::output(filters, &address);
+            draft.mark_if(is_sensitive);
             draft.delta(delta, clear);
+            let lines = inferred.map(|it| it.of_output(clear_name, [delta, clear], &draft.builder));
+            draft.out.lines.extend(lines.into_iter().flatten());
             blocks.push(draft.finish(verb(delta.action), false));
         }
     }
@@ -337,6 +368,7 @@ pub fn of_state(
         let address = format!("output.{name}");
         if filters.keeps([&*address]) {
             let mut draft = Draft::output(filters, &address);
+            draft.mark_if(clear.is_sensitive);
             draft.whole(&output.value, &clear.value);
             blocks.push(draft.finish("has", false));
         }

@@ -35,7 +35,7 @@ impl SnapshotDiff {
         self.rows.is_empty() && self.secrets == 0
     }
 
-    /// What the user should know of a file that matches, such as that `--update` would make it stricter.
+    /// What the user should know of the check, such as that `--update` would make it stricter.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -2,10 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::unknowns::{INFERRED, REFERS_TO};
 use crate::error::{Error, Result};
 
 const SIGNATURE: &str = "tfjson snapshot, version ";
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
+
+/// The fact that an output is sensitive.
+pub const SENSITIVE: &str = "(sensitive)";
 
 /// One document, or the filters that were applied to all of them.
 #[derive(Clone, PartialEq, Eq)]
@@ -69,11 +73,27 @@ pub fn write(sections: &[Section], out: &mut Formatter) -> fmt::Result {
     Ok(())
 }
 
+/// Takes out what version 2 added.
+pub fn reduce_to_version_1(sections: &mut [Section]) {
+    for section in sections {
+        (section.blocks).retain(|block| {
+            block.action != "keep" || block.lines.iter().any(|it| it.path != SENSITIVE)
+        });
+        for block in &mut section.blocks {
+            block.lines.retain(|line| {
+                ![SENSITIVE, INFERRED, REFERS_TO]
+                    .iter()
+                    .any(|it| line.path.starts_with(it))
+            });
+        }
+    }
+}
+
 /// Fails unless the text starts as a snapshot that this release may read or replace.
-pub fn require_version(text: &str) -> Result<()> {
+pub fn version(text: &str) -> Result<u64> {
     let first = text.lines().next().unwrap_or_default().trim_end();
     match first.strip_prefix(SIGNATURE).map(str::parse::<u64>) {
-        Some(Ok(VERSION)) => Ok(()),
+        Some(Ok(version @ 1..=VERSION)) => Ok(version),
         Some(Ok(newer)) if newer > VERSION => Err(Error::unsupported(format!(
             "this snapshot has version {newer}, and this release of tfjson reads version {VERSION}; upgrade tfjson"
         ))),
@@ -84,7 +104,7 @@ pub fn require_version(text: &str) -> Result<()> {
 }
 
 pub fn read(text: &str) -> Result<Vec<Section>> {
-    require_version(text)?;
+    version(text)?;
     let mut sections = Vec::new();
     for (line, number) in text.lines().zip(1_usize..).skip(1) {
         read_line(line.trim_end_matches([' ', '\t', '\r']), &mut sections).ok_or_else(|| {

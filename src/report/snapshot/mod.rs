@@ -2,7 +2,7 @@
 //!
 //! `tree` gives a value one spelling, `lines` flattens it, `blocks` does that for a whole document,
 //! `format` writes and reads the file, and `differences` compares two. `stored` allows for a file
-//! that hides more or less than we would.
+//! that hides more or less than we would, and `unknowns` adds what a plan leaves unknown.
 
 mod align;
 pub mod blocks;
@@ -13,6 +13,7 @@ pub mod generated;
 mod lines;
 mod stored;
 mod tree;
+pub mod unknowns;
 
 use std::fmt::{self, Debug, Display, Formatter};
 use std::path::Path;
@@ -51,9 +52,12 @@ pub struct SnapshotOptions {
 /// ```
 #[derive(Clone)]
 pub struct Snapshot {
+    /// Hidden keys have the numbers that redaction gave them, as in version 1.
     pub(crate) sections: Vec<Section>,
-    /// The same with plain words hidden too, as some stored files have it. `None` if nothing would differ.
+    /// The same with plain words hidden too, as some files of version 1 have it. `None` if nothing would differ.
     pub(crate) with_words_hidden: Option<Vec<Section>>,
+    /// The titles of the sections that come from a saved plan.
+    pub(crate) saved: Vec<String>,
     /// The redacted addresses that have a secret key and no block.
     pub(crate) unlisted: foldhash::HashSet<String>,
     /// To keep a stored file's secrets out of a mismatch.
@@ -76,34 +80,69 @@ impl Snapshot {
                     "there is no snapshot here yet; `tfjson snapshot --update PLAN FILE` makes it";
                 Error::new(ErrorKind::Io, advice)
             })?;
-            Ok(self.compare(format::read(&stored)?, file))
+            Ok(self.compare(format::read(&stored)?, format::version(&stored)?, file))
         };
         compare().map_err(|error: Error| error.in_file(file.display()))
     }
 
-    fn compare(&self, mut stored: Vec<Section>, file: &Path) -> SnapshotDiff {
+    /// The sections as a new file has them.
+    fn written(&self) -> Vec<Section> {
+        let mut sections = self.sections.clone();
+        (sections.iter_mut()).for_each(|section| stored::number_keys(section, &self.unlisted));
+        sections
+    }
+
+    fn compare(&self, mut stored: Vec<Section>, version: u64, file: &Path) -> SnapshotDiff {
+        let (file, mut notes) = (file.display().to_string(), Vec::new());
+        let mut forms = Vec::new();
+        if version == 1 {
+            forms.extend(
+                std::iter::once(&self.sections)
+                    .chain(&self.with_words_hidden)
+                    .cloned(),
+            );
+            (forms.iter_mut()).for_each(|form| format::reduce_to_version_1(form));
+            notes.push("has version 1, which holds no inferred values or references, and doesn't say which outputs are sensitive; --update makes it stricter".into());
+        } else {
+            forms.push(self.written());
+            let is_saved = |title: &str| self.saved.iter().any(|it| it == title);
+            let [unchecked, unstored] =
+                unknowns::keep_comparable(&mut stored, &mut forms[0], is_saved);
+            notes.extend((unchecked > 0).then(|| format!(
+                "was checked without {} that it holds, since JSON has no sources; give the saved plan to check all",
+                text::count(unchecked, "inferred value")
+            )));
+            notes.extend((unstored > 0).then(|| {
+                format!(
+                    "lacks {} of this plan; --update makes it stricter",
+                    text::count(unstored, "inferred value")
+                )
+            }));
+        }
         let mut found = SnapshotDiff::default();
-        if stored == self.sections {
-            return found;
+        if stored != forms[0] {
+            // If the file lists `a["(sensitive key 1)"]` and that instance is now left alone, a block
+            // for key 2 is about another instance.
+            let mut blocks = stored.iter().flat_map(|section| &section.blocks);
+            let renumbers_keys =
+                version == 1 && !blocks.any(|block| self.unlisted.contains(&block.address));
+            let renumbered = stored::renumbered(&stored, renumbers_keys);
+            if (forms.iter()).any(|form| stored::renumbered(form, renumbers_keys) == renumbered) {
+                notes.push("matches, but hides values that are now shown, or numbers its labels another way; --update makes it stricter".into());
+            } else {
+                let nearest =
+                    (forms.iter()).min_by_key(|form| SnapshotDiff::between(&stored, form).len());
+                let nearest = nearest.unwrap_or(&forms[0]);
+                let secrets = stored::conceal(&mut stored, nearest, &self.redactors);
+                found = SnapshotDiff::between(&stored, nearest);
+                found.secrets = secrets;
+            }
         }
-        let forms = || std::iter::once(&self.sections).chain(&self.with_words_hidden);
-        // If the file lists `a["(sensitive key 1)"]` and that instance is now left alone, a block for
-        // key 2 is about another instance.
-        let mut blocks = stored.iter().flat_map(|section| &section.blocks);
-        let renumbers_keys = !blocks.any(|block| self.unlisted.contains(&block.address));
-        let renumbered = stored::renumbered(&stored, renumbers_keys);
-        if forms().any(|form| stored::renumbered(form, renumbers_keys) == renumbered) {
-            found.warnings.push(format!(
-                "{} matches, but hides values that are now shown, or numbers its labels another way; --update makes it stricter",
-                text::visible(&file.display().to_string())
-            ));
-            return found;
-        }
-        let nearest = forms().min_by_key(|form| SnapshotDiff::between(&stored, form).len());
-        let nearest = nearest.unwrap_or(&self.sections);
-        let secrets = stored::conceal(&mut stored, nearest, &self.redactors);
-        found = SnapshotDiff::between(&stored, nearest);
-        found.secrets = secrets;
+        found.warnings = Vec::from_iter(
+            notes
+                .iter()
+                .map(|note: &String| format!("{} {note}", text::visible(&file))),
+        );
         found
     }
 
@@ -116,8 +155,9 @@ impl Snapshot {
         let file = file.as_ref();
         let write = || {
             if let Some(stored) = self.stored(file)? {
-                format::require_version(&stored)?;
-                if format::read(&stored).is_ok_and(|sections| sections == self.sections) {
+                if format::version(&stored)? == format::VERSION
+                    && format::read(&stored).is_ok_and(|sections| sections == self.written())
+                {
                     return Ok(false);
                 }
             }
@@ -147,7 +187,7 @@ impl Snapshot {
 
 impl Display for Snapshot {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        format::write(&self.sections, out)
+        format::write(&self.written(), out)
     }
 }
 

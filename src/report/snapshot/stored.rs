@@ -9,6 +9,7 @@ use wildmatch::WildMatch;
 
 use super::format::{Block, Line, Section};
 use super::tree::UNKNOWN;
+use crate::address::reference::without_keys;
 use crate::analysis::edits::pair_by_key;
 use crate::model::Delta;
 use crate::redact::Redactor;
@@ -81,7 +82,53 @@ pub fn renumbered(sections: &[Section], renumbers_keys: bool) -> Vec<Section> {
     sections
 }
 
-fn has_label(text: &str) -> bool {
+/// Numbers a section's hidden keys from 1, in the order that redaction gave them, so that other
+/// secrets don't shift them. The `unlisted` instances of a listed resource keep a number for themselves.
+pub fn number_keys(section: &mut Section, unlisted: &HashSet<String>) {
+    let listed = section
+        .blocks
+        .iter()
+        .filter(|block| has_label(&block.address));
+    let resources = HashSet::from_iter(listed.map(|block| without_keys(&block.address)));
+    let siblings = unlisted
+        .iter()
+        .filter(|it| resources.contains(&without_keys(it)));
+    let number = |label: &Captures| {
+        let digits = label.get(2).filter(|_| &label[1] == "sensitive key")?;
+        digits.as_str().parse::<usize>().ok()
+    };
+    let mut texts = Vec::new();
+    for block in &mut section.blocks {
+        texts.push(&mut block.address);
+        texts.extend(
+            block
+                .lines
+                .iter_mut()
+                .flat_map(|it| [&mut it.path, &mut it.value]),
+        );
+    }
+    texts.retain(|text| has_label(text));
+    let labels =
+        (texts.iter().map(|it| &**it).chain(siblings)).flat_map(|it| LABEL.captures_iter(it));
+    let used = Vec::from_iter(BTreeSet::from_iter(labels.filter_map(|it| number(&it))));
+    for text in texts {
+        let renumber = |label: &Captures| match number(label) {
+            Some(own) => format!("(sensitive key {})", used.partition_point(|&it| it <= own)),
+            None => label[0].to_owned(),
+        };
+        *text = LABEL.replace_all(text, renumber).into_owned();
+    }
+}
+
+/// For a path, in which only keys have labels.
+pub fn without_key_numbers(path: &str) -> String {
+    match has_label(path) {
+        true => LABEL.replace_all(path, "($1)").into(),
+        false => path.into(),
+    }
+}
+
+pub fn has_label(text: &str) -> bool {
     text.contains("(sensitive ") || text.contains("(value withheld")
 }
 
