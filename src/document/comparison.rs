@@ -5,10 +5,11 @@ use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::analysis::edits::Globs;
-use crate::analysis::infer::Spelling;
+use crate::analysis::infer::{self, Spelling};
 use crate::error::{Error, Result};
 use crate::model::{Action, Model};
 use crate::read;
+use crate::redact::known_plain::is_plain;
 use crate::report::comparison::{self, AgainstRedacted, Comparison, Side, StateSide};
 use crate::value::Value;
 
@@ -116,18 +117,23 @@ impl Document {
     }
 
     fn to_compare(&self) -> Result<Model<'_>> {
-        self.named(if self.is_plan() {
-            self.read(Wanted::SECRETS).and_then(|mut model| {
-                // The masks tell which inferred values derive from a secret.
-                if let Model::Plan(plan) = &mut model {
-                    plan.complete_masks();
-                }
-                self.infer(&mut model, Spelling::ForPeople)?;
-                Ok(model)
-            })
-        } else {
-            self.read_for_people(Wanted::SECRETS)
-        })
+        if !self.is_plan() {
+            return self.named(self.read_for_people(Wanted::SECRETS));
+        }
+        let mut plan = into_plan(self.named(self.read(Wanted::SECRETS))?);
+        // The masks tell which inferred values derive from a secret.
+        plan.complete_masks();
+        // The sources on disk may have been edited since JSON was made, which is what a comparison
+        // is there to find.
+        let is_json = matches!(self.content, Content::Json(_));
+        if is_json {
+            infer::add_to(&mut plan, None, Spelling::ForPeople, is_plain);
+        }
+        let mut model = Model::Plan(plan.into());
+        if !is_json {
+            self.named(self.infer(&mut model, Spelling::ForPeople))?;
+        }
+        Ok(model)
     }
 
     /// The JSON, if it looks like the output of `--redact`.

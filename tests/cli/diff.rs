@@ -166,7 +166,10 @@ fn what_the_apply_would_not_do_does_not_count() {
     });
     assert_eq!(
         (run.code, &*run.stdout),
-        (0, "The plans would do the same thing.\n")
+        (
+            0,
+            "The plans would do the same thing. Unknown until apply, and taken to be equal: 3 values.\n"
+        )
     );
 }
 

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::schemas::assert_valid;
-use crate::support::{Sandbox, has_canary, repack};
+use crate::support::{Sandbox, entries, has_canary, repack};
 
 const GROUPS: &str = "[aws_security_group.app.id]";
 const SUBNET: &str = "aws_subnet.a.id";
@@ -153,6 +153,30 @@ fn only_an_edit_that_changes_the_value_counts() {
         edit(&sandbox, "x.bin", old, new[0], added[0]);
         edit(&sandbox, "y.bin", old, new[1], added[1]);
         assert_eq!(verdicts(&sandbox, "y.bin", "x.bin"), [code; 2], "{new:?}");
+    }
+}
+
+#[test]
+fn the_sources_on_disk_do_not_vouch_for_older_json() {
+    let sandbox = rewired();
+    edit(&sandbox, "x.bin", "sqs:SendMessage", "*", "");
+    for (name, bytes) in entries(&std::fs::read(sandbox.path("a.bin")).unwrap()) {
+        if let Some(name) = name.strip_prefix("tfconfig/m-/") {
+            let text = String::from_utf8(bytes).unwrap();
+            sandbox.write(name, text.replace("sqs:SendMessage", "*"));
+        }
+    }
+    let text = sandbox.run("diff a.json x.bin").stdout;
+    assert!(text.contains("taken to be equal: 9 values"), "{text}");
+}
+
+#[test]
+fn a_hole_takes_the_old_value_of_what_its_resource_is_paired_with() {
+    let sandbox = Sandbox::with_fixture("rewired");
+    let text = sandbox.run("moves renamed.bin").stdout;
+    for (from, to) in [("a", "y"), ("b", "x")] {
+        let block = format!("from = null_resource.{from}\n  to   = null_resource.{to}\n");
+        assert!(text.contains(&block), "{text}");
     }
 }
 

@@ -90,7 +90,7 @@ fn pair<'p>(
         }
     });
     let references: Vec<_> = (changes.iter().enumerate())
-        .map(|change| order::references(&mut links, &plan.origin.schemas, inferred, change))
+        .map(|change| order::references(&mut links, plan, inferred, change))
         .collect();
 
     let (pools, pool_of) = pools(plan, headings, changes)?;

@@ -4,8 +4,7 @@ use super::inferred::Inferred;
 use crate::analysis::graph::Referent;
 use crate::analysis::graph::links::{Links, UNTRACED};
 use crate::analysis::graph::unknowns::{is_given, is_left_to_provider};
-use crate::model::Change;
-use crate::schema::Schemas;
+use crate::model::{Change, Plan};
 use crate::schema::value_schema::ValueSchema;
 
 /// An attribute with an unknown part that the configuration gives it, and one link of that.
@@ -14,11 +13,11 @@ pub type Reference<'a> = (&'a str, usize);
 /// The holes of an inferred value say what it refers to. For any other, the configuration does.
 pub fn references<'a>(
     links: &mut Links<'a>,
-    schemas: &Schemas,
+    plan: &Plan,
     inferred: &Inferred<'a>,
     (at, change): (usize, &'a Change<'a>),
 ) -> Vec<Reference<'a>> {
-    let schema = schemas.block(change.type_of());
+    let schema = plan.origin.schemas.block(change.type_of());
     let (value_schema, mut all) = (ValueSchema::of(schema), Vec::new());
     for (name, value) in change.after().members() {
         let is_set = || match links.graph.declaration(at) {
@@ -41,7 +40,19 @@ pub fn references<'a>(
         let mut found = links.of_attribute(at, name);
         let argument =
             (links.graph.declaration(at)).and_then(|it| it.config.expressions.get(&**name));
-        if found.is_empty() && is_left_to_provider(value, value_schema, name, argument) {
+        // The provider computes an argument that is null.
+        let is_null = match plan
+            .origin
+            .plan_writer
+            .filter(|_| change.before().is_null())
+        {
+            Some(_) => {
+                value.is_unknown()
+                    && (change.delta.unknown_arguments.iter()).all(|it| it.name != *name)
+            }
+            None => found.is_empty() && is_left_to_provider(value, value_schema, name, argument),
+        };
+        if is_null {
             continue;
         }
         found.retain(|&link| link != UNTRACED);
