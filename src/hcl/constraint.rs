@@ -46,7 +46,10 @@ impl Constraint {
         })
     }
 
-    fn read_type(expression: &Expression, evaluator: &mut Evaluator) -> Option<Constraint> {
+    pub(super) fn read_type(
+        expression: &Expression,
+        evaluator: &mut Evaluator,
+    ) -> Option<Constraint> {
         let Kind::Call(call) = &expression.kind else {
             return Some(Constraint::Simple(match expression.keyword()? {
                 "any" => Type::Dynamic,
@@ -162,6 +165,10 @@ impl Constraint {
         evaluator.spend(1)?;
         Ok(match (self, value) {
             _ if !self.has_optional() => evaluator.weighed(value)?,
+            // With its defaults, it is no longer what its hole names.
+            _ if value.is_unknown() || value.is_unsettled_set() => {
+                Constant::unknown(self.complete_type(&value.ty()))
+            }
             (
                 Constraint::Collection(_, element),
                 Constant::Sequence(Some((collection, ty)), _)
@@ -198,6 +205,10 @@ impl Constraint {
                         .as_ref()
                         .filter(|_| defaults == Defaults::Apply);
                     let value = match (given.get(name), default) {
+                        // It may turn out to be null, and then the default applies.
+                        (Some(hole @ Constant::Unknown(..)), Some(_)) if !hole.is_never_null() => {
+                            &Constant::UNKNOWN
+                        }
                         (None | Some(Constant::Null(_)), Some(value)) | (Some(value), _) => value,
                         (None, None) if member.optional => &Constant::NULL,
                         (None, None) => continue,

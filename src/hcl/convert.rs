@@ -23,8 +23,12 @@ impl Constant {
                 let converted = target.filled_from(ty);
                 // Text that becomes a number, or a list that becomes a set, may no longer be what the clue says.
                 let keeps_clue = converted == *ty
-                    || !matches!(converted, Type::Set(_))
-                        && (*ty == Type::Dynamic || converted == Type::String);
+                    || match &converted {
+                        Type::List(element) | Type::Map(element) if *ty == Type::Dynamic => {
+                            matches!(**element, Type::String | Type::Dynamic)
+                        }
+                        other => *other == Type::String,
+                    };
                 Constant::Unknown(
                     converted,
                     if keeps_clue { clue.clone() } else { Clue::None },
@@ -76,6 +80,9 @@ impl Constant {
     }
 
     fn collect(&self, collection: Collection, element: &Type) -> Option<Constant> {
+        if element.contains_dynamic() && self.has_pliable_elements() {
+            return Some(Constant::unknown(collection.of(element.clone())));
+        }
         let mut element = self.ty().element_for(element)?;
         let coerce = |item: &Constant| item.coerce(&element);
         let mut items: Vec<Constant> = self.children().map(coerce).collect::<Option<_>>()?;

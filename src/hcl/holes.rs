@@ -30,11 +30,13 @@ pub(crate) struct Hole {
 pub(crate) enum Piece {
     Known(Arc<str>),
     Hole(Hole),
-    /// Inside a string of JSON or YAML, which may escape it.
+    /// Inside a string of JSON, which may escape it.
     Escaped(Hole),
-    /// A whole value of JSON or YAML, with its quotes if it turns out to be a string.
+    /// A whole value of JSON, with its quotes if it turns out to be a string.
     Encoded(Hole),
     Base64(Arc<[Piece]>),
+    /// Text that tells people what is meant, though the apply may make other bytes of it.
+    Sketch(Arc<str>),
 }
 
 /// How to write holes into text.
@@ -51,7 +53,7 @@ impl Piece {
     /// Its share of the evaluator's budget.
     pub(super) fn weight(&self) -> usize {
         match self {
-            Self::Known(text) => 1 + text.len() / 16,
+            Self::Known(text) | Self::Sketch(text) => 1 + text.len() / 16,
             // Each level of base64 adds a third.
             Self::Base64(inner) => 2 * inner.iter().map(Self::weight).sum::<usize>(),
             Self::Hole(hole) | Self::Escaped(hole) | Self::Encoded(hole) => {
@@ -68,6 +70,11 @@ impl Hole {
 }
 
 impl Constant {
+    /// A string of which we know only that it is not null.
+    pub(super) fn some_text() -> Constant {
+        Constant::from_pieces([Piece::Hole(Hole::default())])
+    }
+
     /// Joins pieces into a string, which is known if they all are.
     pub(crate) fn from_pieces(pieces: impl IntoIterator<Item = Piece>) -> Constant {
         let (mut joined, mut known) = (Vec::new(), String::new());
@@ -133,7 +140,7 @@ impl Constant {
         let has_text = |piece: &Piece| match piece {
             Piece::Known(_) | Piece::Encoded(_) => true,
             Piece::Hole(hole) | Piece::Escaped(hole) => hole.is_identifier,
-            Piece::Base64(_) => false,
+            Piece::Base64(_) | Piece::Sketch(_) => false,
         };
         match self {
             Constant::String(text) => !text.is_empty(),
@@ -150,7 +157,7 @@ impl Constant {
     }
 
     pub(super) fn has_untyped_part(&self) -> bool {
-        matches!(self, Constant::Unknown(Type::Dynamic, _))
+        matches!(self, Constant::Unknown(ty, _) if ty.contains_dynamic())
             || self.children().any(Self::has_untyped_part)
     }
 
@@ -159,11 +166,42 @@ impl Constant {
             || self.children().any(Self::has_number_or_flag)
     }
 
+    /// Whether its content may change when it shares a type with `other`, whose holes decide that
+    /// type. Beside a string, a number becomes text. Beside a set, a tuple is sorted.
+    pub(super) fn may_be_converted_by(&self, other: &Constant) -> bool {
+        fn untyped_depth(value: &Constant) -> Option<usize> {
+            match value {
+                Constant::Unknown(Type::Dynamic, _) => Some(0),
+                Constant::Unknown(ty, _) => ty.contains_dynamic().then_some(1),
+                _ => Some(1 + value.children().filter_map(untyped_depth).min()?),
+            }
+        }
+        fn is_pliable(value: &Constant, depth: usize) -> bool {
+            match value {
+                Constant::Number(_) | Constant::Bool(_) => depth == 0,
+                Constant::Sequence(None, items) if depth == 0 && items.len() > 1 => true,
+                _ => value
+                    .children()
+                    .any(|it| is_pliable(it, depth.saturating_sub(1))),
+            }
+        }
+        untyped_depth(other).is_some_and(|depth| is_pliable(self, depth))
+    }
+
+    /// The same for the elements of a tuple or an object that becomes a collection.
+    pub(super) fn has_pliable_elements(&self) -> bool {
+        let untyped = Vec::from_iter(self.children().filter(|it| it.has_untyped_part()).cloned());
+        // One element alone has nothing to agree with.
+        !untyped.is_empty()
+            && self.children().nth(1).is_some()
+            && self.may_be_converted_by(&Constant::tuple(untyped))
+    }
+
     /// Whether making this value may fail during the apply, as a template does for a null.
     pub(super) fn is_doubtful(&self) -> bool {
         let may_be_null = |it: &Piece| match it {
             Piece::Hole(hole) => !hole.is_identifier,
-            Piece::Base64(_) => true,
+            Piece::Base64(_) | Piece::Sketch(_) => true,
             _ => false,
         };
         match self {
@@ -206,11 +244,11 @@ impl Constant {
     }
 }
 
-fn spell(pieces: &[Piece]) -> String {
+pub(super) fn spell(pieces: &[Piece]) -> String {
     let mut text = String::new();
     for piece in pieces {
         match piece {
-            Piece::Known(known) => text += known,
+            Piece::Known(known) | Piece::Sketch(known) => text += known,
             Piece::Hole(hole) | Piece::Escaped(hole) => text += &hole.spelt(),
             Piece::Encoded(hole) => text.extend(["\"", &hole.spelt(), "\""]),
             Piece::Base64(inner) => BASE64_STANDARD.encode_string(spell(inner), &mut text),

@@ -176,7 +176,12 @@ impl Number {
         }
     }
 
-    fn is_negative(&self) -> bool {
+    /// Without its fraction, if that fits.
+    pub(crate) fn truncated(&self) -> Option<i64> {
+        self.to_float()?.truncated().to_i64()
+    }
+
+    pub(crate) fn is_negative(&self) -> bool {
         match &self.form {
             Form::Small(whole) => *whole < 0,
             Form::Large(float) => float.is_negative(),

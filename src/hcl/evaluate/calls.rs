@@ -9,8 +9,9 @@ use super::{Cause, Evaluated, Evaluator, Failure, Run, Scope};
 use crate::hcl::Files;
 use crate::hcl::constant::Constant;
 use crate::hcl::functions::{self, Answer, Arguments, Refusal, WRONG_COUNT};
+use crate::hcl::holes::Clue;
 use crate::hcl::parse;
-use crate::hcl::syntax::{Call, Expression};
+use crate::hcl::syntax::{Call, Expression, Kind};
 use crate::value::Type;
 
 /// The bytes that one unit of the budget pays for.
@@ -109,23 +110,40 @@ impl Run<'_> {
         let outcome = self.apart(expression)?;
         let is_certain = std::mem::replace(&mut self.doubts, outer) == outer;
         Ok(match outcome.error {
-            None if outcome.value.is_wholly_known() || is_certain => {
-                Some(Attempt::Gives(outcome.value))
-            }
+            None if is_certain => Some(Attempt::Gives(outcome.value)),
             Some(_) if is_certain => Some(Attempt::Fails),
             _ => None,
         })
     }
 
     fn first_sound(&mut self, choices: &[Expression]) -> Evaluated {
-        for choice in choices {
+        for (index, choice) in choices.iter().enumerate() {
             match self.attempt(choice)? {
                 Some(Attempt::Fails) => {}
                 Some(Attempt::Gives(value)) => return Ok(value),
-                None => return Ok(Constant::UNKNOWN),
+                None => return self.part_or_null(choice, choices.get(index + 1)),
             }
         }
         self.refuse("try", Refusal::Invalid("has no argument that succeeds"))
+    }
+
+    /// `try(a.b.c[0].d, null)` is the hole `a.b.c[0].d`, since a part that is missing is null too.
+    fn part_or_null(&mut self, choice: &Expression, next: Option<&Expression>) -> Evaluated {
+        if let (Kind::Access(base, steps), Some(Kind::Literal(Constant::Null(_)))) =
+            (&choice.kind, next.map(|it| &it.kind))
+            && matches!(base.kind, Kind::Variable(_))
+            && steps.iter().all(|step| step.is_static())
+        {
+            let doubts = self.doubts;
+            let outcome = self.apart(choice)?;
+            self.doubts = doubts;
+            if let (None, Constant::Unknown(_, clue @ Clue::Named(_))) =
+                (outcome.error, outcome.value)
+            {
+                return Ok(Constant::Unknown(Type::Dynamic, clue));
+            }
+        }
+        Ok(Constant::UNKNOWN)
     }
 
     /// `None` after an error, or if their number is unknown.
@@ -148,8 +166,16 @@ impl Run<'_> {
     }
 
     fn apply(&mut self, name: &str, values: &[Constant]) -> Evaluated {
-        if name == "templatefile" {
-            return self.template_file(values);
+        match name {
+            "templatefile" => return self.render("templatefile", values),
+            "templatestring" => return self.render("templatestring", values),
+            // Each run has its own result.
+            "bcrypt" | "plantimestamp" | "timestamp" | "uuid" => {
+                self.lack(name, "");
+                return Ok(Constant::some_text());
+            }
+            "base64gzip" => drop(self.lack(name, "")),
+            _ => {}
         }
         let Some((name, count, function)) = functions::find(name) else {
             return Ok(self.lack(name, ""));
@@ -158,8 +184,10 @@ impl Run<'_> {
             return self.refuse(name, Refusal::Invalid(WRONG_COUNT));
         }
         if !values.iter().all(Constant::is_wholly_known) {
+            self.doubts += usize::from(functions::partial::may_fail(name, values));
             return match self.metered(values, |call| functions::partial::call(name, call))? {
-                Ok(result) => self.evaluator.weighed(&result.unwrap_or(Constant::UNKNOWN)),
+                Ok(Some(result)) => self.evaluator.weighed(&result),
+                Ok(None) => Ok(functions::partial::any_result(name)),
                 Err(refusal) => self.refuse(name, refusal),
             };
         }
@@ -187,24 +215,29 @@ impl Run<'_> {
         Ok(answer)
     }
 
-    fn template_file(&mut self, values: &[Constant]) -> Evaluated {
-        const NAME: &str = "templatefile";
+    /// `templatefile` or `templatestring`.
+    fn render(&mut self, name: &'static str, values: &[Constant]) -> Evaluated {
         if values.iter().any(Constant::is_unknown) {
             return Ok(Constant::UNKNOWN);
         }
         let [_, Constant::Mapping(_, variables)] = values else {
-            return self.refuse(NAME, Refusal::Invalid("needs a path and a map"));
+            return self.refuse(name, Refusal::Invalid("needs a string and a map"));
         };
         let outer = self.calls.as_ref().filter(|calls| !calls.is_in_template);
         let Some(files) = outer.map(|calls| calls.files) else {
-            return Ok(self.lack(NAME, "inside a template"));
+            return Ok(self.lack(name, "inside a template"));
         };
-        let text = match self.metered(values, functions::read_text)? {
+        let read = |call: &Arguments| match (name, values[0].as_str()) {
+            ("templatefile", _) => functions::read_text(call),
+            (_, Some(text)) => call.reserve(1, text.len()).map(|()| text.into()),
+            _ => Err(Refusal::Invalid("needs a string")),
+        };
+        let text = match self.metered(values, read)? {
             Ok(text) => text,
-            Err(refusal) => return self.refuse(NAME, refusal),
+            Err(refusal) => return self.refuse(name, refusal),
         };
         let Ok(template) = parse::template(&text) else {
-            return self.refuse(NAME, Refusal::Invalid("found no valid template"));
+            return self.refuse(name, Refusal::Invalid("found no valid template"));
         };
         let variables = variables.iter();
         let scope = variables.map(|(name, value)| (name.to_string(), value.clone()));

@@ -333,15 +333,41 @@ impl Run<'_> {
             .any(|it| it.error.is_none() && !it.value.is_wholly_known());
         let is_then = matches!(condition.convert(&Type::Bool), Some(Constant::Bool(true)));
         self.doubts += if is_then { after_then } else { after_otherwise } - outer;
-        let other = &results[usize::from(is_then)];
-        // A number becomes text if the other result turns out to be text.
-        let may_convert = other.error.is_none()
-            && other.value.has_untyped_part()
-            && results[usize::from(!is_then)].value.has_number_or_flag();
+        let (taken, other) = (
+            &results[usize::from(!is_then)],
+            &results[usize::from(is_then)],
+        );
+        let (taken, other, other_is_sound) = (
+            taken.value.clone(),
+            other.value.clone(),
+            other.error.is_none(),
+        );
         let had_error = self.error.is_some();
         let chosen = self.choose(&condition, results);
         self.doubts += usize::from(is_partial && !had_error && self.error.is_some());
-        Ok(if may_convert && self.calls.is_some() {
+        if self.calls.is_none() || !is_partial || matches!(other, Constant::Null(Type::Dynamic)) {
+            return Ok(chosen);
+        }
+        // The types may yet turn out to differ.
+        self.doubts += usize::from(taken.has_untyped_part() || other.has_untyped_part());
+        if condition.is_unknown() {
+            let is_text =
+                chosen.ty() == Type::String && taken.is_never_null() && other.is_never_null();
+            return Ok(if is_text {
+                Constant::some_text()
+            } else {
+                chosen
+            });
+        }
+        // If the other result fails during the apply, it has no say in the type.
+        let other_may_fail = if is_then { after_otherwise } else { after_then } > outer;
+        let is_retyped = chosen.ty() != taken.ty();
+        let may_change = other_is_sound && taken.may_be_converted_by(&other)
+            || is_retyped && taken.has_pliable_elements()
+            || is_retyped
+                && other_may_fail
+                && (taken.has_number_or_flag() || matches!(chosen.ty(), Type::Set(_)));
+        Ok(if may_change {
             Constant::UNKNOWN
         } else {
             chosen

@@ -18,7 +18,7 @@ pub(in crate::hcl) struct Arguments<'a> {
 
 impl Arguments<'_> {
     /// Comes before any work that can be much larger than the arguments.
-    pub(super) fn reserve(&self, count: usize, each: usize) -> Answer<()> {
+    pub fn reserve(&self, count: usize, each: usize) -> Answer<()> {
         let left = self.room.get().checked_sub(count.saturating_mul(each));
         self.room.set(left.ok_or(Refusal::TooLarge)?);
         Ok(())

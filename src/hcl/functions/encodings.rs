@@ -1,6 +1,9 @@
 //! Base64, JSON, YAML, URL encoding and hashes.
 
+use std::io::Write;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, write::GzEncoder};
 use md5::Md5;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use sha1::Sha1;
@@ -9,18 +12,21 @@ use sha2::{Digest, Sha256, Sha512};
 use super::arguments::Arguments;
 use super::{Answer, Function, Refusal, string};
 use crate::hcl::constant::Constant;
+use crate::hcl::holes::{Piece, spell};
 use crate::value::{json, write};
 use crate::{ErrorKind, embedded};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("base64decode", 1..=1, base64decode),
     ("base64encode", 1..=1, |call| base64(&*call.text(0)?)),
+    ("base64gzip", 1..=1, base64gzip),
     ("base64sha256", 1..=1, |call| {
         base64(Sha256::digest(&*call.text(0)?))
     }),
     ("base64sha512", 1..=1, |call| {
         base64(Sha512::digest(&*call.text(0)?))
     }),
+    ("csvdecode", 1..=1, super::csv::csvdecode),
     ("jsondecode", 1..=1, jsondecode),
     ("jsonencode", 1..=1, |call| {
         string(json_text(&call.values[0])?)
@@ -33,8 +39,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("sha512", 1..=1, |call| {
         hex(&Sha512::digest(&*call.text(0)?))
     }),
+    ("textdecodebase64", 2..=2, textdecodebase64),
+    ("textencodebase64", 2..=2, textencodebase64),
     ("urlencode", 1..=1, urlencode),
+    ("uuidv5", 2..=2, uuidv5),
     ("yamldecode", 1..=1, yamldecode),
+    ("yamlencode", 1..=1, super::yaml::yamlencode),
 ];
 
 pub(super) fn base64(bytes: impl AsRef<[u8]>) -> Answer {
@@ -42,8 +52,11 @@ pub(super) fn base64(bytes: impl AsRef<[u8]>) -> Answer {
 }
 
 pub(super) fn hex(bytes: &[u8]) -> Answer {
-    let pairs = bytes.iter().map(|byte| format!("{byte:02x}"));
-    string(pairs.collect::<String>())
+    string(hex_digits(bytes))
+}
+
+fn hex_digits(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(super) fn json_text(value: &Constant) -> Answer<String> {
@@ -60,6 +73,73 @@ fn base64decode(call: &Arguments) -> Answer {
     let bytes = BASE64_STANDARD.decode(call.text(0)?.replace(['\r', '\n'], ""));
     let text = bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok());
     string(text.ok_or(Refusal::Invalid("needs UTF-8 text in base64"))?)
+}
+
+/// Only Go's compressor makes the engines' bytes, so even for known text this is a sketch.
+fn base64gzip(call: &Arguments) -> Answer {
+    let pieces = call.values[0].pieces();
+    let text = spell(&pieces.ok_or(Refusal::Invalid("needs a string"))?);
+    // Stored blocks are the same in every release of the library.
+    let mut packer = GzEncoder::new(Vec::new(), Compression::none());
+    let packed = packer
+        .write_all(text.as_bytes())
+        .and_then(|()| packer.finish());
+    let sketch = BASE64_STANDARD.encode(packed.map_err(|_| Refusal::TooLarge)?);
+    Ok(Constant::from_pieces([Piece::Sketch(sketch.into())]))
+}
+
+const OTHER_ENCODING: Refusal = Refusal::Lacking("with this encoding");
+
+fn textencodebase64(call: &Arguments) -> Answer {
+    let text = call.text(0)?;
+    let units = text.encode_utf16();
+    match &*call.text(1)?.to_ascii_uppercase() {
+        "UTF-8" => base64(&*text),
+        "UTF-16LE" => base64(Vec::from_iter(units.flat_map(u16::to_le_bytes))),
+        "UTF-16BE" => base64(Vec::from_iter(units.flat_map(u16::to_be_bytes))),
+        _ => Err(OTHER_ENCODING),
+    }
+}
+
+fn textdecodebase64(call: &Arguments) -> Answer {
+    let encoding = match &*call.text(1)?.to_ascii_uppercase() {
+        "UTF-8" => encoding_rs::UTF_8,
+        "UTF-16LE" => encoding_rs::UTF_16LE,
+        "UTF-16BE" => encoding_rs::UTF_16BE,
+        _ => return Err(OTHER_ENCODING),
+    };
+    let bytes = BASE64_STANDARD.decode(call.text(0)?.replace(['\r', '\n'], ""));
+    let bytes = bytes.map_err(|_| Refusal::Invalid("needs base64"))?;
+    match encoding.decode_without_bom_handling(&bytes).0 {
+        text if text.contains(char::REPLACEMENT_CHARACTER) => {
+            Err(Refusal::Invalid("needs text in that encoding"))
+        }
+        text => string(text),
+    }
+}
+
+fn uuidv5(call: &Arguments) -> Answer {
+    let standard = |digit| format!("6ba7b81{digit}9dad11d180b400c04fd430c8");
+    let space = match &*call.text(0)? {
+        "dns" => standard(0),
+        "url" => standard(1),
+        "oid" => standard(2),
+        "x500" => standard(4),
+        other => other.replace('-', ""),
+    };
+    let space = u128::from_str_radix(&space, 16)
+        .ok()
+        .filter(|_| space.len() == 32);
+    let space = space.ok_or(Refusal::Lacking("with this namespace"))?;
+    let mut bytes = Sha1::digest([&space.to_be_bytes(), call.text(1)?.as_bytes()].concat());
+    // The version and the variant.
+    bytes[6] = bytes[6] & 0x0f | 0x50;
+    bytes[8] = bytes[8] & 0x3f | 0x80;
+    string(
+        [0..4, 4..6, 6..8, 8..10, 10..16]
+            .map(|part| hex_digits(&bytes[part]))
+            .join("-"),
+    )
 }
 
 fn urlencode(call: &Arguments) -> Answer {

@@ -3,15 +3,23 @@
 mod arguments;
 mod collections;
 mod conversions;
+mod csv;
 mod encodings;
 mod files;
 mod format;
+mod networks;
+mod numbers;
 pub(super) mod partial;
+#[cfg(test)]
+mod partial_tests;
 mod patterns;
+mod sets;
 mod stand_ins;
 mod strings;
 #[cfg(test)]
 mod tests;
+mod times;
+mod yaml;
 
 use std::ops::RangeInclusive;
 
@@ -51,7 +59,11 @@ pub(super) fn find(name: &str) -> Option<&'static Function> {
         encodings::FUNCTIONS,
         files::FUNCTIONS,
         format::FUNCTIONS,
+        networks::FUNCTIONS,
+        numbers::FUNCTIONS,
         patterns::FUNCTIONS,
+        sets::FUNCTIONS,
+        times::FUNCTIONS,
         strings::FUNCTIONS,
     ];
     tables.into_iter().flatten().find(|row| row.0 == name)

@@ -7,7 +7,8 @@ use super::arguments::Arguments;
 use super::stand_ins::StandIns;
 use super::{Answer, Refusal, find};
 use crate::hcl::constant::Constant;
-use crate::hcl::holes::{Clue, Piece};
+use crate::hcl::convert::unify;
+use crate::hcl::holes::{Clue, Hole, Piece, spell};
 use crate::value::Type;
 
 /// `None` if nothing is known of the result. A failure is that too, since it may be the holes' fault.
@@ -31,9 +32,21 @@ pub(in crate::hcl) fn call(name: &str, call: &Arguments) -> Answer<Option<Consta
     let mut stand_ins = StandIns::default();
     let replaced = match (name, values) {
         // These move values about without looking into them.
-        ("concat" | "merge" | "coalescelist", _) if values.iter().all(settled) => {
+        ("concat" | "merge", _) if values.iter().all(settled) => return plain(values),
+        ("coalescelist", _) => {
+            let count = values.iter().take_while(|it| settled(it)).count();
+            return plain(&values[..count]);
+        }
+        ("setproduct" | "setunion", _) if values.iter().all(is_typed_list) => return plain(values),
+        ("matchkeys", [all, keys @ ..]) if settled(all) && keys.iter().all(known) => {
             return plain(values);
         }
+        ("contains", [Constant::Sequence(_, items), wanted]) => {
+            let answers = Vec::from_iter(items.iter().map(|it| it.equals(wanted)));
+            let is_found = answers.contains(&Some(true));
+            return Ok((is_found || !answers.contains(&None)).then_some(Constant::Bool(is_found)));
+        }
+        ("yamlencode" | "base64gzip", _) => return plain(values),
         (
             "keys" | "values" | "length" | "one" | "reverse" | "tolist" | "tomap" | "toset",
             [all],
@@ -65,18 +78,23 @@ pub(in crate::hcl) fn call(name: &str, call: &Arguments) -> Answer<Option<Consta
                 .map(|it| Constant::from_pieces([Piece::Base64(it.into())])));
         }
         // These copy their text, and it doesn't matter what is in a hole.
-        ("jsonencode", [value]) => stand_ins.in_document(value, false).map(|it| vec![it]),
-        ("yamlencode", [value]) => stand_ins.in_document(value, true).map(|it| vec![it]),
+        ("jsonencode", [value]) => stand_ins.in_document(value).map(|it| vec![it]),
         ("join", _) => stand_ins.in_texts(values),
         ("format" | "formatlist", [template, ..])
-            if has_only_plain_holes(template, &values[1..]) =>
+            if has_only_plain_holes(template, &values[1..], name == "formatlist") =>
         {
             stand_ins.in_texts(values)
         }
         // For these it does, and an identifier has no space or line break.
         ("trimspace" | "chomp", [text]) if has_firm_ends(text) => stand_ins.in_texts(values),
-        ("indent", [width, text]) if known(width) && has_only_identifiers(text) => {
-            stand_ins.in_texts(values)
+        ("indent", [width, text]) if known(width) => {
+            stand_ins.in_texts(&[width.clone(), with_holes_as(text, sketch_unless_one_line)])
+        }
+        ("replace", [text, Constant::String(old), new]) if !old.starts_with('/') => {
+            return replace(text, old, new, call);
+        }
+        ("trimprefix" | "trimsuffix", [text, Constant::String(end)]) => {
+            return Ok(trim_known_end(text, end, name == "trimprefix"));
         }
         ("jsondecode", [text]) => return Ok(text.decoded_json()),
         _ => None,
@@ -85,6 +103,115 @@ pub(in crate::hcl) fn call(name: &str, call: &Arguments) -> Answer<Option<Consta
         return Ok(None);
     };
     Ok(plain(&replaced)?.and_then(|result| stand_ins.restored(&result)))
+}
+
+/// What is known of a function's result whatever its arguments are.
+pub(in crate::hcl) fn any_result(name: &str) -> Constant {
+    Constant::unknown(match name {
+        "abspath" | "base64decode" | "base64encode" | "base64sha256" | "base64sha512"
+        | "basename" | "chomp" | "cidrhost" | "cidrnetmask" | "cidrsubnet" | "dirname" | "file"
+        | "filebase64" | "format" | "formatdate" | "indent" | "join" | "jsonencode" | "lower"
+        | "md5" | "replace" | "sha1" | "sha256" | "sha512" | "strrev" | "substr"
+        | "textdecodebase64" | "textencodebase64" | "timeadd" | "title" | "trim" | "trimprefix"
+        | "trimspace" | "trimsuffix" | "upper" | "urlencode" | "uuidv5" | "yamlencode" => {
+            return Constant::some_text();
+        }
+        "abs" | "ceil" | "floor" | "index" | "length" | "max" | "min" | "parseint" | "pow"
+        | "signum" | "sum" | "timecmp" | "tonumber" => Type::Number,
+        "alltrue" | "anytrue" | "contains" | "endswith" | "fileexists" | "startswith"
+        | "strcontains" | "tobool" => Type::Bool,
+        "cidrsubnets" | "compact" | "formatlist" | "sort" | "split" => {
+            Type::List(Type::String.into())
+        }
+        _ => Type::Dynamic,
+    })
+}
+
+/// Whether the apply may refuse the arguments, although [`call`] has a result for them.
+pub(in crate::hcl) fn may_fail(name: &str, values: &[Constant]) -> bool {
+    fn may_have_null(value: &Constant) -> bool {
+        value.is_unknown() && !value.is_never_null() || value.children().any(may_have_null)
+    }
+    match name {
+        "coalescelist" | "concat" | "element" | "flatten" | "jsonencode" | "keys" | "length"
+        | "merge" | "one" | "reverse" | "sensitive" | "slice" | "values" | "zipmap" => false,
+        "lookup" => {
+            matches!(&values[0], Constant::Mapping(Some(_), _))
+                && values.iter().any(Constant::has_untyped_part)
+        }
+        "chunklist" | "coalesce" | "compact" | "distinct" | "tolist" | "tomap" | "toset"
+        | "tostring" => values.iter().any(Constant::has_untyped_part),
+        _ => values.iter().any(may_have_null),
+    }
+}
+
+fn is_typed_list(value: &Constant) -> bool {
+    matches!(value, Constant::Sequence(..))
+        && !value.is_unsettled_set()
+        && !value.has_untyped_part()
+}
+
+fn with_holes_as(text: &Constant, change: impl Fn(Piece) -> Piece) -> Constant {
+    let pieces = text.pieces().into_iter().flatten();
+    Constant::from_pieces(pieces.map(change))
+}
+
+/// A line break in a hole would be indented too.
+fn sketch_unless_one_line(piece: Piece) -> Piece {
+    match piece {
+        Piece::Hole(ref hole) if !hole.is_identifier => Piece::Sketch(spell(&[piece]).into()),
+        other => other,
+    }
+}
+
+/// A match may lie across a hole's edge, unless it is one character. It may also lie in a hole.
+fn replace(
+    text: &Constant,
+    old: &str,
+    new: &Constant,
+    call: &Arguments,
+) -> Answer<Option<Constant>> {
+    let is_local = old.chars().count() == 1 || !text.is_unknown() && !old.is_empty();
+    let (Some(pieces), Some(new), true) = (text.pieces(), new.pieces(), is_local) else {
+        return Ok(None);
+    };
+    let mut result = Vec::new();
+    for piece in pieces {
+        let Piece::Known(known) = piece else {
+            result.push(Piece::Hole(Hole::default()));
+            continue;
+        };
+        call.reserve(
+            known.matches(old).count(),
+            size_of::<Piece>() * new.iter().map(Piece::weight).sum::<usize>(),
+        )?;
+        for (index, part) in known.split(old).enumerate() {
+            result.extend_from_slice(if index > 0 { &new } else { &[] });
+            result.push(Piece::Known(part.into()));
+        }
+    }
+    Ok(Some(Constant::from_pieces(result)))
+}
+
+/// `None` unless the known text at that end is long enough to decide.
+fn trim_known_end(text: &Constant, end: &str, is_start: bool) -> Option<Constant> {
+    let mut pieces = text.pieces()?;
+    let piece = if is_start {
+        pieces.first_mut()
+    } else {
+        pieces.last_mut()
+    };
+    let Piece::Known(known) = piece? else {
+        return None;
+    };
+    (known.len() >= end.len()).then_some(())?;
+    let rest = if is_start {
+        known.strip_prefix(end)
+    } else {
+        known.strip_suffix(end)
+    };
+    *known = rest.unwrap_or(known).into();
+    Some(Constant::from_pieces(pieces))
 }
 
 /// Whether `flatten` can tell each list from what is none.
@@ -104,11 +231,19 @@ fn is_void(value: &Constant) -> bool {
     matches!(value, Constant::Null(_)) || value.as_str() == Some("")
 }
 
-/// Only text and collections are chosen, since a later argument may turn a number into text.
+/// Text is chosen whatever follows. Any other value may be converted by a later argument's type.
 fn coalesce(values: &[Constant]) -> Option<Constant> {
     let first = values.iter().find(|value| !is_void(value))?;
-    let is_alone = values.iter().all(|it| is_void(it) || it.ty() == first.ty());
-    (first.is_never_empty() || !first.is_unknown() && is_alone).then(|| first.clone())
+    if first.is_never_empty() {
+        return Some(first.clone());
+    }
+    let is_typed = !values.iter().any(Constant::has_untyped_part);
+    let ty = unify(values.iter().map(Constant::ty)).filter(|_| is_typed)?;
+    match first {
+        Constant::Unknown(..) if ty == Type::String => Some(Constant::some_text()),
+        Constant::Unknown(..) => Some(Constant::unknown(ty)),
+        _ => first.convert(&ty),
+    }
 }
 
 fn compact(all: &Constant) -> Option<Constant> {
@@ -119,7 +254,7 @@ fn compact(all: &Constant) -> Option<Constant> {
 }
 
 /// Whether each argument with a hole goes to a bare `%s`, or to a bare `%v` and is text.
-fn has_only_plain_holes(template: &Constant, arguments: &[Constant]) -> bool {
+fn has_only_plain_holes(template: &Constant, arguments: &[Constant], repeats: bool) -> bool {
     let Some(verbs) = template.as_str().and_then(super::format::bare_verbs) else {
         return false;
     };
@@ -129,7 +264,7 @@ fn has_only_plain_holes(template: &Constant, arguments: &[Constant]) -> bool {
             // `formatlist` repeats its template for an unknown that turns out to be a list.
             value.is_wholly_known()
                 || letter == Some('s')
-                    && !matches!(value, Constant::Unknown(ty, _) if !ty.is_primitive())
+                    && !matches!(value, Constant::Unknown(ty, _) if repeats && !ty.is_primitive())
                 || letter == Some('v') && is_text(value)
         })
     })
@@ -141,11 +276,6 @@ fn is_firm(piece: &Piece) -> bool {
         Piece::Hole(hole) => hole.is_identifier,
         _ => false,
     }
-}
-
-fn has_only_identifiers(text: &Constant) -> bool {
-    text.pieces()
-        .is_some_and(|pieces| pieces.iter().all(is_firm))
 }
 
 /// Whether trimming stops before any hole that may have white space.

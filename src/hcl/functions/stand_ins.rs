@@ -1,10 +1,8 @@
 //! Runs a function that copies text on words that stand in for the holes, and puts the holes back.
 
-use std::sync::Arc;
-
 use crate::hcl::constant::Constant;
 use crate::hcl::holes::{Clue, Hole, Piece, exact};
-use crate::value::{Type, json};
+use crate::value::{Type, Value, json};
 
 /// A stand-in is this, a number and an `x`. No encoding escapes it.
 const MARK: &str = "tfjsonhole";
@@ -43,27 +41,29 @@ impl StandIns {
         replaced.collect()
     }
 
-    /// For a value that is to be written as JSON or YAML.
-    pub fn in_document(&mut self, value: &Constant, is_yaml: bool) -> Option<Constant> {
+    /// For a value that is to be written as JSON.
+    pub fn in_document(&mut self, value: &Constant) -> Option<Constant> {
         let quote = || Piece::Known("\"".into());
         let escaped = |piece: Piece| match piece {
             Piece::Hole(hole) | Piece::Escaped(hole) if !hole.is_identifier => {
                 vec![Piece::Escaped(hole)]
             }
             Piece::Encoded(hole) => vec![quote(), Piece::Escaped(hole), quote()],
+            Piece::Sketch(text) => {
+                let quoted = super::encodings::json_text(&Constant::String(text));
+                let inside = quoted.as_ref().map_or("", |it| &it[1..it.len() - 1]);
+                vec![Piece::Sketch(inside.into())]
+            }
             other => vec![other],
         };
         let whole = match value {
-            Constant::Unknown(_, Clue::Text(pieces))
-                if !(is_yaml && is_laid_out_by_holes(pieces)) =>
-            {
-                let has_encoded = pieces.iter().any(|it| matches!(it, Piece::Encoded(_)));
-                let pieces = if has_encoded {
-                    exact(pieces)
-                } else {
-                    pieces.to_vec()
-                };
-                return self.text(pieces.into_iter().flat_map(escaped));
+            Constant::Unknown(_, Clue::Text(pieces)) => {
+                // A hole that was encoded once before keeps its name only inside a document.
+                let is_encoded = |it: &Piece| matches!(it, Piece::Encoded(_) | Piece::Escaped(_));
+                let pieces = pieces.iter().zip(exact(pieces));
+                let pieces =
+                    pieces.map(|(own, exact)| if is_encoded(own) { exact } else { own.clone() });
+                return self.text(pieces.flat_map(escaped));
             }
             Constant::Unknown(_, Clue::Named(hole)) if hole.is_identifier => {
                 return self.text(value.pieces()?);
@@ -76,7 +76,7 @@ impl StandIns {
                 return None;
             }
             Constant::Sequence(..) | Constant::Mapping(..) => {
-                let children = value.children().map(|it| self.in_document(it, is_yaml));
+                let children = value.children().map(|it| self.in_document(it));
                 return Some(value.with_children(children.collect::<Option<_>>()?));
             }
             _ => return Some(value.clone()),
@@ -124,6 +124,10 @@ impl StandIns {
                 }
                 pieces => Constant::from_pieces(pieces.iter().map(|piece| match piece {
                     Piece::Escaped(hole) => Piece::Hole(hole.clone()),
+                    Piece::Sketch(text) => match json::parse(&format!("\"{text}\"")) {
+                        Ok(Value::String(text)) => Piece::Sketch((*text).into()),
+                        _ => Piece::Hole(Hole::default()),
+                    },
                     other => other.clone(),
                 })),
             }),
@@ -135,14 +139,6 @@ impl StandIns {
             _ => Some(value.clone()),
         }
     }
-}
-
-/// YAML folds a long line at a space, and writes text with a line break in another style.
-fn is_laid_out_by_holes(pieces: &Arc<[Piece]>) -> bool {
-    let has = |character| {
-        (pieces.iter()).any(|it| matches!(it, Piece::Known(text) if text.contains(character)))
-    };
-    has(' ') && !has('\n')
 }
 
 impl Constant {
@@ -162,7 +158,7 @@ impl Constant {
     /// `jsonencode`, with holes.
     pub(crate) fn encoded_json(&self) -> Option<Constant> {
         let mut stand_ins = StandIns::default();
-        let text = super::encodings::json_text(&stand_ins.in_document(self, false)?).ok()?;
+        let text = super::encodings::json_text(&stand_ins.in_document(self)?).ok()?;
         stand_ins.restored(&Constant::string(&text))
     }
 }

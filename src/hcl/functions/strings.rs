@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::arguments::{Arguments, strings};
-use super::{Answer, Function, MANY, string};
+use super::{Answer, Function, MANY, Refusal, string};
 use crate::hcl::constant::Constant;
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -12,6 +12,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     ("endswith", 2..=2, |call| {
         Ok(Constant::Bool(call.text(0)?.ends_with(&*call.text(1)?)))
+    }),
+    ("indent", 2..=2, |call| {
+        let width = usize::try_from(call.whole(0)?);
+        let width = width.map_err(|_| Refusal::Invalid("needs a width that is not negative"))?;
+        let text = call.text(1)?;
+        call.reserve(1 + text.matches('\n').count(), width)?;
+        string(text.replace('\n', &format!("\n{}", " ".repeat(width))))
     }),
     ("join", 2..=MANY, join),
     ("lower", 1..=1, |call| {

@@ -41,7 +41,10 @@ fn results_and_failures_are_the_engines() {
 #[test]
 fn what_we_lack_is_not_taken_for_a_failure() {
     for (call, name) in [
-        (r#"cidrhost("10.0.0.0/8", 1)"#, "cidrhost"),
+        ("log(8, 2)", "log"),
+        ("pow(2, 0.5)", "pow"),
+        ("timestamp()", "timestamp"),
+        (r#"base64gzip("a")"#, "base64gzip"),
         (r#"format("%e", 1)"#, "format"),
         (r#"regex("\\pL", "a")"#, "regex"),
         (r#"yamldecode("a: yes")"#, "yamldecode"),
