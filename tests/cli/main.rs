@@ -21,6 +21,7 @@ mod findings;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod help;
+mod inference;
 mod json_input;
 #[cfg(unix)]
 mod limits;

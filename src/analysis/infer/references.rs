@@ -24,7 +24,7 @@ pub struct References(HashMap<(String, String), Referred>);
 
 struct Referred {
     reach: Reach,
-    /// In their order, if it is a policy that refers to nothing else.
+    /// If it is a policy that refers to nothing else.
     documents: Option<Vec<Node>>,
 }
 
@@ -176,6 +176,8 @@ impl References {
     /// One document, or a list with as many unknown elements as it names documents.
     pub fn argument(&self, change: &Change, name: &str, needs: &mut Needs) -> Option<Known> {
         let documents = self.get(change, name)?.documents.as_ref()?;
+        // `--stable` sorts references, and only the order of sources doesn't matter.
+        (documents.len() == 1 || name == "source_policy_documents").then_some(())?;
         let mut documents = documents.iter().map(|it| needs.get(it.clone()));
         let mut filled = |planned: &Value| match planned {
             Value::Unknown(_) => documents.next(),
