@@ -154,12 +154,11 @@ impl Snapshot {
     pub fn update(&self, file: impl AsRef<Path>) -> Result<bool> {
         let file = file.as_ref();
         let write = || {
-            if let Some(stored) = self.stored(file)? {
-                if format::version(&stored)? == format::VERSION
-                    && format::read(&stored).is_ok_and(|sections| sections == self.written())
-                {
-                    return Ok(false);
-                }
+            if let Some(stored) = self.stored(file)?
+                && format::version(&stored)? == format::VERSION
+                && format::read(&stored).is_ok_and(|sections| sections == self.written())
+            {
+                return Ok(false);
             }
             crate::host::replace::write(file, self.to_string().as_bytes())?;
             Ok(true)
