@@ -156,6 +156,12 @@ impl Constant {
             && !self.is_wholly_known()
     }
 
+    /// Whether it has a text with no hole that is still unknown, as a policy in an unsure order is.
+    pub(super) fn has_unsure_text(&self) -> bool {
+        matches!(self, Constant::Unknown(_, Clue::Text(pieces)) if matches!(&pieces[..], [Piece::Known(_)]))
+            || self.children().any(Self::has_unsure_text)
+    }
+
     pub(super) fn has_untyped_part(&self) -> bool {
         matches!(self, Constant::Unknown(ty, _) if ty.contains_dynamic())
             || self.children().any(Self::has_untyped_part)

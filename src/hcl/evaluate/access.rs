@@ -34,14 +34,14 @@ impl Run<'_> {
     fn follow(&mut self, mut value: Constant, steps: &[Step]) -> Evaluated {
         for step in steps {
             self.evaluator.spend(1)?;
-            // The step may yet fail, when the value is known.
-            self.doubts += usize::from(value.is_unknown());
+            // The step may yet fail, when the value is known. What an error left is past doubt.
+            self.doubts += usize::from(value.is_unknown() && self.error.is_none());
             let next = match step {
                 Step::Attribute(name) => attribute(&value, &normalized(name)),
                 Step::Key(key) => index(&value, key),
                 Step::Index(key) => {
                     let key = self.value(key)?;
-                    self.doubts += usize::from(key.is_unknown());
+                    self.doubts += usize::from(key.is_unknown() && self.error.is_none());
                     index(&value, &key)
                 }
                 Step::Splat(steps) => self.splat(&value, steps)?,

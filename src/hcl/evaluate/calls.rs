@@ -9,7 +9,7 @@ use super::{Cause, Evaluated, Evaluator, Failure, Run, Scope};
 use crate::hcl::Files;
 use crate::hcl::constant::Constant;
 use crate::hcl::functions::{self, Answer, Arguments, Refusal, WRONG_COUNT};
-use crate::hcl::holes::Clue;
+use crate::hcl::holes::{Clue, Piece};
 use crate::hcl::parse;
 use crate::hcl::syntax::{Call, Expression, Kind};
 use crate::value::Type;
@@ -186,6 +186,14 @@ impl Run<'_> {
         if !values.iter().all(Constant::is_wholly_known) {
             self.doubts += usize::from(functions::partial::may_fail(name, values));
             return match self.metered(values, |call| functions::partial::call(name, call))? {
+                Ok(Some(Constant::String(text)))
+                    if !functions::partial::any_result(name).has_untyped_part()
+                        && values.iter().any(Constant::has_unsure_text) =>
+                {
+                    let unsure = Clue::Text([Piece::Known(text)].into());
+                    self.evaluator
+                        .weighed(&Constant::Unknown(Type::String, unsure))
+                }
                 Ok(Some(result)) => self.evaluator.weighed(&result),
                 Ok(None) => Ok(functions::partial::any_result(name)),
                 Err(refusal) => self.refuse(name, refusal),

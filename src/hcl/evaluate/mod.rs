@@ -349,7 +349,8 @@ impl Run<'_> {
             return Ok(chosen);
         }
         // The types may yet turn out to differ.
-        self.doubts += usize::from(taken.has_untyped_part() || other.has_untyped_part());
+        self.doubts +=
+            usize::from(other_is_sound && (taken.has_untyped_part() || other.has_untyped_part()));
         if condition.is_unknown() {
             let is_text =
                 chosen.ty() == Type::String && taken.is_never_null() && other.is_never_null();

@@ -32,6 +32,12 @@ pub(in crate::hcl) fn call(name: &str, call: &Arguments) -> Answer<Option<Consta
     let mut stand_ins = StandIns::default();
     let replaced = match (name, values) {
         // These move values about without looking into them.
+        ("concat", _)
+            if values.iter().all(is_list)
+                && Constant::tuple(values.to_vec()).has_pliable_elements() =>
+        {
+            None
+        }
         ("concat" | "merge", _) if values.iter().all(settled) => return plain(values),
         ("coalescelist", _) => {
             let count = values.iter().take_while(|it| settled(it)).count();
@@ -145,6 +151,10 @@ pub(in crate::hcl) fn may_fail(name: &str, values: &[Constant]) -> bool {
     }
 }
 
+fn is_list(value: &Constant) -> bool {
+    matches!(value, Constant::Sequence(Some(_), _))
+}
+
 fn is_typed_list(value: &Constant) -> bool {
     matches!(value, Constant::Sequence(..))
         && !value.is_unsettled_set()
@@ -164,21 +174,55 @@ fn sketch_unless_one_line(piece: Piece) -> Piece {
     }
 }
 
-/// A match may lie across a hole's edge, unless it is one character. It may also lie in a hole.
+/// Such as `_S3_BUCKET_ARN_`, which a module replaces in a policy. No ID or ARN has one.
+fn is_placeholder(text: &str) -> bool {
+    let word = text.strip_prefix('_').and_then(|it| it.strip_suffix('_'));
+    let is_capital = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+    word.is_some_and(|word| word.len() > 2 && word.chars().all(is_capital))
+}
+
+/// Whether a match could lie partly in known text and partly in a hole.
+fn may_straddle(pieces: &[Piece], needle: &str) -> bool {
+    let mut cuts = needle
+        .char_indices()
+        .skip(1)
+        .map(|(at, _)| needle.split_at(at));
+    cuts.any(|(head, tail)| {
+        pieces.windows(2).any(|pair| match pair {
+            [Piece::Known(known), _] => known.ends_with(head) || head.ends_with(&**known),
+            [_, Piece::Known(known)] => known.starts_with(tail) || tail.starts_with(&**known),
+            _ => false,
+        })
+    })
+}
+
+/// A hole that may have a match inside it loses its name.
 fn replace(
     text: &Constant,
     old: &str,
     new: &Constant,
     call: &Arguments,
 ) -> Answer<Option<Constant>> {
-    let is_local = old.chars().count() == 1 || !text.is_unknown() && !old.is_empty();
-    let (Some(pieces), Some(new), true) = (text.pieces(), new.pieces(), is_local) else {
+    let (Some(pieces), Some(new)) = (text.pieces(), new.pieces()) else {
         return Ok(None);
     };
+    call.reserve(
+        pieces.len().saturating_sub(1),
+        old.len().saturating_mul(old.len()),
+    )?;
+    if old.is_empty() || may_straddle(&pieces, old) {
+        return Ok(None);
+    }
+    let is_word = is_placeholder(old);
     let mut result = Vec::new();
     for piece in pieces {
         let Piece::Known(known) = piece else {
-            result.push(Piece::Hole(Hole::default()));
+            result.push(match piece {
+                Piece::Hole(ref hole) if is_word && hole.is_identifier => piece,
+                Piece::Escaped(_) if is_word => Piece::Escaped(Hole::default()),
+                Piece::Encoded(_) if is_word => Piece::Encoded(Hole::default()),
+                _ => Piece::Hole(Hole::default()),
+            });
             continue;
         };
         call.reserve(

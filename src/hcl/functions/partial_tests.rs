@@ -73,6 +73,13 @@ fn common_idioms_keep_their_holes() {
             (r#"formatlist("%s/*", [id, text])"#, "[${id}/* ${text}/*]"),
             (r#"format("%s/*", any)"#, "${any}/*"),
             (r#"replace("a-NAME", "NAME", text)"#, "a-${text}"),
+            (
+                r#"replace("_ARN_/${id}/${text}", "_ARN_", id)"#,
+                "${id}/${id}/${unknown}",
+            ),
+            (r#"replace("ab ${id}", "ab", "c")"#, "c ${unknown}"),
+            (r#"try([][0].id, [][0]["a"][any], id, "")"#, "${id}"),
+            (r#"try(true ? id : [][0], "")"#, "${id}"),
             (r#"replace("a-${id}", "-", "_")"#, "a_${unknown}"),
             (r#"trimprefix("https://${text}", "https://")"#, "${text}"),
             (r#"[for it in [id, ""] : "${it}!" if it != ""]"#, "[${id}!]"),
@@ -95,6 +102,7 @@ fn what_a_hole_could_change_is_opaque() {
         "length(setunion([id], [text]))",
         // The hole's type decides whether a number becomes text, and whether a tuple is sorted.
         "tolist([any, 1])",
+        "concat(tolist([1]), tolist([any]))",
         "true ? [any, 1] : []",
         r#"true ? ["b", "a"] : any"#,
         "true ? 1 : list[5]",
