@@ -51,7 +51,13 @@ pub const SYNTAX_DEPTH: usize = 200;
 /// expressions earns it. A unit is about one value made or copied.
 pub const FOLDING_WORK: usize = 5_000_000;
 
-/// The same for inferring one attribute, local, variable or output. Past it, that one stays unknown.
+/// The work of comparing one holder's policies. A unit is about one match of a pattern.
+pub const POLICY_WORK: usize = 20_000_000;
+
+/// The condition keys that may bear on one request.
+pub const POLICY_KEYS: usize = 200;
+
+/// The work of inferring one attribute, local, variable or output. Past it, that one stays unknown.
 pub const INFERENCE_WORK: usize = 500_000;
 
 /// Numbers stay within two to this power, either way: about 1e±4932. They are printed without an

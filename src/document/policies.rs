@@ -15,7 +15,7 @@ impl Document {
         rules: &Rules,
         plan: &Plan,
         redactor: &Redactor,
-    ) -> Result<Vec<(String, Judgement)>> {
+    ) -> Result<Vec<Judgement>> {
         let Some(policies) = &rules.policies else {
             return Ok(Vec::new());
         };
@@ -44,13 +44,14 @@ impl Document {
             let (address, attribute) = texts
                 .find_map(|text| addresses.first_in(text))
                 .unwrap_or_default();
-            let judgement = Judgement {
-                attribute: attribute.map(String::from),
-                rule: verdict.rule.clone().into(),
-                severity: verdict.severity,
-                sentence: Sentence::from_outside(Origin::Policy, &verdict.message),
-            };
-            (address.into(), judgement)
+            let sentence = Sentence::from_outside(Origin::Policy, &verdict.message);
+            Judgement::new(
+                address,
+                verdict.rule.clone(),
+                verdict.severity,
+                attribute.unwrap_or_default(),
+                sentence,
+            )
         };
         Ok(verdicts.into_iter().map(finding).collect())
     }

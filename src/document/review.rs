@@ -51,7 +51,7 @@ impl Document {
         let has_sources = std::sync::LazyLock::new(|| self.has_sources());
         let judge = |change: &Change| match rules.omits_builtin {
             true => Vec::new(),
-            false => findings::judge_with(change, &|| *has_sources),
+            false => findings::judge_change(change, &|| *has_sources),
         };
         let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
         let entries = redactor.learn_and_examine(&[&model], |change, is_drift| match is_drift {

@@ -40,11 +40,10 @@ impl Labels {
         }
     }
 
-    /// Each secret, with its attribute and its label.
-    pub fn hidden(&self) -> impl Iterator<Item = (&str, &str, Hidden)> {
-        self.numbers.iter().flat_map(|(attribute, secrets)| {
-            (secrets.iter()).map(move |(secret, label)| (&**attribute, &**secret, *label))
-        })
+    /// Each secret, with its label.
+    pub fn hidden(&self) -> impl Iterator<Item = (&str, Hidden)> {
+        let all = self.numbers.values().flatten();
+        all.map(|(secret, label)| (&**secret, *label))
     }
 
     /// For each attribute, a digest of its secrets in the order of their numbers.

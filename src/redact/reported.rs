@@ -1,12 +1,9 @@
 //! The way from clear values into a report.
 
-use std::cell::OnceCell;
 use std::ops::Deref;
 
 use super::Redactor;
-use super::labels::Labels;
 use super::walk::Scrubber;
-use crate::analysis::findings::{Origin, Quote, Sentence};
 use crate::embedded::{self, Layer};
 use crate::model::{Change, Delta, Invocation};
 use crate::value::{Hidden, Reason, Text, Value};
@@ -52,106 +49,6 @@ impl Redactor {
         Scrubber::new(self).text("message", &mut text);
         text.into()
     }
-
-    /// The words of a finding, and whether they lack a value that is only withheld.
-    ///
-    /// `about` is the change that it quotes, and `attribute` the part of it, if it is only one.
-    /// `redact_message` is [`Self::for_messages`], which takes time to build.
-    pub fn sentence(
-        &self,
-        sentence: &Sentence,
-        about: Option<&Change>,
-        attribute: Option<&str>,
-        redact_message: &dyn Fn(&str) -> String,
-    ) -> (String, bool) {
-        let (sources, mut has_withheld) = (OnceCell::new(), false);
-        let text = sentence.spell(|quote| match (quote.origin, about) {
-            (Origin::User, _) => quote.text.clone(),
-            (Origin::Policy, _) | (Origin::Value, None) => redact_message(&quote.text),
-            (Origin::Value, Some(change)) => {
-                let source = sources.get_or_init(|| QuotedChange::new(self, change));
-                source.show(quote, attribute).unwrap_or_else(|hidden| {
-                    has_withheld |= !hidden.is_sensitive();
-                    quote.kind.map_or_else(|| hidden.to_string(), String::from)
-                })
-            }
-        });
-        (text, has_withheld)
-    }
-}
-
-/// A change after redaction, and what was taken out of it.
-struct QuotedChange<'a> {
-    change: Change<'a>,
-    labels: Labels,
-}
-
-impl<'a> QuotedChange<'a> {
-    fn new(redactor: &Redactor, change: &Change<'a>) -> Self {
-        let (mut scrubber, mut change) = (Scrubber::new(redactor), change.clone());
-        scrubber.change(&mut change);
-        Self {
-            change,
-            labels: scrubber.labels,
-        }
-    }
-
-    /// A quote is shown only if the redacted change shows it too, and no hidden text has it.
-    fn show(&self, quote: &Quote, attribute: Option<&str>) -> Result<String, Hidden> {
-        let sides = [self.change.before(), self.change.after()];
-        let mut text = quote.text.clone();
-        let is_visible = |text: &str| sides.iter().any(|side| shows(side, text));
-        let mut hidden = Vec::from_iter(self.labels.hidden());
-        hidden.sort_by_key(|(name, secret, _)| {
-            (Some(*name) != attribute, usize::MAX - secret.len(), *secret)
-        });
-        for (_, secret, label) in &hidden {
-            if has_word(secret, &text) && !(is_name(&sides, &text) && is_visible(&text)) {
-                return Err(label.unnumbered());
-            }
-            if !is_visible(&text) && text.contains(secret) {
-                text = text.replace(secret, &label.to_string());
-            }
-        }
-        // Keys are hidden without a label of the change's own.
-        match is_visible(&text) {
-            true => Ok(text),
-            false => Err(hidden
-                .first()
-                .map_or(Hidden::new(Reason::Sensitive), |it| it.2.unnumbered())),
-        }
-    }
-}
-
-/// Whether the text is in a scalar or a key, as it is or as JSON in a string spells it.
-fn shows(value: &Value, text: &str) -> bool {
-    match value {
-        Value::String(whole) => {
-            whole.contains(text)
-                || whole.contains('\\') && embedded::json(whole).is_some_and(|it| shows(&it, text))
-        }
-        Value::Array(elements) => elements.iter().any(|element| shows(element, text)),
-        Value::Object(members) => {
-            (members.iter()).any(|(name, it)| name.contains(text) || shows(it, text))
-        }
-        Value::Hidden(hidden) => hidden.to_string() == text,
-        Value::Null | Value::Unknown(_) => false,
-        scalar => scalar.to_string() == text,
-    }
-}
-
-fn is_name(sides: &[&Value; 2], text: &str) -> bool {
-    sides.iter().any(|side| side.get(text).is_some())
-}
-
-/// `22` is a word of `10.0.0.0/22`, and not of `sg-122a`.
-fn has_word(text: &str, word: &str) -> bool {
-    let is_inside = |character: Option<char>| character.is_some_and(char::is_alphanumeric);
-    text.match_indices(word).any(|(at, _)| {
-        !(is_inside(word.chars().next()) && is_inside(text[..at].chars().next_back())
-            || is_inside(word.chars().next_back())
-                && is_inside(text[at + word.len()..].chars().next()))
-    })
 }
 
 /// Whether redaction took out any part of a value.

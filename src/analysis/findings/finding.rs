@@ -1,5 +1,7 @@
 //! One thing that needs a decision. Its text has been redacted.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -30,6 +32,11 @@ pub struct Finding {
     /// The top-level attribute that it is about, if it is about one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attribute: Option<String>,
+    /// For a gain in an AWS policy, a request that is newly allowed: its `action`, `resource` and
+    /// `principal`, and its condition keys. A `*` is any text that the policies don't spell. It is
+    /// left out if the policies have a secret.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub example: BTreeMap<String, Vec<String>>,
     /// That attribute's line, or else the block's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,

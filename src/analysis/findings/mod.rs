@@ -1,11 +1,13 @@
 //! What in a plan needs a decision. `docs/findings.md` lists the rules.
 //!
-//! Each change is judged alone, and by what differs: an exposure or a grant is a finding only
-//! if the old object did not have it.
+//! Every rule judges what differs: an exposure or a grant is a finding only if it is new.
 
+pub mod access;
 mod attributes;
+mod drift;
 mod finding;
 mod grants;
+mod infrastructure;
 mod ingress;
 mod judgement;
 mod loss;
@@ -26,21 +28,37 @@ pub use finding::{Finding, Location, Severity};
 
 pub use judgement::Judgement;
 pub(crate) use sentence::sentence;
-pub use sentence::{Origin, Quote, Sentence};
+pub use sentence::{Origin, Sentence};
 pub use waivers::Waiver;
 
 use crate::address::Mode;
-use crate::model::{Action, Change};
+use crate::error::Result;
+use crate::model::{Action, Change, Plan};
 use crate::value::Value;
+use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
-/// What the built-in rules say of one change, which is in clear.
-pub fn judge(change: &Change) -> Vec<Judgement> {
-    judge_with(change, &|| true)
+/// The rules that put several resources together.
+const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[];
+
+/// What the rules say of a plan in clear, beyond what [`judge_change`] says of each change.
+pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {
+    let mut found = judge_together(&Infrastructure::new(plan, Span::Plan))?;
+    found.extend(drift::judge(plan)?);
+    Ok(found)
 }
 
-/// `has_sources` says whether inference could read them.
-pub fn judge_with(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judgement> {
+fn judge_together(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
+    let found = TOGETHER.iter().map(|rule| rule(infrastructure));
+    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub fn judge(change: &Change) -> Vec<Judgement> {
+    judge_change(change, &|| true)
+}
+
+/// The rules that need only one change. `has_sources` says whether inference could read them.
+pub fn judge_change(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judgement> {
     if change.mode() != Mode::Managed || types::LOCAL.contains(&change.type_name()) {
         return Vec::new();
     }
@@ -54,5 +72,5 @@ pub fn judge_with(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judgem
         grants::judge(change, &mut out);
         unreadable::judge(change, has_sources, &mut out);
     }
-    out.into_distinct()
+    out.into_distinct(change.address())
 }

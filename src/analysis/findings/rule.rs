@@ -19,6 +19,7 @@ pub enum Rule {
     PassRole,
     AdminRole,
     GuardrailRemoved,
+    NewAccess,
     UnknownValue,
 }
 
@@ -42,6 +43,7 @@ impl Rule {
             Self::PassRole => "pass-role",
             Self::AdminRole => "admin-role",
             Self::GuardrailRemoved => "guardrail-removed",
+            Self::NewAccess => "new-access",
             Self::UnknownValue => "unknown-value",
         }
     }

@@ -31,12 +31,12 @@ pub struct Quote {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// A value of the finding's resource, or a key in one.
+    /// A value or a key of the finding's resource, or of another that it names as quoted.
     Value,
     /// A Rego policy's message, which may quote any value of the plan.
     Policy,
-    /// The user's own flags and settings.
-    User,
+    /// The user's own flags and settings, or the bundle's facts about a cloud.
+    Public,
 }
 
 /// Like `format!`, for arguments that are sentences, our own words or counts.
@@ -85,11 +85,6 @@ impl Sentence {
             }
         }
         self
-    }
-
-    pub fn quotes_values(&self) -> bool {
-        let is_value = |part: &Part| matches!(part, Part::Quote(it) if it.origin == Origin::Value);
-        self.0.iter().any(is_value)
     }
 
     /// The text, with what `show` makes of each quote. A long value is cut only after that, since

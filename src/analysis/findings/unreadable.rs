@@ -1,11 +1,11 @@
 //! Access that can't be judged, because who gets it, or from where, is not known until apply.
 
+use super::infrastructure::resource_named_by;
 use super::openings::{SOURCES, lets_in};
 use super::rule::Rule;
 use super::sentence::{quote, sentence};
 use super::values::each;
-use super::{Judgements, Severity, ingress, types};
-use crate::address::{Mode, ResourceAddress};
+use super::{Judgements, Severity, ingress};
 use crate::embedded;
 use crate::model::Change;
 use crate::value::{Value, hole};
@@ -97,16 +97,8 @@ fn is_grant(type_name: &str) -> bool {
     .any(|it| type_name.ends_with(it))
 }
 
-/// Whether a hole is an attribute of an object in a cloud, and so stands for that object.
-pub fn names_resource(hole: Option<&str>) -> bool {
-    let Some(text) = hole.map(|name| name.replace('\'', "\"")) else {
-        return false;
-    };
-    let prefixes = text.match_indices('.').map(|(at, _)| &text[..at]);
-    let mut addresses = prefixes.filter_map(|it| ResourceAddress::parse(it).ok());
-    addresses
-        .next_back()
-        .is_some_and(|it| it.mode == Mode::Managed && !types::LOCAL.contains(&it.type_name))
+fn names_resource(hole: Option<&str>) -> bool {
+    hole.and_then(resource_named_by).is_some()
 }
 
 /// Whether it could be anything: all of it, or all after a prefix such as `user:`, is not known.

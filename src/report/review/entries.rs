@@ -102,11 +102,6 @@ impl<'p> Entry<'p> {
         let facets = Vec::from_iter(facets.into_iter().flatten());
         facets.first()?;
         let judgements = judge(change);
-        // Redaction has to see the values that a finding quotes.
-        let keep = match judgements.iter().any(|it| it.sentence.quotes_values()) {
-            true => Keep::All,
-            false => keep,
-        };
         let entry = Self {
             facets,
             order,

@@ -45,7 +45,7 @@ impl LeftOut {
                 HashSet::from_iter(chosen.map(|(entry, _)| &*entry.address))
             });
             let is_dropped =
-                |it: &mut Raised| gone.contains(it.address) && !kept.contains(it.address);
+                |it: &mut Raised| gone.contains(&*it.address) && !kept.contains(&*it.address);
             dropped = findings.extract_if(.., is_dropped).count();
         }
         let idle = options.addresses.iter().zip(is_idle).filter(|it| it.1);
@@ -68,9 +68,9 @@ impl LeftOut {
     ) {
         let judged = findings
             .iter()
-            .map(|it| (it.address, it.finding.attribute.as_deref()));
+            .map(|it| (&*it.address, it.finding.attribute.as_deref()));
         let judged = HashSet::from_iter(judged);
-        let flagged = HashSet::from_iter(findings.iter().map(|it| it.address));
+        let flagged = HashSet::from_iter(findings.iter().map(|it| (&*it.address, it.is_drift)));
         for (((entry, source), draft), is_out) in entries
             .iter()
             .zip(sources)
@@ -103,7 +103,7 @@ impl LeftOut {
                     [Facet::Update | Facet::Drift | Facet::Output]
                 )
                 && draft.notes.is_empty()
-                && (entry.facet() == Facet::Drift || !flagged.contains(address));
+                && !flagged.contains(&(address, entry.facet() == Facet::Drift));
         }
     }
 }

@@ -18,7 +18,12 @@ pub fn mark(change: &Delta, edits: &mut Vec<DraftEdit>, is_brief: bool) {
         edits.retain(|it| {
             !matches!(
                 it.edit.path.attribute(),
-                Some("minified_json" | "statement")
+                Some(
+                    "minified_json"
+                        | "statement"
+                        | "source_policy_documents"
+                        | "override_policy_documents"
+                )
             )
         });
     }

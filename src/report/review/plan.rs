@@ -14,7 +14,7 @@ use super::resource::Reviewer;
 use super::{Facet, PlanReport, ReviewOptions, Rules, Totals, cascades, grouping, moves};
 use crate::analysis::causes;
 use crate::analysis::edits::Globs;
-use crate::analysis::findings::Judgement;
+use crate::analysis::findings::{self, Judgement};
 use crate::error::Result;
 use crate::model::{Plan, PlanMode};
 use crate::parallel;
@@ -30,8 +30,8 @@ pub struct Examined<'p, 'a> {
     pub plan: &'p Plan<'a>,
     pub changes: Vec<(Entry<'p>, Source<'p>)>,
     pub drift: Vec<(Entry<'p>, Source<'p>)>,
-    /// What the team's policies say, by address.
-    pub of_policies: Vec<(String, Judgement)>,
+    /// What the team's policies say.
+    pub of_policies: Vec<Judgement>,
     /// It knows the plan's secrets.
     pub redactor: &'p Redactor,
 }
@@ -53,7 +53,12 @@ pub fn review(
     let drift = changes..changes + examined.drift.len();
     let all = examined.changes.into_iter().chain(examined.drift);
     let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
-    let mut findings = rules.findings(&entries, &sources, &examined.of_policies, redactor)?;
+    let of_plan = match rules.omits_builtin {
+        true => Vec::new(),
+        false => findings::judge_plan(plan)?,
+    };
+    let mut findings =
+        rules.findings(plan, &entries, (&of_plan, &examined.of_policies), redactor)?;
     let mut used_waivers =
         Vec::from_iter(findings.iter().flat_map(|it| it.waivers.iter().copied()));
     used_waivers.sort_unstable();
@@ -142,7 +147,7 @@ pub fn review(
         let attribute = raised.finding.attribute.as_deref();
         raised.finding.location = locator
             .as_mut()
-            .and_then(|it| it.find(raised.address, attribute));
+            .and_then(|it| it.find(&raised.address, attribute));
         report.findings.push(raised.finding);
     }
     Ok(report)

@@ -1,13 +1,13 @@
 //! Which rules a review applies, beside or in place of the built-in ones.
 
-use super::entries::{Entry, Source};
+use super::entries::Entry;
 use super::{Facet, Order};
 use crate::analysis::edits::Globs;
 use crate::analysis::findings::{Finding, Judgement, Origin, Sentence, Severity, Waiver, sentence};
 use crate::error::Result;
-use crate::model::Change;
+use crate::model::Plan;
 use crate::parallel;
-use crate::redact::Redactor;
+use crate::redact::{Quoter, Redactor};
 use crate::text::visible;
 
 #[derive(Default)]
@@ -31,9 +31,10 @@ pub struct Denial {
 }
 
 /// A redacted finding, with what filters need to know of it.
-pub struct Raised<'p> {
+pub struct Raised {
     /// The true address.
-    pub address: &'p str,
+    pub address: String,
+    pub is_drift: bool,
     pub finding: Finding,
     pub has_withheld: bool,
     /// Indexes into the waivers.
@@ -42,25 +43,20 @@ pub struct Raised<'p> {
 
 impl Rules {
     /// The built-in rules' findings, then the policies', then the denials, with the weightiest first.
-    pub(super) fn findings<'p>(
+    pub(super) fn findings(
         &self,
-        entries: &'p [Entry],
-        sources: &[Source],
-        of_policies: &'p [(String, Judgement)],
+        plan: &Plan,
+        entries: &[Entry],
+        (of_plan, of_policies): (&[Judgement], &[Judgement]),
         redactor: &Redactor,
-    ) -> Result<Vec<Raised<'p>>> {
+    ) -> Result<Vec<Raised>> {
         let denied = self.denied(entries);
-        let builtin = entries.iter().zip(sources).flat_map(|(entry, source)| {
-            (entry.judgements.iter()).map(|judgement| (&*entry.address, source.change(), judgement))
-        });
-        let all: Vec<(&'p str, Option<&Change>, &Judgement)> = builtin
-            .chain(
-                of_policies
-                    .iter()
-                    .map(|(address, it)| (&**address, None, it)),
-            )
-            .chain(denied.iter().map(|(address, it)| (*address, None, it)))
-            .collect();
+        let builtin = entries
+            .iter()
+            .flat_map(|entry| &entry.judgements)
+            .chain(of_plan);
+        let builtins = builtin.clone().count();
+        let all = Vec::from_iter(builtin.chain(of_policies).chain(&denied));
         let for_messages = (!of_policies.is_empty())
             .then(|| redactor.for_messages())
             .transpose()?;
@@ -69,13 +65,13 @@ impl Rules {
                 .as_ref()
                 .map_or_else(|| redactor.redacted_text(text), |it| it(text))
         };
+        let quoter = Quoter::new(redactor, plan);
         let waived = Globs::new(self.waivers.iter().map(|waiver| &waiver.glob));
         let mut raised = parallel::map(all.len(), |index| {
-            let (address, change, judgement) = all[index];
-            let attribute = judgement.attribute.as_deref();
-            let (message, has_withheld) =
-                redactor.sentence(&judgement.sentence, change, attribute, &redact);
-            let message = if change.is_some() {
+            let (judgement, is_builtin) = (all[index], index < builtins);
+            let (address, attribute) = (&*judgement.address, judgement.attribute.as_deref());
+            let (message, has_withheld) = quoter.sentence(judgement, &redact)?;
+            let message = if is_builtin {
                 visible(&message).into()
             } else {
                 message
@@ -88,19 +84,21 @@ impl Rules {
                 address: redactor.address(address).into(),
                 message,
                 attribute: attribute.map(|name| {
-                    if change.is_some() {
+                    if is_builtin {
                         name.into()
                     } else {
                         redact(name)
                     }
                 }),
+                example: quoter.example(judgement)?,
                 location: None,
                 waived: waivers
                     .first()
                     .map(|&index| self.waivers[index].reason.clone()),
             };
             Ok(Raised {
-                address,
+                address: address.into(),
+                is_drift: judgement.is_drift,
                 finding,
                 has_withheld,
                 waivers,
@@ -111,7 +109,7 @@ impl Rules {
     }
 
     /// In the order of the denials.
-    fn denied<'p>(&self, entries: &'p [Entry]) -> Vec<(&'p str, Judgement)> {
+    fn denied(&self, entries: &[Entry]) -> Vec<Judgement> {
         let globs = Globs::new(self.denials.iter().map(|denial| &denial.glob));
         let mut matches = Vec::new();
         for (place, entry) in entries.iter().enumerate().filter(|_| !globs.is_empty()) {
@@ -122,10 +120,9 @@ impl Rules {
         }
         matches.sort_unstable();
         matches.dedup();
-        let judged = matches.into_iter().filter_map(|(denial, place)| {
-            let entry = &entries[place];
-            Some((&*entry.address, self.denials[denial].judge(entry)?))
-        });
+        let judged = matches
+            .into_iter()
+            .filter_map(|(denial, place)| self.denials[denial].judge(&entries[place]));
         judged.collect()
     }
 }
@@ -143,12 +140,14 @@ impl Denial {
             true => "",
             false => "The replacement destroys the old object. ",
         };
-        let flag = Sentence::from_outside(Origin::User, format!("{word}:{}", self.glob));
-        Some(Judgement {
-            rule: format!("deny-{word}").into(),
-            severity: Severity::High,
-            attribute: None,
-            sentence: sentence!("{}This is denied by --deny {}.", how, flag),
-        })
+        let flag = Sentence::from_outside(Origin::Public, format!("{word}:{}", self.glob));
+        let sentence = sentence!("{}This is denied by --deny {}.", how, flag);
+        Some(Judgement::new(
+            &entry.address,
+            format!("deny-{word}"),
+            Severity::High,
+            "",
+            sentence,
+        ))
     }
 }

@@ -55,6 +55,7 @@ fn finding(severity: Severity, address: &str, message: &str) -> Finding {
         message: message.into(),
         attribute: None,
         waived: None,
+        example: Default::default(),
         location: None,
     }
 }
