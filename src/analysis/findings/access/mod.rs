@@ -1,3 +1,4 @@
 //! Who gains what: the difference between what each holder may do before and after.
 
+pub mod facts;
 pub mod policy;
