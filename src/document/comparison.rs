@@ -5,6 +5,7 @@ use super::content::{Content, Wanted};
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::analysis::edits::Globs;
+use crate::analysis::findings::Judged;
 use crate::analysis::infer::{self, Spelling};
 use crate::error::{Error, Result};
 use crate::model::{Action, Model};
@@ -50,7 +51,13 @@ impl Document {
         self.warn_of_redaction(other);
         let ignored = Globs::new(&self.setting.options.ignore);
         let comparison = if self.is_plan() {
+            let judge = |model: &Model| match model.as_plan().filter(|_| !ignored.is_empty()) {
+                Some(plan) => Judged::of(plan),
+                None => Ok(Judged::default()),
+            };
+            let judged = [judge(&models[0])?, judge(&models[1])?];
             let sides = [0, 1].map(|at| Side {
+                judged: &judged[at],
                 name: &documents[at].0.name,
                 plan: models[at].as_plan().expect("both are plans"),
                 against_redacted: against_redacted[at].as_ref(),

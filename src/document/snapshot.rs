@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use super::content::{Content, Wanted};
 use super::redaction::Shown;
 use super::{Document, Options};
+use crate::analysis::findings::Judged;
 use crate::analysis::infer::Spelling;
 use crate::error::{Error, Result};
 use crate::host::file;
@@ -69,9 +70,11 @@ impl Document {
         let mut redactors = vec![filters.redactor.clone()];
         // Only version 1 hides words, and it has no inferred values.
         let mut model = (self.is_plan() && !hides_words).then(|| clear.clone());
-        let mut inferred = None;
         if let Some(model) = &mut model {
             self.infer(model, Spelling::ForPeople)?;
+        }
+        let mut inferred = None;
+        if let Some(model) = &model {
             let mut redactor = Self::untaught_redactor(&[self], Shown::Report);
             let changes = redactor.learn_and_examine(&[model], |change, _| {
                 (!change.delta.inferred.is_empty()).then(|| change.clone())
@@ -79,6 +82,14 @@ impl Document {
             let redactor = Arc::new(redactor);
             redactors.push(redactor.clone());
             inferred = (model.as_plan()).map(|plan| Inferred::new(plan, changes, redactor));
+        }
+        if let Some(plan) = model
+            .as_ref()
+            .unwrap_or(&clear)
+            .as_plan()
+            .filter(|_| !filters.ignored.is_empty())
+        {
+            filters.judged = Judged::of(plan)?;
         }
         let (kind, blocks) = match (shown, &clear) {
             (Model::Plan(plan), Model::Plan(clear)) => {

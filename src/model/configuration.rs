@@ -184,17 +184,22 @@ impl ConfigResource<'_> {
 
 impl Expression<'_> {
     /// Its references, less the prefixes that the engines add: `a.b` after `a.b.c` is no use of all of `a.b`.
-    pub fn uses(&self) -> impl Iterator<Item = &Reference> {
-        let earlier = std::iter::once("").chain(self.references.iter().map(|it| &**it));
-        self.references
-            .iter()
-            .zip(earlier)
-            .filter_map(|(reference, earlier)| {
-                let is_prefix = earlier
-                    .strip_prefix(&**reference)
-                    .is_some_and(|rest| rest.starts_with(['.', '[']));
-                (!is_prefix).then_some(reference)
-            })
+    /// They may be in any order, since `--stable` sorts them.
+    pub fn uses(&self) -> Vec<&Reference> {
+        let mut counts = foldhash::HashMap::<&str, isize>::default();
+        for reference in &self.references {
+            *counts.entry(reference).or_default() += 1;
+        }
+        for reference in &self.references {
+            let mut shorter =
+                (reference.rmatch_indices(['.', '['])).map(|(end, _)| &reference[..end]);
+            if let Some(parent) = shorter.find(|it| counts.contains_key(it)) {
+                *counts.entry(parent).or_default() -= 1;
+            }
+        }
+        (self.references.iter())
+            .filter(|it| counts[&***it] > 0)
+            .collect()
     }
 }
 

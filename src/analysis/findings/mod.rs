@@ -9,6 +9,7 @@ mod finding;
 mod grants;
 mod infrastructure;
 mod ingress;
+mod judged;
 mod judgement;
 mod loss;
 mod openings;
@@ -26,7 +27,9 @@ mod waivers;
 
 pub use finding::{Finding, Location, Severity};
 
+pub use judged::Judged;
 pub use judgement::Judgement;
+pub use rule::Rule;
 pub(crate) use sentence::sentence;
 pub use sentence::{Origin, Sentence};
 pub use waivers::Waiver;
@@ -51,10 +54,6 @@ pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {
 fn judge_together(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
     let found = TOGETHER.iter().map(|rule| rule(infrastructure));
     Ok(found.collect::<Result<Vec<_>>>()?.concat())
-}
-
-pub fn judge(change: &Change) -> Vec<Judgement> {
-    judge_change(change, &|| true)
 }
 
 /// The rules that need only one change. `has_sources` says whether inference could read them.

@@ -1,7 +1,5 @@
 //! The block of a resource instance, and the references in it.
 
-use foldhash::HashMap;
-
 use super::{KeyText, Scope};
 use crate::address::Reference;
 use crate::model::{
@@ -20,25 +18,6 @@ pub struct Declaration<'a> {
 /// Every expression in a body, at any depth.
 pub fn expressions<'a>(body: &'a Expressions<'a>) -> impl Iterator<Item = &'a Expression<'a>> {
     body.values().flat_map(Argument::expressions)
-}
-
-/// The references that an expression uses, without the shorter ones that the engines list after
-/// each. Unlike [`Expression::uses`], it takes them in any order, since `--stable` sorts them.
-pub fn uses<'a>(expression: &'a Expression) -> Vec<&'a Reference> {
-    let mut counts = HashMap::<&str, isize>::default();
-    for reference in &expression.references {
-        *counts.entry(reference).or_default() += 1;
-    }
-    for reference in &expression.references {
-        let mut shorter = reference
-            .rmatch_indices(['.', '['])
-            .map(|(end, _)| &reference[..end]);
-        if let Some(parent) = shorter.find(|it| counts.contains_key(it)) {
-            *counts.entry(parent).or_default() -= 1;
-        }
-    }
-    let all = expression.references.iter();
-    all.filter(|it| counts[&***it] > 0).collect()
 }
 
 fn of_dynamic<'a>(block: &'a DynamicBlock<'a>) -> impl Iterator<Item = &'a Expression<'a>> {
@@ -65,7 +44,7 @@ impl<'a> Declaration<'a> {
         let written = self.config.expressions.get(attribute).into_iter();
         (written.flat_map(Argument::expressions))
             .chain(self.dynamic_blocks_of(attribute).flat_map(of_dynamic))
-            .flat_map(uses)
+            .flat_map(Expression::uses)
             .collect()
     }
 

@@ -138,7 +138,7 @@ fn reverse(links: &mut Links, count: usize) -> Reversed {
             continue;
         };
         let awaited = block.config.depends_on.iter().chain(block.triggers());
-        let expressions = block.expressions().map(|it| it.uses().collect());
+        let expressions = block.expressions().map(|it| it.uses());
         for references in expressions.chain([awaited.collect()]) {
             for link in links.of_references(user, references) {
                 users.entry(link).or_default().push(user);

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::declaration::uses;
 use super::{Graph, Instance, KeyText, Referent, Site, Symbol};
 use crate::address::Reference;
 
@@ -129,7 +128,7 @@ impl<'a> Links<'a> {
         let depth = depth + 1;
         let links = match referent {
             Referent::Symbol(symbol) => match self.graph.definition(symbol) {
-                Some((site, expression)) => self.follow(site, uses(expression), key, depth),
+                Some((site, expression)) => self.follow(site, expression.uses(), key, depth),
                 None if matches!(symbol, Symbol::Local(..)) => vec![UNTRACED],
                 None => Vec::new(),
             },

@@ -102,7 +102,7 @@ impl<'f> Follower<'f, '_> {
                 // This ends a cycle.
                 self.reached.insert(symbol, Reach::ANYTHING);
                 let reach = (self.graph.definition(symbol)).map_or(Reach::KNOWN, |(site, it)| {
-                    self.reach(site, it.uses().collect(), depth + 1)
+                    self.reach(site, it.uses(), depth + 1)
                 });
                 self.reached.insert(symbol, reach);
                 reach
@@ -208,7 +208,7 @@ fn follow<'a>(
             _ => return None,
         };
         let (outer, expression) = graph.definition(symbol)?;
-        let mut uses = expression.uses();
+        let mut uses = expression.uses().into_iter();
         (site, reference) = (outer, uses.next().filter(|_| uses.next().is_none())?);
     }
     None

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::analysis::findings::{Finding, Location, Severity};
+use crate::analysis::findings::{Finding, Location, Rule, Severity};
 use crate::report::review::Report;
 use crate::text::visible;
 
@@ -16,7 +16,7 @@ pub struct Group<'r> {
     pub findings: Vec<&'r Finding>,
 }
 
-/// The most severe first.
+/// The most severe first, and low gains of access last.
 pub fn groups(report: &Report) -> Vec<Group<'_>> {
     let mut repeats = HashMap::<_, Vec<_>>::new();
     for plan in &report.plans {
@@ -50,7 +50,7 @@ pub fn groups(report: &Report) -> Vec<Group<'_>> {
             groups[index].findings.push(finding);
         }
     }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.weight()));
+    groups.sort_by_key(|group| group.findings[0].rank());
     groups
 }
 
@@ -58,6 +58,10 @@ impl Group<'_> {
     /// Its severity, unless it is waived.
     pub fn weight(&self) -> Option<Severity> {
         self.findings[0].weight()
+    }
+
+    pub fn heading(&self) -> &'static str {
+        self.findings[0].heading()
     }
 
     pub fn label(&self) -> &'static str {
@@ -88,6 +92,24 @@ impl Group<'_> {
 }
 
 impl Finding {
+    /// Small gains of access are listed apart, so that they don't bury the rest.
+    pub(crate) fn is_listed_apart(&self) -> bool {
+        self.severity == Severity::Low && self.rule == Rule::NewAccess.name()
+    }
+
+    pub(crate) fn heading(&self) -> &'static str {
+        if self.is_listed_apart() {
+            "New access"
+        } else {
+            "Findings"
+        }
+    }
+
+    /// Its place in a list.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        (self.is_listed_apart(), std::cmp::Reverse(self.weight()))
+    }
+
     /// Its message, and its waiver's reason.
     pub(crate) fn with_reason(&self) -> String {
         match &self.waived {

@@ -95,11 +95,11 @@ impl Page {
 
     fn findings(&mut self, report: &Report) {
         let groups = findings::groups(report);
-        if !groups.is_empty() {
+        for groups in groups.chunk_by(|a, b| a.heading() == b.heading()) {
             self.out.push('\n');
-            self.put(0, 0, &[(Style::new().bold(), "Findings".into())]);
+            self.put(0, 0, &[(Style::new().bold(), groups[0].heading().into())]);
+            groups.iter().for_each(|group| self.finding(group));
         }
-        groups.iter().for_each(|group| self.finding(group));
     }
 
     fn finding(&mut self, group: &findings::Group) {

@@ -8,7 +8,6 @@ use super::unknowns::{Comparer, Found};
 use super::values::{Ignoring, Reporter, either, path};
 use super::{ComparedItem, ComparedKind, Difference, Side};
 use crate::analysis::edits::Globs;
-use crate::analysis::findings;
 use crate::analysis::graph::unknowns::names;
 use crate::error::{Error, Result};
 use crate::model::{Change, Delta, Items, Plan};
@@ -246,11 +245,7 @@ impl Pair {
                 .iter()
                 .filter_map(|path| path.first()?.as_str());
             names.extend(forcing.map(String::from));
-            names.extend(
-                findings::judge(&change)
-                    .into_iter()
-                    .filter_map(|finding| finding.attribute),
-            );
+            names.extend_from_slice(side.judged.attributes(&change.address));
         }
         Ok(names)
     }

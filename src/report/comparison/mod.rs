@@ -21,6 +21,7 @@ pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
 pub use states::StateSide;
 
 use crate::analysis::edits::Globs;
+use crate::analysis::findings::Judged;
 use crate::dialect::Product;
 use crate::error::Result;
 use crate::model::{Plan, PlanMode};
@@ -34,6 +35,8 @@ pub struct Side<'s, 'a> {
     pub name: &'s str,
     pub plan: &'s Plan<'a>,
     pub against_redacted: Option<&'s AgainstRedacted>,
+    /// Empty if nothing is ignored.
+    pub judged: &'s Judged,
 }
 
 impl Side<'_, '_> {

@@ -8,7 +8,6 @@ use super::format::{Block, SENSITIVE, Side};
 use super::lines::Lines;
 use super::tree::{Builder, UNKNOWN, quoted};
 use super::unknowns::Inferred;
-use crate::analysis::findings;
 use crate::engine::diff::rules_out_legacy_sdk;
 use crate::error::Result;
 use crate::model::{Action, Change, Delta, Invocation, Plan, PlanMode, State};
@@ -160,20 +159,17 @@ fn change<'a>(
     {
         return None;
     }
-    let mut judged = Vec::new();
-    if !filters.ignored.is_empty() && prefix != DRIFT {
-        judged.extend(
-            findings::judge(clear)
-                .into_iter()
-                .filter_map(|found| found.attribute),
-        );
-    }
+    let judged = if prefix == DRIFT {
+        &[]
+    } else {
+        filters.judged.attributes(&clear.address)
+    };
     let delta = &change.delta;
     let mut forcing: Vec<Path> = delta.replace_paths().collect();
     forcing.sort();
     forcing.dedup();
     let mut draft = Draft::object(filters, addresses, schemas.block(change.type_of()));
-    (draft.builder.forcing, draft.builder.judged) = (&forcing, &judged);
+    (draft.builder.forcing, draft.builder.judged) = (&forcing, judged);
     draft.provider(&change.provider);
     if delta.action == Action::Unrecognized {
         draft.fact("steps", &quoted(&delta.steps().join(", ")));
@@ -192,13 +188,7 @@ fn change<'a>(
     }
     draft.delta(delta, &clear.delta);
     if let Some(inferred) = inferred.filter(|_| prefix.is_empty()) {
-        // An inferred value may have a finding that the planned one lacks.
-        let judged = [&judged[..], &inferred.judged(clear, filters)].concat();
-        let builder = Builder {
-            judged: &judged,
-            ..draft.builder
-        };
-        let lines = inferred.of_change([change, clear], &builder, draft.value_schema);
+        let lines = inferred.of_change([change, clear], &draft.builder, draft.value_schema);
         draft.out.lines.extend(lines);
     }
     let action = format!("{prefix}{}", verb(delta.action));

@@ -9,11 +9,14 @@ use std::sync::{Arc, Mutex};
 use super::format::{Block, Section};
 use super::tree::quoted;
 use crate::analysis::edits::Globs;
+use crate::analysis::findings::Judged;
 use crate::host::file;
 use crate::redact::Redactor;
 
 pub struct Filters {
     pub ignored: Globs,
+    /// What `ignored` must spare in the document whose blocks are being made.
+    pub judged: Judged,
     /// If not, `ignored` sees only redacted values, as it did when some stored files were written.
     pub ignores_by_clear_values: bool,
     /// Redaction changed a value or an address that `ignored` was tried on.
@@ -48,6 +51,7 @@ impl Filters {
         directories.dedup();
         Self {
             ignored: Globs::new(ignore),
+            judged: Judged::default(),
             addresses: Globs::new(addresses),
             has_kept: addresses.iter().map(|_| false.into()).collect(),
             ignores_by_clear_values: true,

@@ -9,12 +9,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Filters;
 use super::format::{Block, Line, Section, Side};
 use super::lines::Lines;
 use super::stored::{has_label, without_key_numbers};
 use super::tree::{Builder, Tree};
-use crate::analysis::findings;
 use crate::analysis::graph::Source;
 use crate::analysis::graph::unknowns::{UNTRACED, Unknowns, names};
 use crate::model::{Change, Delta, Plan};
@@ -53,19 +51,6 @@ impl<'p, 'a> Inferred<'p, 'a> {
             as_in_json: Unknowns::new(plan, false),
             traced: plan.origin.plan_writer.map(|_| Unknowns::new(plan, true)),
         }
-    }
-
-    /// The attributes that have a finding once they are inferred, if any could be ignored.
-    pub fn judged(&self, change: &Change, filters: &Filters) -> Vec<String> {
-        let inferred = self
-            .changes
-            .get(&*change.address)
-            .filter(|_| !filters.ignored.is_empty());
-        inferred
-            .into_iter()
-            .flat_map(findings::judge)
-            .filter_map(|it| it.attribute)
-            .collect()
     }
 
     /// `shown` and `clear` are the change as it is planned.

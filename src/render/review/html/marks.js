@@ -17,7 +17,7 @@ function mark(words) {
   if (!words.length) return;
   const longestFirst = [...words].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "gi");
-  const unsearched = "[hidden], [data-count], [data-total], .context, .notice, #losses > h2, #findings > h2, .unchanged:not([open]), .unchanged > summary";
+  const unsearched = "[hidden], [data-count], [data-total], .context, .notice, #losses > h2, #findings > h2, #new-access > h2, .unchanged:not([open]), .unchanged > summary";
   const walker = document.createTreeWalker(all("main")[0], NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
     if (!(node instanceof Element)) return NodeFilter.FILTER_ACCEPT;
     return node.matches(unsearched) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;

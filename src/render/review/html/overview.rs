@@ -1,6 +1,5 @@
 //! The first screen: failed plans, findings, and a line for each destroy and replacement.
 
-use std::cmp::Reverse;
 use std::fmt::{self, Write};
 
 use super::super::lines::ERRORED;
@@ -42,16 +41,31 @@ pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
     let mut findings: Vec<_> = printed
         .flat_map(|plan| plan.report.findings.iter().map(move |each| (plan, each)))
         .collect();
-    if findings.is_empty() {
-        return Ok(());
+    findings.sort_by_key(|(_, finding)| finding.rank());
+    for (findings, id) in findings
+        .chunk_by(|a, b| a.1.heading() == b.1.heading())
+        .zip(["findings", "new-access"])
+    {
+        list(out, findings, id, plans.len() > 1)?;
     }
-    findings.sort_by_key(|(_, finding)| Reverse(finding.weight()));
+    Ok(())
+}
+
+fn list(
+    out: &mut String,
+    findings: &[(&Indexed, &Finding)],
+    id: &str,
+    is_named: bool,
+) -> fmt::Result {
     let (urgent, low) = findings
         .split_at(findings.partition_point(|(_, each)| each.weight() > Some(Severity::Low)));
-    let row = |out: &mut String, &(plan, each): &(&Indexed, &Finding)| {
-        finding(out, plan, each, plans.len() > 1)
-    };
-    *out += "<section id=\"findings\" class=\"group\"><h2>Findings</h2>\n";
+    let row =
+        |out: &mut String, &(plan, each): &(&Indexed, &Finding)| finding(out, plan, each, is_named);
+    let heading = findings[0].1.heading();
+    writeln!(
+        out,
+        r#"<section id="{id}" class="group"><h2>{heading}</h2>"#
+    )?;
     runs(out, urgent, row)?;
     if low.len() > OPEN_LOW_FINDINGS {
         let title = count(low.len(), "low finding");

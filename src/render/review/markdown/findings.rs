@@ -9,10 +9,10 @@ use crate::analysis::findings::Severity;
 use crate::report::review::Report;
 use crate::text::visible;
 
-pub const HEADING: &str = "\n#### Findings\n\n";
-
 pub struct FindingLine {
     pub part: Part,
+    /// It is printed before the first line that has it.
+    pub heading: String,
     pub severity: Severity,
     /// How many findings it stands for.
     pub count: usize,
@@ -48,6 +48,7 @@ pub fn lines(report: &Report, longest: usize) -> Vec<FindingLine> {
                 is_clipped,
                 ..Part::new(text)
             },
+            heading: format!("\n#### {}\n\n", group.heading()),
             severity: group.weight().unwrap_or(Severity::Low),
             count: group.findings.len() * group.plans.len().max(1),
         }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::outline::{Detail, Entry, GAP, Outline, Part, Section, is_dangerous};
-use super::{findings, summary};
+use super::summary;
 use crate::analysis::findings::Severity;
 use crate::report::review::Facet;
 
@@ -71,7 +71,7 @@ struct Purse<'o, 'r> {
 impl Purse<'_, '_> {
     /// Tells whether there was room for all that are at least so severe.
     fn findings(&mut self, least: Severity) -> bool {
-        let mut has_heading = false;
+        let mut heading = "";
         for line in self
             .outline
             .findings
@@ -80,17 +80,17 @@ impl Purse<'_, '_> {
         {
             if !line.part.is_shown {
                 let cost = line.part.text.len()
-                    + if has_heading {
+                    + if heading == line.heading {
                         0
                     } else {
-                        findings::HEADING.len()
+                        line.heading.len()
                     };
                 let Some(room) = self.room.checked_sub(cost) else {
                     return false;
                 };
                 (self.room, line.part.is_shown) = (room, true);
             }
-            has_heading = true;
+            heading = &line.heading;
         }
         true
     }

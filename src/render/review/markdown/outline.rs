@@ -139,8 +139,11 @@ impl<'r> Outline<'r> {
     /// What is shown, between the totals and the footer.
     pub fn body(&self) -> String {
         let mut out = String::new();
+        let mut heading = "";
         for line in self.findings.iter().filter(|line| line.part.is_shown) {
-            out.extend(out.is_empty().then_some(findings::HEADING));
+            if std::mem::replace(&mut heading, &line.heading) != line.heading {
+                out += heading;
+            }
             out += &line.part.text;
         }
         if let Some((head, rows)) = &self.table
