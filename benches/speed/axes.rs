@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::access;
 use crate::encode::UNKNOWN;
 use crate::plan::{Plan, Thing};
 
@@ -52,6 +53,9 @@ pub const AXES: &[Axis] = &[
     axis("infer-fan", 500, fan_out),
     axis("infer-variables", 1000, many_variables),
     axis("infer-modules", 4, through_modules),
+    axis("access-statements", 50, access::statements),
+    axis("access-holders", 500, access::holders),
+    axis("access-firewall", 500, access::firewall_rules),
     axis("depth-value", 4, value_depth),
     axis("depth-document", 4, document_depth),
     axis("depth-module", 4, module_depth),

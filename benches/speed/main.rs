@@ -1,5 +1,6 @@
 //! The stage and growth benchmarks. `docs/performance.md` says how to run and read them.
 
+mod access;
 mod axes;
 mod encode;
 mod measure;

@@ -21,11 +21,22 @@ provider "registry.terraform.io/hashicorp/bench" {
 }
 "#;
 
-/// An instance of `bench_thing`, the only resource type. A side that is null doesn't exist.
+/// Types that the findings know, with their attributes of text.
+const JUDGED: [(&str, &str); 2] = [
+    ("aws_iam_role_policy", "id name policy role"),
+    (
+        "aws_vpc_security_group_ingress_rule",
+        "cidr_ipv4 id ip_protocol security_group_id",
+    ),
+];
+
+/// An instance of a resource. A side that is null doesn't exist.
 #[derive(Default)]
 pub struct Thing {
     /// Such as `module.a[0]`; empty for the root.
     pub module: String,
+    /// One of [`JUDGED`], or else it is a `bench_thing`.
+    pub type_name: Option<&'static str>,
     pub name: String,
     pub index: Option<usize>,
     pub before: Value,
@@ -71,7 +82,9 @@ impl Plan {
 
     pub fn add(&mut self, mut thing: Thing) {
         let sides = [&mut thing.before, &mut thing.after];
-        sides.into_iter().chain(&mut thing.recorded).for_each(fill);
+        if thing.type_name.is_none() {
+            sides.into_iter().chain(&mut thing.recorded).for_each(fill);
+        }
         let change = thing.change(&thing.before, &thing.after, &thing.forcing);
         self.changes.push(3, change);
         if let Some(recorded) = &thing.recorded {
@@ -144,7 +157,16 @@ impl Plan {
                 "port": optional(json!("number")),
             }}}},
         });
-        let types = json!({"bench_thing": {"version": 0, "block": block}});
+        let mut types = json!({"bench_thing": {"version": 0, "block": block}});
+        for (name, texts) in JUDGED {
+            let texts = texts.split(' ').map(|it| (it, optional(json!("string"))));
+            let mut attributes = Value::from_iter(texts);
+            if name.ends_with("_rule") {
+                attributes["from_port"] = optional(json!("number"));
+                attributes["to_port"] = optional(json!("number"));
+            }
+            types[name] = json!({"version": 0, "block": {"attributes": attributes}});
+        }
         let provider = json!({"provider": {"version": 0, "block": {}}, "resource_schemas": types});
         let schemas = json!({"format_version": "1.0", "provider_schemas": {SOURCE: provider}});
         Ok(fs::write(file, schemas.to_string())?)
@@ -165,10 +187,19 @@ fn fill(side: &mut Value) {
 }
 
 impl Thing {
+    fn type_name(&self) -> &'static str {
+        self.type_name.unwrap_or("bench_thing")
+    }
+
     fn address(&self) -> String {
         let dot = if self.module.is_empty() { "" } else { "." };
         let key = self.index.map_or(String::new(), |at| format!("[{at}]"));
-        format!("{}{dot}bench_thing.{}{key}", self.module, self.name)
+        format!(
+            "{}{dot}{}.{}{key}",
+            self.module,
+            self.type_name(),
+            self.name
+        )
     }
 
     fn change(&self, before: &Value, after: &Value, forcing: &[Value]) -> Message {
@@ -194,9 +225,9 @@ impl Thing {
     }
 }
 
-/// The JSON of each instance, by module and name.
+/// The JSON of each instance, by module, type and name.
 #[derive(Default)]
-struct State(BTreeMap<(String, String), Vec<String>>);
+struct State(BTreeMap<(String, &'static str, String), Vec<String>>);
 
 impl State {
     fn add(&mut self, thing: &Thing, attributes: &Value) {
@@ -205,17 +236,17 @@ impl State {
         }
         let key = (thing.index).map_or(String::new(), |at| format!(r#""index_key":{at},"#));
         let marks: Value = thing.sensitive.iter().map(state_path).collect();
-        let resource = (thing.module.clone(), thing.name.clone());
+        let resource = (thing.module.clone(), thing.type_name(), thing.name.clone());
         self.0.entry(resource).or_default().push(format!(
             r#"{{{key}"schema_version":0,"attributes":{attributes},"sensitive_attributes":{marks}}}"#
         ));
     }
 
     fn text(&self) -> String {
-        let resources = self.0.iter().map(|((module, name), instances)| {
+        let resources = self.0.iter().map(|((module, type_name, name), instances)| {
             let (provider, instances) = (json!(PROVIDER), instances.join(",\n"));
             format!(
-                r#"{{"module":"{module}","mode":"managed","type":"bench_thing","name":"{name}","provider":{provider},"instances":[{instances}]}}"#
+                r#"{{"module":"{module}","mode":"managed","type":"{type_name}","name":"{name}","provider":{provider},"instances":[{instances}]}}"#
             )
         });
         let resources = resources.collect::<Vec<_>>().join(",\n");

@@ -97,6 +97,11 @@ impl<'s> ValueSchema<'s> {
             .is_some_and(|attribute| attribute.computed && (!attribute.optional || name == "id"))
     }
 
+    /// Whether the provider sets it, always or when the source doesn't.
+    pub fn may_compute(self, name: &str) -> bool {
+        matches!(self, Self::Blocks(_, block) if block.attribute(name).is_some_and(|it| it.computed))
+    }
+
     pub fn member(self, name: &str) -> (Self, Flag) {
         let value_schema = match self {
             Self::Untyped | Self::Undescribed => self,

@@ -35,15 +35,17 @@ fn unknown_elements_that_old_json_leaves_out_keep_their_places() {
             .run(&format!("review --schemas schemas.json {file}"))
             .clean()
     };
-    let unlocated = review("plan.bin")
-        .replace("  main.tf:1", "")
-        .replace("  main.tf:3", "");
-    assert_eq!(unlocated, review("old-form.json"));
-    assert!(
-        review("plan.bin").contains("tuple = [(known after apply), 1, [(known after apply)]]"),
-        "{}",
-        review("plan.bin")
-    );
+    for (file, hole) in [
+        ("plan.bin", "${null_resource.source.id}"),
+        ("old-form.json", "(known after apply)"),
+    ] {
+        let text = review(file).replace(hole, "?");
+        assert!(
+            text.contains(r#"list = [?, "a"], set = ["a", ?]"#)
+                && text.contains("tuple = [?, 1, [?]]"),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -218,7 +218,7 @@ fn follow<'a>(
 /// computes whole blocks, and no schema says which.
 fn is_never_computed(value: &Value, block: ValueSchema, name: &str) -> bool {
     match block.member(name).0 {
-        _ if value.is_wholly_known() || block.computes(name) => false,
+        _ if value.is_wholly_known() || block.may_compute(name) => false,
         ValueSchema::Undescribed => false,
         inner @ ValueSchema::Blocks(..) => {
             let elements = value.elements().iter().map(|it| (it, inner.element(0)));
