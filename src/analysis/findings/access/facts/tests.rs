@@ -133,6 +133,13 @@ fn azure_roles_and_patterns_have_powers() {
     );
     assert_eq!(powers("Key Vault Secrets User"), Powers::READS_SECRETS);
     assert_eq!(powers("Storage Blob Data Reader"), Powers::READS_DATA);
+    assert_eq!(
+        powers("Azure Service Bus Data Receiver"),
+        Powers::READS_DATA
+    );
+    assert!(
+        powers("Azure Kubernetes Service RBAC Cluster Admin").contains(Powers::MANAGES_PERMISSIONS)
+    );
     assert_eq!(powers("Reader") | powers("Key Vault Reader"), Powers::NONE);
     assert_eq!(
         azure::powers("Microsoft.Storage/*/listKeys/action"),
