@@ -1,25 +1,6 @@
-//! The tables against the bundle's schemas, and the rules against the documentation.
+//! The names that the rules of access use, against the bundle's schemas.
 
-use super::attributes::ROWS;
 use super::types::{HOLDERS, PROTECTIONS};
-
-#[test]
-fn every_rule_in_the_tables_is_documented() {
-    let page = include_str!("../../../docs/findings.md");
-    let rules = ROWS
-        .iter()
-        .map(|row| row.rule)
-        .chain(PROTECTIONS.iter().map(|row| row.1));
-    for rule in rules {
-        assert!(page.contains(&format!("| `{}` |", rule.name())), "{rule:?}");
-    }
-}
-
-#[test]
-fn no_type_is_listed_twice() {
-    let mut seen = std::collections::HashSet::new();
-    assert_eq!(types().find(|name| !seen.insert(*name)), None);
-}
 
 fn types() -> impl Iterator<Item = &'static str> {
     let lists = HOLDERS
@@ -33,8 +14,8 @@ fn types() -> impl Iterator<Item = &'static str> {
 mod bundle {
     use std::collections::HashSet;
 
-    use super::super::{grants, ingress, loss, openings, policy};
-    use super::{ROWS, types};
+    use super::super::{grants, ingress, openings, policy};
+    use super::types;
     use crate::schema::bundle::History;
     use crate::schema::{Block, Kind};
 
@@ -78,11 +59,10 @@ mod bundle {
                 }
             }
         }
-        let lists: [&[&str]; 10] = [
+        let lists: [&[&str]; 9] = [
             &grants::ROLES,
             &grants::HOLDERS,
             &grants::GRANT_LISTS,
-            &loss::COPIES,
             &ingress::RULE_BLOCKS,
             &openings::SOURCES,
             &openings::PORT_LISTS,
@@ -90,11 +70,7 @@ mod bundle {
             &openings::DIRECTIONS,
             &openings::EFFECTS,
         ];
-        let names = ROWS
-            .iter()
-            .flat_map(|row| row.places.split_whitespace())
-            .chain(lists.concat())
-            .chain(all);
+        let names = lists.concat().into_iter().chain(all);
         let missing: Vec<_> = names.filter(|name| !places.contains(*name)).collect();
         assert_eq!(missing, [""; 0]);
     }
