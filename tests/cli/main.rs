@@ -31,6 +31,7 @@ mod moves;
 mod other_releases;
 #[cfg(all(unix, feature = "plugin"))]
 mod plugins;
+mod protections;
 mod questions;
 mod redact;
 #[cfg(feature = "rego")]

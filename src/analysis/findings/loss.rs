@@ -1,4 +1,4 @@
-//! What goes when an object is destroyed: its data, or the protection that it gave.
+//! What goes when an object is destroyed: the data that it holds.
 
 use std::sync::LazyLock;
 
@@ -6,13 +6,13 @@ use foldhash::HashMap;
 
 use super::Severity;
 use super::rule::Rule;
-use super::types::{ENDINGS, HOLDERS, POINTERS, PROTECTIONS, ends_with_words};
+use super::types::{ENDINGS, HOLDERS, POINTERS, ends_with_words};
 use super::values::only;
 use super::{Judgements, sentence};
 use crate::model::Change;
 use crate::value::Value;
 
-type Kind = (&'static str, Rule, Severity);
+type Kind = (&'static str, Severity);
 
 /// Set on an object whose data is a copy of another's, or is computed from it.
 pub const COPIES: [&str; 4] = [
@@ -24,35 +24,10 @@ pub const COPIES: [&str; 4] = [
 
 pub fn judge(change: &Change, out: &mut Judgements) {
     let old = change.before();
-    let Some((noun, rule, severity)) = kind(change) else {
+    let Some((noun, severity)) = kind(change).filter(|_| !is_abandoned(old)) else {
         return;
     };
-    let is_abandoned = old.at("skip_destroy").is_true()
-        || old.at("retain_on_delete").is_true()
-        || old.at("archive_on_destroy").is_true()
-        || old
-            .text_at("deletion_policy")
-            .eq_ignore_ascii_case("abandon");
-    if is_abandoned {
-        return;
-    }
-    let is_replaced = change.action().replaces();
-    if rule != Rule::DataLoss {
-        if !is_replaced && change.deposed().is_none() {
-            let severity = if protects_nothing(old) {
-                Severity::Low
-            } else {
-                severity
-            };
-            out.add(
-                rule,
-                severity,
-                "",
-                sentence!("The {} is destroyed, and its protection ends.", noun),
-            );
-        }
-        return;
-    }
+    let (rule, is_replaced) = (Rule::DataLoss, change.action().replaces());
     if change.deposed().is_some() {
         let message = sentence!(
             "An old {} that an interrupted replacement left behind is destroyed.",
@@ -71,6 +46,20 @@ pub fn judge(change: &Change, out: &mut Judgements) {
             (severity, " with its data, and with no final snapshot")
         }
         "key" => (severity, ", and what it encrypted can no longer be read"),
+        "HSM" => (severity, ", with the keys that it holds"),
+        "certificate authority" => (
+            severity,
+            ", and it can no longer issue or revoke certificates",
+        ),
+        "stack" => (severity, ", with the resources that it made"),
+        // Unless it is closed, a member account only leaves its organization.
+        "account" if *old.at("close_on_deletion") == Value::Bool(false) => (
+            severity,
+            " here, and leaves the organization with all that it holds",
+        ),
+        "folder" | "management group" => {
+            (severity, ", with the roles and policies that are set on it")
+        }
         "machine" => (severity, ", and what is on its own disk is lost"),
         "secret" | "snapshot" | "backup" | "catalog entry" => (severity, ""),
         _ => (severity, ", and what it holds is lost"),
@@ -88,40 +77,35 @@ pub fn judge(change: &Change, out: &mut Judgements) {
     );
 }
 
-/// A protection that was switched off already.
-fn protects_nothing(old: &Value) -> bool {
-    let blocks = [
-        "block_public_acls",
-        "block_public_policy",
-        "ignore_public_acls",
-        "restrict_public_buckets",
+/// Whether destroying it only takes it out of the state.
+pub fn is_abandoned(old: &Value) -> bool {
+    let switches = [
+        "skip_destroy",
+        "retain_on_delete",
+        "archive_on_destroy",
+        "retain_stack",
+        "retain_stacks",
     ];
-    let versioning = only(old.at("versioning_configuration")).text_at("status");
-    blocks
-        .iter()
-        .all(|name| *old.at(name) == Value::Bool(false))
-        || *old.at("enabled") == Value::Bool(false)
-        || matches!(versioning, "Suspended" | "Disabled")
+    switches.iter().any(|name| old.at(name).is_true())
+        || ["deletion_policy", "delete_policy"]
+            .iter()
+            .any(|name| old.text_at(name).eq_ignore_ascii_case("abandon"))
 }
 
 fn kind(change: &Change) -> Option<Kind> {
     static BY_TYPE: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
-        let holders = HOLDERS
-            .iter()
-            .map(|&(noun, severity, types)| (noun, Rule::DataLoss, severity, types));
-        (holders.chain(PROTECTIONS.iter().copied()))
-            .flat_map(|(noun, rule, severity, types)| {
-                types
-                    .split_whitespace()
-                    .map(move |name| (name, (noun, rule, severity)))
-            })
-            .collect()
+        let rows = HOLDERS.iter().flat_map(|&(noun, severity, types)| {
+            types
+                .split_whitespace()
+                .map(move |name| (name, (noun, severity)))
+        });
+        rows.collect()
     });
     static BY_ENDING: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
         let rows = ENDINGS.iter().flat_map(|&(noun, severity, endings)| {
             endings
                 .split_whitespace()
-                .map(move |words| (words, (noun, Rule::DataLoss, severity)))
+                .map(move |words| (words, (noun, severity)))
         });
         rows.collect()
     });

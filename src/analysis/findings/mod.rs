@@ -3,7 +3,6 @@
 //! Every rule judges what differs: an exposure or a grant is a finding only if it is new.
 
 pub mod access;
-mod attributes;
 mod drift;
 mod finding;
 mod grants;
@@ -11,6 +10,7 @@ mod infrastructure;
 mod ingress;
 mod judged;
 mod judgement;
+mod lapses;
 mod loss;
 mod openings;
 mod policy;
@@ -42,7 +42,7 @@ use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
 /// The rules that put several resources together.
-const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[];
+const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[lapses::judge];
 
 /// What the rules say of a plan in clear, beyond what [`judge_change`] says of each change.
 pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {

@@ -15,32 +15,60 @@ pub const HOLDERS: &[(&str, Severity, &str)] = &[
       aws_opensearch_domain aws_elasticsearch_domain aws_opensearchserverless_collection \
       google_alloydb_cluster google_spanner_instance google_bigtable_instance azurerm_cosmosdb_account \
       azurerm_cosmosdb_sql_container azurerm_cosmosdb_mongo_collection azurerm_mssql_server \
-      azurerm_mssql_managed_instance azurerm_kusto_cluster azurerm_synapse_sql_pool postgresql_schema"),
+      azurerm_mssql_managed_instance azurerm_kusto_cluster azurerm_synapse_sql_pool postgresql_schema \
+      aws_neptunegraph_graph aws_timestreaminfluxdb_db_instance azurerm_cosmosdb_gremlin_graph azurerm_synapse_workspace \
+      azurerm_sql_managed_instance google_healthcare_fhir_store \
+      google_healthcare_dicom_store google_healthcare_hl7_v2_store google_vertex_ai_featurestore"),
     ("storage", High,
      "azurerm_storage_account azurerm_storage_container azurerm_storage_share google_filestore_instance \
-      openstack_objectstorage_container_v1"),
-    ("key", High, "aws_kms_external_key google_kms_crypto_key_version azurerm_key_vault_key vault_transit_secret_backend_key"),
+      openstack_objectstorage_container_v1 azurerm_data_lake_store google_lustre_instance google_parallelstore_instance"),
+    ("key", High,
+     "aws_kms_external_key google_kms_crypto_key_version azurerm_key_vault_key vault_transit_secret_backend_key \
+      aws_paymentcryptography_key azurerm_key_vault_managed_hardware_security_module_key"),
+    ("HSM", High,
+     "aws_cloudhsm_v2_cluster azurerm_dedicated_hardware_security_module azurerm_key_vault_managed_hardware_security_module"),
+    ("HSM", Medium, "aws_cloudhsm_v2_hsm"),
+    ("certificate authority", High, "aws_acmpca_certificate_authority google_privateca_certificate_authority google_privateca_ca_pool"),
+    ("account", High, "aws_organizations_account aws_quicksight_account_subscription"),
+    ("subscription", High, "azurerm_subscription"),
+    ("organization", High, "aws_organizations_organization aws_workmail_organization google_apigee_organization"),
+    ("landing zone", High, "aws_controltower_landing_zone"),
+    ("folder", High, "google_folder"),
+    ("group", High, "gitlab_group"),
+    ("management group", Medium, "azurerm_management_group"),
+    ("stack", High,
+     "aws_cloudformation_stack aws_cloudformation_stack_set_instance aws_cloudformation_stack_instances \
+      aws_serverlessapplicationrepository_cloudformation_stack aws_servicecatalog_provisioned_product \
+      azurerm_resource_group_template_deployment google_deployment_manager_deployment"),
+    ("workspace", Medium,
+     "azurerm_databricks_workspace azurerm_machine_learning_workspace aws_sagemaker_domain aws_grafana_workspace"),
+    ("search index", Medium, "azurerm_search_service aws_kendra_index aws_cloudsearch_domain google_discovery_engine_data_store"),
+    ("configuration store", Medium, "azurerm_app_configuration aws_verifiedpermissions_policy_store aws_cloudfront_key_value_store"),
     ("secret", High,
      "aws_secretsmanager_secret google_secret_manager_secret google_secret_manager_regional_secret azurerm_key_vault_secret"),
     ("secrets engine", High, "vault_mount"),
-    ("user directory", High, "aws_cognito_user_pool aws_directory_service_directory keycloak_realm"),
+    ("user directory", High,
+     "aws_cognito_user_pool aws_directory_service_directory keycloak_realm azurerm_aadb2c_directory \
+      azurerm_active_directory_domain_service google_active_directory_domain google_identity_platform_tenant"),
     ("namespace", High, "kubernetes_namespace kubernetes_namespace_v1"),
     ("project", High, "google_project gitlab_project"),
     ("resource group", High, "azurerm_resource_group"),
-    ("repository", High, "github_repository aws_codecommit_repository google_sourcerepo_repository"),
+    ("repository", High, "github_repository aws_codecommit_repository google_sourcerepo_repository google_secure_source_manager_repository"),
     ("registry", Medium,
      "aws_ecr_repository aws_ecrpublic_repository aws_codeartifact_repository google_artifact_registry_repository \
       azurerm_container_registry"),
     ("log store", Medium,
-     "aws_cloudwatch_log_group aws_cloudtrail_event_data_store aws_prometheus_workspace azurerm_log_analytics_workspace"),
+     "aws_cloudwatch_log_group aws_cloudtrail_event_data_store aws_prometheus_workspace azurerm_log_analytics_workspace \
+      azurerm_monitor_workspace"),
     ("queue", Medium,
      "aws_sqs_queue aws_mq_broker azurerm_servicebus_queue azurerm_servicebus_namespace azurerm_storage_queue \
       google_pubsub_subscription"),
     ("stream", Medium, "aws_kinesis_stream aws_msk_cluster aws_msk_serverless_cluster azurerm_eventhub azurerm_eventhub_namespace"),
     ("cache", Medium,
-     "aws_elasticache_cluster aws_elasticache_replication_group aws_elasticache_serverless_cache google_memorystore_instance"),
-    ("cluster", Medium, "aws_eks_cluster google_container_cluster azurerm_kubernetes_cluster"),
-    ("DNS zone", Medium, "aws_route53_zone google_dns_managed_zone azurerm_dns_zone"),
+     "aws_elasticache_cluster aws_elasticache_replication_group aws_elasticache_serverless_cache google_memorystore_instance \
+      azurerm_redis_enterprise_cluster"),
+    ("cluster", Medium, "aws_eks_cluster google_container_cluster azurerm_kubernetes_cluster azurerm_redhat_openshift_cluster"),
+    ("DNS zone", Medium, "aws_route53_zone google_dns_managed_zone azurerm_dns_zone azurerm_private_dns_zone"),
     ("secret", Medium, "kubernetes_secret kubernetes_secret_v1 vault_generic_secret vault_kv_secret vault_kv_secret_v2"),
     ("machine", Low,
      "aws_instance google_compute_instance azurerm_linux_virtual_machine azurerm_windows_virtual_machine"),
@@ -79,25 +107,76 @@ pub const POINTERS: &str = "route routing policy linked output endpoint datasync
 #[rustfmt::skip]
 pub const PROTECTIONS: &[(&str, Rule, Severity, &str)] = &[
     ("public-access block", PublicAccessBlock, High,
-     "aws_s3_bucket_public_access_block aws_s3_account_public_access_block aws_ebs_snapshot_block_public_access"),
+     "aws_s3_bucket_public_access_block aws_s3_account_public_access_block aws_ebs_snapshot_block_public_access \
+      aws_vpc_block_public_access_options"),
     ("versioning setting", Versioning, Medium, "aws_s3_bucket_versioning"),
     ("encryption setting", Encryption, Medium,
      "aws_s3_bucket_server_side_encryption_configuration aws_ebs_encryption_by_default \
-      azurerm_storage_account_customer_managed_key"),
+      azurerm_storage_account_customer_managed_key azurerm_cognitive_account_customer_managed_key aws_ebs_default_kms_key \
+      azurerm_kusto_cluster_customer_managed_key aws_glue_data_catalog_encryption_settings"),
     ("lock", DeletionProtection, High,
      "azurerm_management_lock google_resource_manager_lien aws_backup_vault_lock_configuration \
       aws_s3_bucket_object_lock_configuration azurerm_storage_container_immutability_policy"),
     ("backup schedule", Backups, Medium,
      "aws_backup_plan aws_backup_selection aws_efs_backup_policy aws_dlm_lifecycle_policy \
       azurerm_backup_protected_vm azurerm_backup_protected_file_share google_firestore_backup_schedule \
-      google_spanner_backup_schedule google_gke_backup_backup_plan"),
+      google_spanner_backup_schedule google_gke_backup_backup_plan google_backup_dr_backup_plan_association \
+      aws_db_instance_automated_backups_replication azurerm_data_protection_backup_instance_disk \
+      azurerm_data_protection_backup_instance_blob_storage"),
     ("audit log", AuditLogging, Medium,
-     "aws_cloudtrail aws_guardduty_detector aws_config_configuration_recorder google_project_iam_audit_config"),
+     "aws_cloudtrail aws_guardduty_detector aws_config_configuration_recorder google_project_iam_audit_config \
+      google_folder_iam_audit_config google_organization_iam_audit_config google_logging_organization_sink \
+      aws_securityhub_account aws_macie2_account azurerm_monitor_aad_diagnostic_setting \
+      azurerm_mssql_server_extended_auditing_policy azurerm_mssql_database_extended_auditing_policy \
+      azurerm_mssql_server_security_alert_policy"),
+    ("access log", AuditLogging, Medium,
+     "aws_flow_log aws_s3_bucket_logging aws_redshift_logging aws_wafv2_web_acl_logging_configuration \
+      azurerm_network_watcher_flow_log"),
     ("network restriction", GuardrailRemoved, Medium,
      "kubernetes_network_policy kubernetes_network_policy_v1 azurerm_storage_account_network_rules \
-      azurerm_subnet_network_security_group_association aws_wafv2_web_acl_association"),
+      azurerm_subnet_network_security_group_association aws_wafv2_web_acl_association \
+      google_access_context_manager_service_perimeter"),
     ("organization policy", GuardrailRemoved, Medium,
-     "aws_organizations_policy_attachment google_org_policy_policy google_iam_deny_policy"),
+     "aws_organizations_policy_attachment google_org_policy_policy google_iam_deny_policy google_organization_policy \
+      google_folder_organization_policy google_project_organization_policy"),
+    ("account's sign-in rule", GuardrailRemoved, Medium, "aws_iam_account_password_policy aws_ec2_instance_metadata_defaults"),
+];
+
+/// The attributes by which a protection names what it protects. The first that is set counts.
+#[rustfmt::skip]
+pub const TARGETS: &[(&str, &str)] = &[
+    ("bucket", "aws_s3_bucket"),
+    ("backup_vault_name", "aws_backup_vault"),
+    ("file_system_id", "aws_efs_file_system"),
+    ("cluster_identifier", "aws_redshift_cluster"),
+    ("source_db_instance_arn", "aws_db_instance"),
+    ("resource_arn", "aws_lb aws_alb aws_api_gateway_stage aws_appsync_graphql_api aws_cognito_user_pool aws_wafv2_web_acl"),
+    ("vpc_id", "aws_vpc"),
+    ("subnet_id", "aws_subnet azurerm_subnet"),
+    ("target_id", "aws_organizations_account aws_organizations_organizational_unit"),
+    ("scope",
+     "azurerm_resource_group azurerm_storage_account azurerm_key_vault azurerm_mssql_server azurerm_mssql_database \
+      azurerm_cosmosdb_account azurerm_postgresql_flexible_server azurerm_mysql_flexible_server azurerm_managed_disk \
+      azurerm_kubernetes_cluster azurerm_virtual_network azurerm_public_ip azurerm_container_registry azurerm_dns_zone \
+      azurerm_log_analytics_workspace azurerm_linux_virtual_machine azurerm_windows_virtual_machine"),
+    ("target_resource_id", "azurerm_virtual_network azurerm_subnet azurerm_network_security_group"),
+    ("network_security_group_id", "azurerm_network_security_group"),
+    ("storage_account_id", "azurerm_storage_account"),
+    ("storage_container_resource_manager_id", "azurerm_storage_container"),
+    ("cognitive_account_id", "azurerm_cognitive_account"),
+    ("cluster_id", "azurerm_kusto_cluster"),
+    ("source_vm_id", "azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine"),
+    ("source_file_share_name", "azurerm_storage_share"),
+    ("disk_id", "azurerm_managed_disk"),
+    ("server_id", "azurerm_mssql_server"),
+    ("server_name", "azurerm_mssql_server"),
+    ("database_id", "azurerm_mssql_database"),
+    ("database", "google_firestore_database google_spanner_database"),
+    ("cluster", "google_container_cluster"),
+    ("parent", "google_project google_folder"),
+    ("folder", "google_folder"),
+    ("project", "google_project"),
+    ("namespace", "kubernetes_namespace kubernetes_namespace_v1"),
 ];
 
 /// Whether a type's last words are these, apart from a version such as `_v1`.
