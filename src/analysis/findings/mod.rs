@@ -4,6 +4,7 @@
 
 pub mod access;
 mod drift;
+mod exposure;
 mod finding;
 mod grants;
 mod infrastructure;
@@ -12,6 +13,7 @@ mod judged;
 mod judgement;
 mod lapses;
 mod loss;
+mod manifests;
 mod openings;
 mod policy;
 mod ports;
@@ -42,7 +44,7 @@ use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
 /// The rules that put several resources together.
-const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[lapses::judge];
+const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[lapses::judge, exposure::judge];
 
 /// What the rules say of a plan in clear, beyond what [`judge_change`] says of each change.
 pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {
@@ -67,7 +69,6 @@ pub fn judge_change(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judg
     }
     if matches!(change.after(), Value::Object(_)) && change.action() != Action::NoOp {
         settings::judge(change, &mut out);
-        ingress::judge(change, &mut out);
         grants::judge(change, &mut out);
         unreadable::judge(change, has_sources, &mut out);
     }
