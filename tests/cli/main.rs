@@ -13,6 +13,7 @@ mod documents_in_strings;
 #[cfg(feature = "decrypt")]
 mod encryption;
 mod environment;
+mod exposure;
 mod extended;
 #[cfg(all(unix, feature = "plugin"))]
 mod fake_plugin;
@@ -20,6 +21,7 @@ mod fault_cases;
 mod findings;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod grants;
 mod help;
 mod inference;
 mod json_input;

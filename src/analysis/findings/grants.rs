@@ -82,6 +82,9 @@ struct Grant {
 
 pub fn judge(change: &Change, out: &mut Judgements) {
     let (old, new, type_name) = (change.before(), change.after(), change.type_name());
+    if !type_name.starts_with("aws_") {
+        return;
+    }
     if let Some(attribute) = role_attribute(new) {
         compare(change, attribute, [old, new].map(each), out);
     }

@@ -20,6 +20,12 @@ pub fn manifest<'v>(resource: &'v Value<'v>) -> Option<(&'static str, Cow<'v, Va
 
 /// Of the object that `resource` describes.
 pub fn namespace<'v>(resource: &'v Value, object: &'v Value) -> &'v str {
-    let names = [resource.text_at("override_namespace"), only(object.at("metadata")).text_at("namespace")];
-    names.into_iter().find(|it| !it.is_empty()).unwrap_or("default")
+    let names = [
+        resource.text_at("override_namespace"),
+        only(object.at("metadata")).text_at("namespace"),
+    ];
+    names
+        .into_iter()
+        .find(|it| !it.is_empty())
+        .unwrap_or("default")
 }

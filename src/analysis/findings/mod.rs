@@ -8,15 +8,12 @@ mod exposure;
 mod finding;
 mod grants;
 mod infrastructure;
-mod ingress;
 mod judged;
 mod judgement;
 mod lapses;
 mod loss;
 mod manifests;
-mod openings;
 mod policy;
-mod ports;
 mod rule;
 mod sentence;
 mod settings;
@@ -40,11 +37,14 @@ use crate::address::Mode;
 use crate::error::Result;
 use crate::model::{Action, Change, Plan};
 use crate::value::Value;
+use exposure as ingress;
+use exposure as openings;
 use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
 /// The rules that put several resources together.
-const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[lapses::judge, exposure::judge];
+const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] =
+    &[lapses::judge, exposure::judge, access::roles::judge];
 
 /// What the rules say of a plan in clear, beyond what [`judge_change`] says of each change.
 pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {

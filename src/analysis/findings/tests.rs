@@ -14,7 +14,7 @@ fn types() -> impl Iterator<Item = &'static str> {
 mod bundle {
     use std::collections::HashSet;
 
-    use super::super::{grants, ingress, openings, policy};
+    use super::super::{exposure, grants, policy};
     use super::types;
     use crate::schema::bundle::History;
     use crate::schema::{Block, Kind};
@@ -59,18 +59,13 @@ mod bundle {
                 }
             }
         }
-        let lists: [&[&str]; 9] = [
-            &grants::ROLES,
-            &grants::HOLDERS,
-            &grants::GRANT_LISTS,
-            &ingress::RULE_BLOCKS,
-            &openings::SOURCES,
-            &openings::PORT_LISTS,
-            openings::PORT_BOUNDS.as_flattened(),
-            &openings::DIRECTIONS,
-            &openings::EFFECTS,
-        ];
-        let names = lists.concat().into_iter().chain(all);
+        let lists: [&[&str]; 3] = [&grants::ROLES, &grants::HOLDERS, &grants::GRANT_LISTS];
+        let names = lists
+            .into_iter()
+            .chain(exposure::ATTRIBUTES)
+            .flatten()
+            .copied()
+            .chain(all);
         let missing: Vec<_> = names.filter(|name| !places.contains(*name)).collect();
         assert_eq!(missing, [""; 0]);
     }

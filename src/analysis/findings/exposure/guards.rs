@@ -15,8 +15,19 @@ use crate::value::Value;
 
 /// The attributes by which a rule names what it belongs to.
 const PARENTS: [&str; 13] = [
-    "security_group_id", "network_acl_id", "network_security_group_name", "network", "firewall_policy", "policy_id", "server_id",
-    "server_name", "redis_cache_name", "synapse_workspace_id", "cluster_id", "account_name", "storage_account_id",
+    "security_group_id",
+    "network_acl_id",
+    "network_security_group_name",
+    "network",
+    "firewall_policy",
+    "policy_id",
+    "server_id",
+    "server_name",
+    "redis_cache_name",
+    "synapse_workspace_id",
+    "cluster_id",
+    "account_name",
+    "storage_account_id",
 ];
 
 /// Whatever decides on traffic, with its rules before and after.
@@ -27,7 +38,11 @@ pub struct Guard<'c> {
 }
 
 pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
-    let names = Vec::from_iter(changes.iter().map(|it| [it.before(), it.after()].map(|side| guard_name(it, side))));
+    let names = Vec::from_iter(
+        changes
+            .iter()
+            .map(|it| [it.before(), it.after()].map(|side| guard_name(it, side))),
+    );
     let former = former_names(changes, &names);
     let mut guards: BTreeMap<&str, Guard> = BTreeMap::new();
     let mut mirrored = HashSet::default();
@@ -35,7 +50,10 @@ pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
     for (change, [old, new]) in changes.iter().zip(&names) {
         let old = old.as_deref().unwrap_or(change.address());
         // No rule changes its parent in place, and an unknown parent is the old one, replaced.
-        let new = new.as_deref().filter(|_| change.action() != Action::Update).unwrap_or(old);
+        let new = new
+            .as_deref()
+            .filter(|_| change.action() != Action::Update)
+            .unwrap_or(old);
         let new = former.get(new).copied().unwrap_or(new);
         let before = rules::read(change, change.before(), old);
         let is_separate = rules::is_rule(change.type_name());
@@ -46,7 +64,9 @@ pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
         let is_kept = |name: &&str| change.before().at(name) == change.after().at(name);
         let kept = Vec::from_iter(rules::RULE_BLOCKS.into_iter().filter(is_kept));
         for mut rule in rules::read(change, change.after(), new) {
-            if let Source::Name(name) = &mut rule.effect.source && let Some(&old) = former.get(&**name) {
+            if let Source::Name(name) = &mut rule.effect.source
+                && let Some(&old) = former.get(&**name)
+            {
                 *name = old.into();
             }
             match !is_separate && kept.contains(&rule.attribute) {
@@ -65,13 +85,26 @@ pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
 }
 
 /// A group that is replaced, or destroyed and made again under the same name, stays the same guard.
-fn former_names<'n>(changes: &'n [Change], names: &'n [[Option<String>; 2]]) -> HashMap<&'n str, &'n str> {
-    let groups = || changes.iter().zip(names).filter(|(it, _)| !rules::is_rule(it.type_name()));
+fn former_names<'n>(
+    changes: &'n [Change],
+    names: &'n [[Option<String>; 2]],
+) -> HashMap<&'n str, &'n str> {
+    let groups = || {
+        changes
+            .iter()
+            .zip(names)
+            .filter(|(it, _)| !rules::is_rule(it.type_name()))
+    };
     let label = |object: &'n Value| Some((object.at("name").as_str()?, object.text_at("vpc_id")));
     let gone = groups().filter(|(it, _)| it.after().is_null());
-    let gone: HashMap<_, _> = gone.filter_map(|(it, [old, _])| Some((label(it.before())?, old.as_deref()?))).collect();
+    let gone: HashMap<_, _> = gone
+        .filter_map(|(it, [old, _])| Some((label(it.before())?, old.as_deref()?)))
+        .collect();
     let pairs = groups().filter_map(|(change, [old, new])| {
-        let namesake = || gone.get(&label(change.after()).filter(|it| !it.1.is_empty())?).copied();
+        let namesake = || {
+            gone.get(&label(change.after()).filter(|it| !it.1.is_empty())?)
+                .copied()
+        };
         Some((new.as_deref()?, old.as_deref().or_else(namesake)?))
     });
     pairs.collect()
@@ -80,24 +113,33 @@ fn former_names<'n>(changes: &'n [Change], names: &'n [[Option<String>; 2]]) -> 
 fn guard_name(change: &Change, object: &Value) -> Option<String> {
     let type_name = change.type_name();
     let text = |name: &str| object.at(name).as_str().filter(|it| !it.is_empty());
-    let in_group = |name: &str| format!("{}/{name}", object.text_at("resource_group_name")).to_lowercase();
+    let in_group =
+        |name: &str| format!("{}/{name}", object.text_at("resource_group_name")).to_lowercase();
     if type_name.starts_with("kube") {
         let manifest = manifests::manifest(object);
         let service = manifest.as_ref().map_or(object, |it| &it.1);
         let name = only(service.at("metadata")).at("name").as_str()?;
-        return Some(format!("{} {}/{name}", change.provider(), manifests::namespace(object, service)));
+        return Some(format!(
+            "{} {}/{name}",
+            change.provider(),
+            manifests::namespace(object, service)
+        ));
     }
     if type_name == "azurerm_network_security_group" {
         return text("name").map(in_group);
     }
     if !rules::is_rule(type_name) && !type_name.ends_with("_network_rules") {
-        return text("default_network_acl_id").or(text("id")).map(String::from);
+        return text("default_network_acl_id")
+            .or(text("id"))
+            .map(String::from);
     }
     let (attribute, parent) = PARENTS.iter().find_map(|&name| Some((name, text(name)?)))?;
     Some(match attribute {
         // A name, an ID or a link.
         "network" => {
-            let project = parent.split_once("projects/").and_then(|it| it.1.split('/').next());
+            let project = parent
+                .split_once("projects/")
+                .and_then(|it| it.1.split('/').next());
             let name = parent.rsplit('/').next().unwrap_or(parent);
             format!("{}/{name}", project.unwrap_or(object.text_at("project")))
         }
@@ -118,12 +160,21 @@ pub struct Flow<'r> {
 pub fn difference<'r>(new: &'r [Rule<'r>], old: &'r [Rule<'r>]) -> Vec<Flow<'r>> {
     let mut by_target: BTreeMap<&str, [Vec<&Rule>; 2]> = BTreeMap::new();
     for (side, rules) in [new, old].into_iter().enumerate() {
-        rules.iter().for_each(|it| by_target.entry(&it.effect.target).or_default()[side].push(it));
+        rules
+            .iter()
+            .for_each(|it| by_target.entry(&it.effect.target).or_default()[side].push(it));
     }
     let kept: HashSet<_> = new.iter().map(|it| &it.effect).collect();
     let had: HashSet<_> = old.iter().map(|it| &it.effect).collect();
-    let loses_denial = old.iter().any(|it| !it.effect.allows && !kept.contains(&it.effect));
-    let denials = by_target.iter().map(|(&target, [new, _])| (target, Vec::from_iter(new.iter().copied().filter(|it| !it.effect.allows))));
+    let loses_denial = old
+        .iter()
+        .any(|it| !it.effect.allows && !kept.contains(&it.effect));
+    let denials = by_target.iter().map(|(&target, [new, _])| {
+        (
+            target,
+            Vec::from_iter(new.iter().copied().filter(|it| !it.effect.allows)),
+        )
+    });
     let denials: HashMap<_, _> = denials.collect();
     let mut flows = Vec::new();
     for (target, [new, old]) in &by_target {
@@ -135,7 +186,11 @@ pub fn difference<'r>(new: &'r [Rule<'r>], old: &'r [Rule<'r>]) -> Vec<Flow<'r>>
         for wider in wider_targets(target) {
             if let Some([wider_new, wider_old]) = by_target.get(&*wider) {
                 // What a wider rule adds is found for its own target, unless it was denied here.
-                new.extend(if had_denial { wider_new } else { &denials[&*wider] });
+                new.extend(if had_denial {
+                    wider_new
+                } else {
+                    &denials[&*wider]
+                });
                 old.extend(wider_old);
             }
         }
@@ -143,12 +198,16 @@ pub fn difference<'r>(new: &'r [Rule<'r>], old: &'r [Rule<'r>]) -> Vec<Flow<'r>>
             let mut numbers = HashMap::default();
             let (new, new_filters) = filters(&new, space, &mut numbers);
             let (old, old_filters) = filters(&old, space, &mut numbers);
-            flows.extend(traffic::difference(&new_filters, &old_filters).into_iter().map(|it| Flow {
-                space,
-                area: it.area,
-                allowed_by: new[it.allowed_by],
-                denied_by: it.denied_by.map(|at| old[at]),
-            }));
+            flows.extend(
+                traffic::difference(&new_filters, &old_filters)
+                    .into_iter()
+                    .map(|it| Flow {
+                        space,
+                        area: it.area,
+                        allowed_by: new[it.allowed_by],
+                        denied_by: it.denied_by.map(|at| old[at]),
+                    }),
+            );
         }
     }
     flows
@@ -156,12 +215,19 @@ pub fn difference<'r>(new: &'r [Rule<'r>], old: &'r [Rule<'r>]) -> Vec<Flow<'r>>
 
 /// All machines, and the ranges around a range.
 fn wider_targets(target: &str) -> impl Iterator<Item = String> {
-    let net = target.parse::<IpNet>().ok().or_else(|| Some(target.parse::<std::net::IpAddr>().ok()?.into()));
+    let net = target
+        .parse::<IpNet>()
+        .ok()
+        .or_else(|| Some(target.parse::<std::net::IpAddr>().ok()?.into()));
     let nets = std::iter::successors(net, IpNet::supernet).map(|it| it.to_string());
     nets.chain([String::new()]).filter(move |it| it != target)
 }
 
-fn filters<'r>(rules: &[&'r Rule<'r>], space: Space, numbers: &mut HashMap<&'r str, u128>) -> (Vec<&'r Rule<'r>>, Vec<Filter>) {
+fn filters<'r>(
+    rules: &[&'r Rule<'r>],
+    space: Space,
+    numbers: &mut HashMap<&'r str, u128>,
+) -> (Vec<&'r Rule<'r>>, Vec<Filter>) {
     let filter = |&rule: &&'r Rule<'r>| {
         let effect = &rule.effect;
         let sources = match &effect.source {
@@ -173,7 +239,14 @@ fn filters<'r>(rules: &[&'r Rule<'r>], space: Space, numbers: &mut HashMap<&'r s
             }
             _ => return None,
         };
-        Some((rule, Filter { priority: effect.priority, allows: effect.allows, area: [sources, effect.services] }))
+        Some((
+            rule,
+            Filter {
+                priority: effect.priority,
+                allows: effect.allows,
+                area: [sources, effect.services],
+            },
+        ))
     };
     rules.iter().filter_map(filter).unzip()
 }

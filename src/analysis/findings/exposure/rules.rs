@@ -11,28 +11,75 @@ use crate::value::Value;
 
 /// A type whose name ends so is one rule.
 const RULE_TYPES: [&str; 10] = [
-    "security_group_rule", "ingress_rule", "network_acl_rule", "security_rule", "secgroup_rule", "firewall", "firewall_rule",
-    "firewall_policy_rule", "security_group_ingress", "organization_security_policy_rule",
+    "security_group_rule",
+    "ingress_rule",
+    "network_acl_rule",
+    "security_rule",
+    "secgroup_rule",
+    "firewall",
+    "firewall_rule",
+    "firewall_policy_rule",
+    "security_group_ingress",
+    "organization_security_policy_rule",
 ];
 /// A type whose name ends so has rules in blocks.
-const GROUP_TYPES: [&str; 6] = ["security_group", "network_acl", "public_ports", "firewall_policy_with_rules", "secgroup", "kubernetes_service"];
+const GROUP_TYPES: [&str; 6] = [
+    "security_group",
+    "network_acl",
+    "public_ports",
+    "firewall_policy_with_rules",
+    "secgroup",
+    "kubernetes_service",
+];
 /// Blocks that are one rule each.
 pub const RULE_BLOCKS: [&str; 3] = ["ingress", "security_rule", "port_info"];
 /// The same, but only in types that are known to be firewalls.
 const FIREWALL_BLOCKS: [&str; 2] = ["rule", "inbound_rule"];
 pub const SOURCES: [&str; 16] = [
-    "cidr_blocks", "ipv6_cidr_blocks", "cidr_block", "ipv6_cidr_block", "cidr_ipv4", "cidr_ipv6", "cidrs", "ipv6_cidrs", "cidr",
-    "source_ranges", "source_range", "src_ip_ranges", "source_address_prefix", "source_address_prefixes", "source_addresses", "remote_ip_prefix",
+    "cidr_blocks",
+    "ipv6_cidr_blocks",
+    "cidr_block",
+    "ipv6_cidr_block",
+    "cidr_ipv4",
+    "cidr_ipv6",
+    "cidrs",
+    "ipv6_cidrs",
+    "cidr",
+    "source_ranges",
+    "source_range",
+    "src_ip_ranges",
+    "source_address_prefix",
+    "source_address_prefixes",
+    "source_addresses",
+    "remote_ip_prefix",
 ];
 /// Sources that are mostly groups, tags and lists.
 const OTHER_SOURCES: [&str; 15] = [
-    "security_groups", "source_security_group_id", "referenced_security_group_id", "prefix_list_ids", "prefix_list_id", "source_tags",
-    "source_service_accounts", "src_address_groups", "src_fqdns", "src_region_codes", "src_secure_tags", "src_threat_intelligences",
-    "source_application_security_group_ids", "remote_group_id", "source_ips",
+    "security_groups",
+    "source_security_group_id",
+    "referenced_security_group_id",
+    "prefix_list_ids",
+    "prefix_list_id",
+    "source_tags",
+    "source_service_accounts",
+    "src_address_groups",
+    "src_fqdns",
+    "src_region_codes",
+    "src_secure_tags",
+    "src_threat_intelligences",
+    "source_application_security_group_ids",
+    "remote_group_id",
+    "source_ips",
 ];
 const TARGETS: [&str; 8] = [
-    "target_tags", "target_service_accounts", "target_secure_tags", "target_resources", "destination_ranges",
-    "destination_address_prefix", "destination_address_prefixes", "destination_application_security_group_ids",
+    "target_tags",
+    "target_service_accounts",
+    "target_secure_tags",
+    "target_resources",
+    "destination_ranges",
+    "destination_address_prefix",
+    "destination_address_prefixes",
+    "destination_application_security_group_ids",
 ];
 pub const DIRECTIONS: [&str; 2] = ["direction", "type"];
 pub const EFFECTS: [&str; 3] = ["access", "action", "rule_action"];
@@ -94,21 +141,33 @@ pub fn is_cluster(type_name: &str) -> bool {
 }
 
 fn says(rule: &Value, names: &[&str], words: &[&str]) -> bool {
-    let is_said = |name: &&str| words.iter().any(|it| rule.text_at(name).eq_ignore_ascii_case(it));
+    let is_said = |name: &&str| {
+        words
+            .iter()
+            .any(|it| rule.text_at(name).eq_ignore_ascii_case(it))
+    };
     names.iter().any(is_said)
 }
 
 fn is_inbound(rule: &Value) -> bool {
-    !(says(rule, &DIRECTIONS, &["egress", "outbound", "out"]) || rule.at("egress").is_true() || rule.at("disabled").is_true())
+    !(says(rule, &DIRECTIONS, &["egress", "outbound", "out"])
+        || rule.at("egress").is_true()
+        || rule.at("disabled").is_true())
 }
 
 pub fn lets_in(rule: &Value) -> bool {
-    is_inbound(rule) && !says(rule, &EFFECTS, &["deny", "drop", "reject", "goto_next"]) && rule.at("deny").is_blank()
+    is_inbound(rule)
+        && !says(rule, &EFFECTS, &["deny", "drop", "reject", "goto_next"])
+        && rule.at("deny").is_blank()
 }
 
 /// The rules in one side of a change. `own_name` is what a group that admits itself is called.
 pub fn read<'c>(change: &'c Change<'c>, object: &Value, own_name: &str) -> Vec<Rule<'c>> {
-    let mut reader = Reader { change, own_name, found: Vec::new() };
+    let mut reader = Reader {
+        change,
+        own_name,
+        found: Vec::new(),
+    };
     let type_name = change.type_name();
     if object.is_null() {
     } else if let Some((_, paths)) = SERVERS.iter().find(|it| it.0 == type_name) {
@@ -123,7 +182,9 @@ pub fn read<'c>(change: &'c Change<'c>, object: &Value, own_name: &str) -> Vec<R
             reader.first_and_last(object);
         }
         for name in RULE_BLOCKS.into_iter().chain(FIREWALL_BLOCKS) {
-            each(object.at(name)).iter().for_each(|it| reader.rule(it, Some(name)));
+            each(object.at(name))
+                .iter()
+                .for_each(|it| reader.rule(it, Some(name)));
         }
     }
     reader.found
@@ -140,29 +201,54 @@ impl Reader<'_, '_> {
         self.add(attribute, written, services, (0, true), "");
     }
 
-    fn add(&mut self, attribute: &'static str, written: &str, services: Span, (priority, allows): (i64, bool), target: &str) {
-        let sources = sources::parse(if written.is_empty() { "0.0.0.0/0" } else { written });
+    fn add(
+        &mut self,
+        attribute: &'static str,
+        written: &str,
+        services: Span,
+        (priority, allows): (i64, bool),
+        target: &str,
+    ) {
+        let sources = sources::parse(if written.is_empty() {
+            "0.0.0.0/0"
+        } else {
+            written
+        });
         self.found.extend(sources.into_iter().map(|source| Rule {
             change: self.change,
             attribute,
             written: written.into(),
-            effect: Effect { source, services, priority, allows, target: target.into() },
+            effect: Effect {
+                source,
+                services,
+                priority,
+                allows,
+                target: target.into(),
+            },
         }));
     }
 
     fn rule(&mut self, rule: &Value, block: Option<&'static str>) {
         let allows = lets_in(rule);
         // A sender chooses its own port, so denying some of them keeps nobody out.
-        let is_by_source_port = !matches!(rule.text_at("source_port_range"), "" | "*" | "0-65535") || !rule.at("source_port_ranges").is_blank();
+        let is_by_source_port = !matches!(rule.text_at("source_port_range"), "" | "*" | "0-65535")
+            || !rule.at("source_port_ranges").is_blank();
         if !is_inbound(rule) || !allows && is_by_source_port {
             return;
         }
         let (scope, block) = match only(rule.at("match")) {
             Value::Null => (rule, block),
-            scope => (each(scope.at("config")).first().unwrap_or(scope), block.or(Some("match"))),
+            scope => (
+                each(scope.at("config")).first().unwrap_or(scope),
+                block.or(Some("match")),
+            ),
         };
         let names = SOURCES.into_iter().chain(OTHER_SOURCES);
-        let mut sources = Vec::from_iter(names.clone().flat_map(|name| names_in(scope.at(name)).map(move |it| (name, it))));
+        let mut sources = Vec::from_iter(
+            names
+                .clone()
+                .flat_map(|name| names_in(scope.at(name)).map(move |it| (name, it))),
+        );
         if rule.at("self").is_true() {
             sources.push(("self", self.own_name));
         }
@@ -170,20 +256,38 @@ impl Reader<'_, '_> {
         if is_google && names.into_iter().all(|name| self.is_unset(rule, name)) {
             sources.push(("source_ranges", ""));
         }
-        let listed = ["allow", "deny", "layer4_configs", "layer4_config"].map(|name| each(scope.at(name)));
+        let listed =
+            ["allow", "deny", "layer4_configs", "layer4_config"].map(|name| each(scope.at(name)));
         let listed = listed.into_iter().find(|it| !it.is_empty());
-        let mut services = Vec::from_iter(listed.unwrap_or(each(scope)).iter().flat_map(services::read));
+        let mut services = Vec::from_iter(
+            listed
+                .unwrap_or(each(scope))
+                .iter()
+                .flat_map(services::read),
+        );
         Span::merge(&mut services);
-        let priority = ["priority", "rule_no", "rule_number"].iter().find_map(|name| rule.at(name).as_i64());
+        let priority = ["priority", "rule_no", "rule_number"]
+            .iter()
+            .find_map(|name| rule.at(name).as_i64());
         let priority = priority.unwrap_or(if is_google { 1000 } else { 0 });
         let mut targets = Vec::from_iter(TARGETS.iter().flat_map(|name| names_in(rule.at(name))));
-        if targets.is_empty() || targets.iter().any(|it| ["*", "0.0.0.0/0", "VirtualNetwork"].contains(it)) {
+        if targets.is_empty()
+            || targets
+                .iter()
+                .any(|it| ["*", "0.0.0.0/0", "VirtualNetwork"].contains(it))
+        {
             targets = vec![""];
         }
         for (name, source) in sources {
             for &span in &services {
                 for target in &targets {
-                    self.add(block.unwrap_or(name), source, span, (priority, allows), target);
+                    self.add(
+                        block.unwrap_or(name),
+                        source,
+                        span,
+                        (priority, allows),
+                        target,
+                    );
                 }
             }
         }
@@ -192,12 +296,16 @@ impl Reader<'_, '_> {
     /// Unknown counts as unset where only the provider computes it.
     fn is_unset(&self, object: &Value, name: &str) -> bool {
         let arguments = &self.change.delta.unknown_arguments;
-        object.at(name).is_blank() || object.at(name).is_unknown() && arguments.iter().all(|it| it.name != name)
+        object.at(name).is_blank()
+            || object.at(name).is_unknown() && arguments.iter().all(|it| it.name != name)
     }
 
     /// The firewall of an Azure database has a first and a last address, and no ports.
     fn first_and_last(&mut self, rule: &Value) {
-        for [start, end] in [["start_ip_address", "end_ip_address"], ["start_ip", "end_ip"]] {
+        for [start, end] in [
+            ["start_ip_address", "end_ip_address"],
+            ["start_ip", "end_ip"],
+        ] {
             if let (Some(first), Some(last)) = (rule.at(start).as_str(), rule.at(end).as_str()) {
                 self.allow(start, &format!("{first}-{last}"), SERVER);
             }
@@ -205,8 +313,13 @@ impl Reader<'_, '_> {
     }
 
     fn server(&mut self, server: &Value, paths: &'static str) {
-        let is_private = only(server.at("vpc_config")).at("endpoint_public_access").as_bool() == Some(false)
-            || only(server.at("private_cluster_config")).at("enable_private_endpoint").is_true()
+        let is_private = only(server.at("vpc_config"))
+            .at("endpoint_public_access")
+            .as_bool()
+            == Some(false)
+            || only(server.at("private_cluster_config"))
+                .at("enable_private_endpoint")
+                .is_true()
             || server.at("private_cluster_enabled").is_true();
         if is_private {
             return;
@@ -217,12 +330,31 @@ impl Reader<'_, '_> {
         for path in paths.split(' ') {
             let mut values = vec![server];
             for name in path.split('.') {
-                values = values.iter().flat_map(|it| if is_opaque(it) { each(it) } else { each(it.at(name)) }).collect();
+                values = values
+                    .iter()
+                    .flat_map(|it| {
+                        if is_opaque(it) {
+                            each(it)
+                        } else {
+                            each(it.at(name))
+                        }
+                    })
+                    .collect();
             }
-            let is_argument = self.change.delta.unknown_arguments.iter().any(|it| it.name == top(path));
+            let is_argument = self
+                .change
+                .delta
+                .unknown_arguments
+                .iter()
+                .any(|it| it.name == top(path));
             is_limited |= is_argument && values.iter().any(|it| is_opaque(it));
             // Older releases of Cosmos DB have one string with commas.
-            for range in values.into_iter().flat_map(texts).flat_map(|it| it.split(',')).filter(|it| !it.is_empty()) {
+            for range in values
+                .into_iter()
+                .flat_map(texts)
+                .flat_map(|it| it.split(','))
+                .filter(|it| !it.is_empty())
+            {
                 is_limited = true;
                 self.allow(top(path), range, SERVER);
             }
@@ -238,13 +370,18 @@ impl Reader<'_, '_> {
         let annotations = only(service.at("metadata")).at("annotations").members();
         let is_internal = annotations.iter().any(|(key, value)| {
             let value = value.as_str().unwrap_or_default();
-            key.contains("balancer") && (value.eq_ignore_ascii_case("internal") || key.ends_with("internal") && value != "false")
+            key.contains("balancer")
+                && (value.eq_ignore_ascii_case("internal")
+                    || key.ends_with("internal") && value != "false")
         });
         if spec.text_at("type") != "LoadBalancer" || is_internal {
             return;
         }
         let either = |names: [&str; 2]| names.map(|name| each(spec.at(name))).into_iter().flatten();
-        let ranges = Vec::from_iter(either(["load_balancer_source_ranges", "loadBalancerSourceRanges"]));
+        let ranges = Vec::from_iter(either([
+            "load_balancer_source_ranges",
+            "loadBalancerSourceRanges",
+        ]));
         let ranges = match &*ranges {
             [] => vec!["0.0.0.0/0"],
             ranges => ranges.iter().filter_map(|it| it.as_str()).collect(),
@@ -259,5 +396,7 @@ impl Reader<'_, '_> {
 
 /// Strings, or blocks with a name.
 fn names_in<'v>(value: &'v Value) -> impl Iterator<Item = &'v str> {
-    each(value).iter().flat_map(|it| texts(it.get("name").unwrap_or(it)))
+    each(value)
+        .iter()
+        .flat_map(|it| texts(it.get("name").unwrap_or(it)))
 }

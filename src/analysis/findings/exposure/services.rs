@@ -18,15 +18,27 @@ pub const EVERYTHING: Span = Span(0, 0xff_ffff);
 /// What a server's own firewall opens, which has no ports.
 pub const SERVER: Span = Span(0x100_0000, 0x100_0000);
 
-pub const PORT_LISTS: [&str; 5] = ["ports", "port", "port_range", "destination_port_range", "destination_port_ranges"];
-pub const PORT_BOUNDS: [[&str; 2]; 2] = [["from_port", "to_port"], ["port_range_min", "port_range_max"]];
+pub const PORT_LISTS: [&str; 5] = [
+    "ports",
+    "port",
+    "port_range",
+    "destination_port_range",
+    "destination_port_ranges",
+];
+pub const PORT_BOUNDS: [[&str; 2]; 2] = [
+    ["from_port", "to_port"],
+    ["port_range_min", "port_range_max"],
+];
 
 /// Of a rule, or of one of its blocks that has a protocol and ports.
 pub fn read(service: &Value) -> Vec<Span> {
     if is_opaque(service) {
         return vec![on(TCP, UNKNOWN_PORTS)];
     }
-    let name = ["protocol", "ip_protocol"].map(|name| service.at(name)).into_iter().find(|it| !it.is_blank());
+    let name = ["protocol", "ip_protocol"]
+        .map(|name| service.at(name))
+        .into_iter()
+        .find(|it| !it.is_blank());
     let name = name.map_or("*".into(), |it| match it.as_i64() {
         Some(number) => number.to_string(),
         None => it.as_str().unwrap_or("tcp").to_ascii_lowercase(),
@@ -52,13 +64,23 @@ pub fn read(service: &Value) -> Vec<Span> {
             Err(_) => &[TCP],
         },
     };
-    protocols.iter().flat_map(|&protocol| ports.iter().map(move |&it| on(protocol, it))).collect()
+    protocols
+        .iter()
+        .flat_map(|&protocol| ports.iter().map(move |&it| on(protocol, it)))
+        .collect()
 }
 
 /// One port of a Kubernetes service.
 pub fn read_listener(listener: &Value) -> Span {
-    let protocol = if listener.text_at("protocol") == "UDP" { UDP } else { TCP };
-    on(protocol, parse(listener.at("port")).unwrap_or(UNKNOWN_PORTS))
+    let protocol = if listener.text_at("protocol") == "UDP" {
+        UDP
+    } else {
+        TCP
+    };
+    on(
+        protocol,
+        parse(listener.at("port")).unwrap_or(UNKNOWN_PORTS),
+    )
 }
 
 fn on(protocol: u128, ports: Span) -> Span {
@@ -66,14 +88,25 @@ fn on(protocol: u128, ports: Span) -> Span {
 }
 
 fn read_ports(service: &Value) -> Vec<Span> {
-    let whole_from_one = |it: Span| if it == Span(1, LAST_PORT) { ALL_PORTS } else { it };
+    let whole_from_one = |it: Span| {
+        if it == Span(1, LAST_PORT) {
+            ALL_PORTS
+        } else {
+            it
+        }
+    };
     for names in PORT_BOUNDS {
         let bounds = names.map(|name| service.at(name));
         match bounds.map(parse) {
             // OpenStack means every port by it, and AWS none.
             [Some(Span(0, 0)), Some(Span(0, 0))] if names[0] == "port_range_min" => break,
             [Some(Span(0, 0)), Some(Span(0, 0))] => return Vec::new(),
-            [Some(first), Some(last)] => return vec![whole_from_one(Span(first.0.min(last.0), last.1.max(first.0)))],
+            [Some(first), Some(last)] => {
+                return vec![whole_from_one(Span(
+                    first.0.min(last.0),
+                    last.1.max(first.0),
+                ))];
+            }
             _ if bounds.iter().any(|it| !it.is_blank()) => return vec![UNKNOWN_PORTS],
             _ => {}
         }
@@ -81,7 +114,11 @@ fn read_ports(service: &Value) -> Vec<Span> {
     let listed = PORT_LISTS.iter().flat_map(|name| each(service.at(name)));
     let listed = listed.filter(|it| !it.is_blank());
     let ports = Vec::from_iter(listed.map(|it| parse(it).map_or(UNKNOWN_PORTS, whole_from_one)));
-    if ports.is_empty() { vec![ALL_PORTS] } else { ports }
+    if ports.is_empty() {
+        vec![ALL_PORTS]
+    } else {
+        ports
+    }
 }
 
 /// `22`, `"22"`, `"8000-8100"` or `"*"`.

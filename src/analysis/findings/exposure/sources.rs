@@ -27,7 +27,9 @@ impl Space {
             Self::V6 => (Span(1 << 125, (1 << 126) - 1), 93),
             Self::Names => return 0,
         };
-        addresses.meet(public).map_or(0, |it| (it.1 - it.0 + 1) >> shift)
+        addresses
+            .meet(public)
+            .map_or(0, |it| (it.1 - it.0 + 1) >> shift)
     }
 }
 
@@ -41,7 +43,9 @@ pub enum Source {
 pub fn parse(text: &str) -> Vec<Source> {
     let is_word = |word: &&str| word.eq_ignore_ascii_case(text);
     let range = match text.trim() {
-        _ if ["*", "any", "internet"].iter().any(is_word) => return [parse("0.0.0.0/0"), parse("::/0")].concat(),
+        _ if ["*", "any", "internet"].iter().any(is_word) => {
+            return [parse("0.0.0.0/0"), parse("::/0")].concat();
+        }
         // The firewalls of Azure's databases say it so.
         "0.0.0.0" | "0.0.0.0-0.0.0.0" => return vec![Source::Name(AZURE.into())],
         text if text.ends_with("/0") && !text.contains(':') => Some((Space::V4, ALL_V4)),
@@ -49,7 +53,10 @@ pub fn parse(text: &str) -> Vec<Source> {
     };
     match range {
         // Every group and tag is somewhere in it.
-        Some((Space::V4, ALL_V4)) => vec![Source::Addresses(Space::V4, ALL_V4), Source::Addresses(Space::Names, Span::ALL)],
+        Some((Space::V4, ALL_V4)) => vec![
+            Source::Addresses(Space::V4, ALL_V4),
+            Source::Addresses(Space::Names, Span::ALL),
+        ],
         Some((space, span)) => vec![Source::Addresses(space, span)],
         None => vec![Source::Name(text.into())],
     }
@@ -65,7 +72,9 @@ fn addresses(text: &str) -> Option<(Space, Span)> {
     };
     match (first, last) {
         _ if first > last => None,
-        (IpAddr::V4(a), IpAddr::V4(b)) => Some((Space::V4, Span(a.to_bits().into(), b.to_bits().into()))),
+        (IpAddr::V4(a), IpAddr::V4(b)) => {
+            Some((Space::V4, Span(a.to_bits().into(), b.to_bits().into())))
+        }
         (IpAddr::V6(a), IpAddr::V6(b)) => Some((Space::V6, Span(a.to_bits(), b.to_bits()))),
         _ => None,
     }

@@ -88,7 +88,8 @@ pub fn difference(new: &[Filter], old: &[Filter]) -> Vec<Piece> {
         if was_open || !new.iter().any(allows) {
             continue;
         }
-        let is_plain = new.iter().all(allows) && old.iter().all(|it| !allows(it) && covers(it, area));
+        let is_plain =
+            new.iter().all(allows) && old.iter().all(|it| !allows(it) && covers(it, area));
         match halves(area, &new, &old).filter(|_| !is_plain && steps > 0) {
             Some([low, high]) => parts.extend([(high, new.clone(), old.clone()), (low, new, old)]),
             None => pieces.extend(new.iter().filter(|it| allows(it)).filter_map(|it| {
@@ -139,7 +140,11 @@ fn halves(area: Area, new: &[Entry], old: &[Entry]) -> Option<[Area; 2]> {
         let mut edges = Vec::from_iter(edges.filter(|&it| area[axis].0 < it && it <= area[axis].1));
         let middle = edges.len().checked_sub(1)? / 2;
         let cut = *edges.select_nth_unstable(middle).1;
-        Some((spans().filter(|it| it.0 < cut && cut <= it.1).count(), axis, cut))
+        Some((
+            spans().filter(|it| it.0 < cut && cut <= it.1).count(),
+            axis,
+            cut,
+        ))
     });
     let (_, axis, cut) = cuts.min()?;
     let (mut low, mut high) = (area, area);
