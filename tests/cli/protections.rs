@@ -17,6 +17,12 @@ fn findings(changes: &[(&str, Value, Value)]) -> Vec<Value> {
                 _ if before == after => "no-op",
                 _ => "update",
             };
+            let is_renamed = action == "update" && before["bucket"] != after["bucket"];
+            let actions = if is_renamed {
+                vec!["delete", "create"]
+            } else {
+                vec![action]
+            };
             let provider = type_name.split('_').next().unwrap();
             json!({
                 "address": format!("{type_name}.r{index}"),
@@ -24,7 +30,7 @@ fn findings(changes: &[(&str, Value, Value)]) -> Vec<Value> {
                 "type": type_name,
                 "name": format!("r{index}"),
                 "provider_name": format!("registry.terraform.io/hashicorp/{provider}"),
-                "change": {"actions": [action], "before": before, "after": after},
+                "change": {"actions": actions, "before": before, "after": after},
             })
         });
     let plan = json!({
@@ -159,5 +165,40 @@ fn a_sentence_says_what_is_lost() {
     assert_eq!(
         joined(&found, &["message"]),
         "encryption_config is removed., metadata_options.http_tokens changes from required to optional."
+    );
+}
+
+#[test]
+fn a_protection_may_follow_its_target_but_not_leave_it() {
+    let moved = (BLOCK, block("old", true), block("new", true));
+    let renamed = (
+        "aws_s3_bucket",
+        json!({"bucket": "old"}),
+        json!({"bucket": "new"}),
+    );
+    assert_eq!(
+        summary(&[moved.clone(), renamed]),
+        "data-loss aws_s3_bucket.r1"
+    );
+    assert_eq!(summary(&[moved]), format!("public-access-block {BLOCK}.r0"));
+}
+
+#[test]
+fn a_lock_may_go_with_any_object_but_not_with_one_of_its_settings() {
+    let lock = (
+        "azurerm_management_lock",
+        json!({"scope": "/s/x"}),
+        Value::Null,
+    );
+    let with = |type_name| {
+        summary(&[
+            lock.clone(),
+            (type_name, json!({"id": "/s/x"}), Value::Null),
+        ])
+    };
+    assert_eq!(with("azurerm_subnet"), "");
+    assert_eq!(
+        with("azurerm_subnet_route_table_association"),
+        "deletion-protection azurerm_management_lock.r0"
     );
 }

@@ -9,12 +9,12 @@ use super::infrastructure::{Infrastructure, Span};
 use super::loss::is_abandoned;
 use super::rule::Rule;
 use super::settings::{self, is_switched_off};
-use super::types::{PROTECTIONS, TARGETS};
+use super::types::{ANY_OF_AZURE, PROTECTIONS, TARGETS};
 use super::values::{each, only};
 use super::{Judgement, Judgements, Severity, sentence};
 use crate::error::Result;
-use crate::model::{Action, Change};
-use crate::value::Value;
+use crate::model::Change;
+use crate::value::{Value, hole};
 
 type Kind = (&'static str, Rule, Severity);
 
@@ -47,12 +47,12 @@ const NAMES: [&str; 9] = [
 pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
     let mut objects = infrastructure.plan.mentions();
     let may_lapse = infrastructure.span != Span::Plan
-        || objects.any(|it| it.action() == Action::Delete && KINDS.contains_key(it.type_name()));
+        || objects.any(|it| it.action().deletes() && KINDS.contains_key(it.type_name()));
     if !may_lapse {
         return Ok(Vec::new());
     }
     let protections = infrastructure.of_types(|name| KINDS.contains_key(name))?;
-    let ended = protections.iter().filter(|it| is_destroyed(it));
+    let ended = protections.iter().filter(|it| leaves_its_target(it));
     let ended: Vec<_> = ended.collect();
     let gone = targets_destroyed(infrastructure, &ended)?;
     let mut successors: HashMap<_, Vec<&Change>> = HashMap::default();
@@ -65,13 +65,9 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
     let mut found = Vec::new();
     for change in ended {
         let old = change.before();
-        let is_moot = target(old).is_some_and(|(types, name)| {
-            let name = short(name);
-            types
-                .split_whitespace()
-                .any(|it| gone.contains(&(it.into(), name.into())))
-        });
-        if is_moot {
+        // A target that is replaced still needs its protection, which may follow it to a new name.
+        let fate = target(old).and_then(|(types, name)| gone.get(&(types, short(name).into())));
+        if fate.is_some_and(|&is_replaced| !is_replaced || change.action().replaces()) {
             continue;
         }
         let mut out = Judgements::default();
@@ -90,7 +86,13 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
         } else {
             severity
         };
-        let message = sentence!("The {} is destroyed, and its protection ends.", noun);
+        let message = match change.action().replaces() {
+            true => sentence!(
+                "The {} moves to another object, and leaves the old one without it.",
+                noun
+            ),
+            false => sentence!("The {} is destroyed, and its protection ends.", noun),
+        };
         found.push(Judgement::new(
             change.address(),
             rule.name(),
@@ -103,7 +105,13 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
 }
 
 fn is_destroyed(change: &Change) -> bool {
-    change.action() == Action::Delete && !is_abandoned(change.before())
+    change.action().deletes() && !is_abandoned(change.before())
+}
+
+fn leaves_its_target(change: &Change) -> bool {
+    let targets = [change.before(), change.after()].map(target);
+    let is_moved = matches!(targets, [Some(old), Some(new)] if old != new && hole::find(new.1).next().is_none());
+    is_destroyed(change) && (is_moved || !change.action().replaces())
 }
 
 /// The types that a protection's target may have, and its name.
@@ -141,23 +149,40 @@ fn place<'v>(change: &'v Change, side: &'v Value) -> (&'v str, &'v str, [&'v str
     )
 }
 
-/// The type and each name of every destroyed object that one of these protections may protect.
+/// Whether each object that goes is replaced, by its list of types in [`TARGETS`] and each of its names.
 fn targets_destroyed(
     infrastructure: &Infrastructure,
     ended: &[&Change],
-) -> Result<HashSet<(String, String)>> {
-    let lists: HashSet<_> = ended
-        .iter()
-        .filter_map(|it| Some(target(it.before())?.0))
-        .collect();
-    let types: HashSet<_> = lists.into_iter().flat_map(str::split_whitespace).collect();
-    let mut gone = HashSet::default();
-    let targets = infrastructure.of_types(|name| types.contains(name))?;
+) -> Result<HashMap<(&'static str, String), bool>> {
+    let lists = ended.iter().filter_map(|it| Some(target(it.before())?.0));
+    let lists: HashSet<_> = lists.collect();
+    let mut gone = HashMap::default();
+    let targets = infrastructure.of_types(|name| lists.iter().any(|list| is_among(name, list)))?;
     for change in targets.iter().filter(|it| is_destroyed(it)) {
-        let names = NAMES.iter().map(|name| change.before().text_at(name));
-        gone.extend(names.map(|name| (change.type_name().into(), short(name).into())));
+        for list in lists.iter().filter(|it| is_among(change.type_name(), it)) {
+            for name in NAMES.map(|name| short(change.before().text_at(name))) {
+                gone.insert((*list, name.into()), change.action().replaces());
+            }
+        }
     }
     Ok(gone)
+}
+
+fn is_among(type_name: &str, types: &str) -> bool {
+    if types != ANY_OF_AZURE {
+        return types.split_whitespace().any(|it| it == type_name);
+    }
+    // A setting that is a resource of its own has the ID of the object that it is set on.
+    let settings = [
+        "_association",
+        "_key",
+        "_properties",
+        "_connection",
+        "_website",
+    ];
+    let is_setting =
+        KINDS.contains_key(type_name) || settings.iter().any(|it| type_name.ends_with(it));
+    type_name.starts_with("azurerm_") && !is_setting
 }
 
 /// A protection that was switched off already.

@@ -142,7 +142,11 @@ pub const PROTECTIONS: &[(&str, Rule, Severity, &str)] = &[
     ("account's sign-in rule", GuardrailRemoved, Medium, "aws_iam_account_password_policy aws_ec2_instance_metadata_defaults"),
 ];
 
-/// The attributes by which a protection names what it protects. The first that is set counts.
+/// In place of a list of types: a lock may be on anything.
+pub const ANY_OF_AZURE: &str = "";
+
+/// The attributes by which a protection names what it protects, with the types that this may have.
+/// The first that is set counts.
 #[rustfmt::skip]
 pub const TARGETS: &[(&str, &str)] = &[
     ("bucket", "aws_s3_bucket"),
@@ -154,11 +158,7 @@ pub const TARGETS: &[(&str, &str)] = &[
     ("vpc_id", "aws_vpc"),
     ("subnet_id", "aws_subnet azurerm_subnet"),
     ("target_id", "aws_organizations_account aws_organizations_organizational_unit"),
-    ("scope",
-     "azurerm_resource_group azurerm_storage_account azurerm_key_vault azurerm_mssql_server azurerm_mssql_database \
-      azurerm_cosmosdb_account azurerm_postgresql_flexible_server azurerm_mysql_flexible_server azurerm_managed_disk \
-      azurerm_kubernetes_cluster azurerm_virtual_network azurerm_public_ip azurerm_container_registry azurerm_dns_zone \
-      azurerm_log_analytics_workspace azurerm_linux_virtual_machine azurerm_windows_virtual_machine"),
+    ("scope", ANY_OF_AZURE),
     ("target_resource_id", "azurerm_virtual_network azurerm_subnet azurerm_network_security_group"),
     ("network_security_group_id", "azurerm_network_security_group"),
     ("storage_account_id", "azurerm_storage_account"),
