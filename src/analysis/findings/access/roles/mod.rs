@@ -47,6 +47,7 @@ trait Role: Sized {
     fn gain(&self, held: &[&Self], is_broad: bool) -> Option<Gain>;
 }
 
+#[derive(Clone)]
 struct Gain {
     rule: Rule,
     severity: Severity,
@@ -189,6 +190,9 @@ fn gravest(rated: impl IntoIterator<Item = ((Rule, Severity), Sentence)>) -> Opt
     })
 }
 
+/// By a role's key, the keys of the roles held before, and whether the scope is broad.
+type Gains<'c> = HashMap<(&'c str, Vec<&'c str>, bool), Option<Gain>>;
+
 /// One member's gain by one grant.
 struct Found<'c> {
     address: &'c str,
@@ -210,6 +214,7 @@ fn judge_cloud<R: Role>(infrastructure: &Infrastructure) -> Result<Vec<Judgement
             .or_default()
             .push(grant);
     }
+    let mut gains = Gains::default();
     let found = after.grants.iter().filter_map(|grant| {
         let scopes = grant.scope.wider.iter().chain([&grant.scope.name.key]);
         let held = scopes
@@ -228,6 +233,7 @@ fn judge_cloud<R: Role>(infrastructure: &Infrastructure) -> Result<Vec<Judgement
             &Vec::from_iter(held.copied().filter(is_same_place).filter(is_same_member)),
             &before,
             &after,
+            &mut gains,
         )
     });
     let mut judgements = sum_up(found.collect());
@@ -240,16 +246,23 @@ fn judge_grant<'c, R: Role>(
     held: &[&'c Grant<'c>],
     before: &Side<R>,
     after: &Side<'c, R>,
+    gains: &mut Gains<'c>,
 ) -> Option<Found<'c>> {
     let (role, custom) = (after.role(grant), after.custom(&grant.role.key));
-    let (usable, limited): (Vec<&Grant>, Vec<_>) = held
+    let (usable, limited): (Vec<&'c Grant<'c>>, Vec<_>) = held
         .iter()
         .partition(|it| it.condition.is_empty() || it.condition == grant.condition);
-    let gain_over = |held: &[&Grant]| {
-        role.gain(
-            &Vec::from_iter(held.iter().map(|it| before.role(it))),
-            grant.scope.is_broad,
-        )
+    let mut gain_over = |held: &[&'c Grant<'c>]| {
+        let keys = held.iter().map(|it| &*it.role.key).collect();
+        let gain = gains
+            .entry((&grant.role.key, keys, grant.scope.is_broad))
+            .or_insert_with(|| {
+                role.gain(
+                    &Vec::from_iter(held.iter().map(|it| before.role(it))),
+                    grant.scope.is_broad,
+                )
+            });
+        gain.clone()
     };
     let Gain {
         mut rule,
