@@ -26,6 +26,24 @@ fn a_google_grant_that_moves_or_narrows_is_no_gain() {
 }
 
 #[test]
+fn a_member_gains_nothing_that_everyone_had() {
+    let binding = |member: &str| json!({"bucket": "logs", "role": "roles/storage.admin", "members": [member]});
+    let gained = |before, after| {
+        judged(&[(
+            "google_storage_bucket_iam_binding.a",
+            binding(before),
+            binding(after),
+        )])
+    };
+    assert_eq!(gained("allAuthenticatedUsers", "user:a@example.com"), NONE);
+    assert_eq!(gained("allUsers", "allAuthenticatedUsers"), NONE);
+    assert_eq!(
+        gained("allAuthenticatedUsers", "allUsers"),
+        ["high public-access a: allUsers gains the role roles/storage.admin on logs."]
+    );
+}
+
+#[test]
 fn a_google_grant_is_rated_by_what_it_adds() {
     let gained = |before, after| judged(&[("google_project_iam_member.a", before, after)]);
     assert_eq!(

@@ -37,8 +37,6 @@ use crate::address::Mode;
 use crate::error::Result;
 use crate::model::{Action, Change, Plan};
 use crate::value::Value;
-use exposure as ingress;
-use exposure as openings;
 use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 

@@ -1,11 +1,11 @@
 //! Access that can't be judged, because who gets it, or from where, is not known until apply.
 
+use super::exposure::{RULE_BLOCKS, SOURCES, is_rule, lets_in};
 use super::infrastructure::resource_named_by;
-use super::openings::{SOURCES, lets_in};
 use super::rule::Rule;
 use super::sentence::{quote, sentence};
 use super::values::each;
-use super::{Judgements, Severity, ingress};
+use super::{Judgements, Severity};
 use crate::embedded;
 use crate::model::Change;
 use crate::value::{Value, hole};
@@ -41,7 +41,7 @@ pub fn judge(change: &Change, has_sources: &dyn Fn() -> bool, out: &mut Judgemen
                 .iter()
                 .any(is_unreadable)
                 .then_some("who gets access")
-        } else if ingress::RULE_BLOCKS.contains(&name) {
+        } else if RULE_BLOCKS.contains(&name) {
             let is_open =
                 |rule: &Value| is_unreadable(rule) || lets_in(rule) && has_unreadable_source(rule);
             each(value)
@@ -49,7 +49,7 @@ pub fn judge(change: &Change, has_sources: &dyn Fn() -> bool, out: &mut Judgemen
                 .any(is_open)
                 .then_some("where traffic may come from")
         } else {
-            let is_source = SOURCES.contains(&name) && ingress::is_rule(type_name) && lets_in(new);
+            let is_source = SOURCES.contains(&name) && is_rule(type_name) && lets_in(new);
             (is_source && each(value).iter().any(is_unreadable_range))
                 .then_some("where traffic may come from")
         };

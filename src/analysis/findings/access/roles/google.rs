@@ -100,6 +100,26 @@ impl super::Role for Role {
         }
     }
 
+    fn wider_members(member: &str) -> Vec<String> {
+        let everyone = match member {
+            "allUsers" => &[][..],
+            // It leaves out identities from other providers.
+            _ if member == "allAuthenticatedUsers" || member.starts_with("principal") => {
+                &["allUsers"]
+            }
+            _ => &["allUsers", "allAuthenticatedUsers"],
+        };
+        let domain = member
+            .strip_prefix("user:")
+            .and_then(|it| it.rsplit_once('@'));
+        let domain = domain.map(|it| format!("domain:{}", it.1));
+        everyone
+            .iter()
+            .map(|it| it.to_string())
+            .chain(domain)
+            .collect()
+    }
+
     fn predefined(name: &str) -> Self {
         facts::role(name).map_or_else(|| Self::Named(name.into()), Self::Predefined)
     }

@@ -148,6 +148,24 @@ impl super::Role for Role {
         }
     }
 
+    fn wider_members(member: &str) -> Vec<String> {
+        let account = member
+            .strip_prefix("system:serviceaccount:")
+            .and_then(|it| it.split_once(':'));
+        let mut groups = match member {
+            "system:authenticated" | "system:unauthenticated" => Vec::new(),
+            "system:anonymous" => vec!["system:unauthenticated".into()],
+            _ => vec!["system:authenticated".into()],
+        };
+        if let Some((namespace, _)) = account {
+            groups.extend([
+                "system:serviceaccounts".into(),
+                format!("system:serviceaccounts:{namespace}"),
+            ]);
+        }
+        groups
+    }
+
     fn predefined(name: &str) -> Self {
         Self::Named(name.into())
     }

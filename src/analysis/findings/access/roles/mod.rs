@@ -43,6 +43,10 @@ trait Role: Sized {
     fn read<'c>(change: &'c Change<'c>, object: &Value, side: &mut Side<'c, Self>);
     /// A role that the plan doesn't define. One that the bundle lacks too is known only by its name.
     fn predefined(name: &str) -> Self;
+    /// The keys of the members that include this one, such as `allUsers`.
+    fn wider_members(_member: &str) -> Vec<String> {
+        Vec::new()
+    }
     /// What this role allows and none of `held` does. `is_broad`: its scope is no single named thing.
     fn gain(&self, held: &[&Self], is_broad: bool) -> Option<Gain>;
 }
@@ -217,9 +221,10 @@ fn judge_cloud<R: Role>(infrastructure: &Infrastructure) -> Result<Vec<Judgement
     let mut gains = Gains::default();
     let found = after.grants.iter().filter_map(|grant| {
         let scopes = grant.scope.wider.iter().chain([&grant.scope.name.key]);
-        let held = scopes
-            .filter_map(|scope| held.get(&(&*grant.member.key, &**scope)))
-            .flatten();
+        let mut members = R::wider_members(&grant.member.key);
+        members.push(grant.member.key.clone());
+        let keys = scopes.flat_map(|scope| members.iter().map(move |member| (&**member, &**scope)));
+        let held = keys.filter_map(|key| held.get(&key)).flatten();
         let is_same_place = |old: &&Grant| {
             let mut pairs = old.scope.place.iter().zip(&grant.scope.place);
             pairs.all(|(a, b)| a == b || a.is_empty() || b.is_empty())
