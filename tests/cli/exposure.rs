@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, has_canary};
+use crate::support::Sandbox;
 
 /// The findings for some changes, each an address, a before and an after.
 pub fn judged(changes: &[(&str, Value, Value)]) -> Vec<String> {

@@ -107,7 +107,16 @@ fn former_names<'n>(
         };
         Some((new.as_deref()?, old.as_deref().or_else(namesake)?))
     });
-    pairs.collect()
+    // Older releases of Google's provider fill in a new firewall's project only at apply.
+    let firewalls = changes
+        .iter()
+        .zip(names)
+        .filter(|(it, _)| it.type_name() == "google_compute_firewall");
+    let networks = firewalls.filter_map(|(_, [old, _])| {
+        let name = old.as_deref()?;
+        Some((&name[name.find('/')?..], name))
+    });
+    pairs.chain(networks).collect()
 }
 
 fn guard_name(change: &Change, object: &Value) -> Option<String> {

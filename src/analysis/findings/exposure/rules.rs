@@ -400,3 +400,29 @@ fn names_in<'v>(value: &'v Value) -> impl Iterator<Item = &'v str> {
         .iter()
         .flat_map(|it| texts(it.get("name").unwrap_or(it)))
 }
+
+#[cfg(all(test, feature = "bundle"))]
+mod tests {
+    use super::SERVERS;
+    use crate::schema::bundle::History;
+    use crate::schema::{Block, Kind};
+
+    fn has(block: &Block, path: &str) -> bool {
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let mut members = block.members().filter(|it| it.name() == name);
+        // An attribute of an object type has no body.
+        members.any(|it| rest.is_empty() || it.body().is_none_or(|(_, body)| has(body, rest)))
+    }
+
+    #[test]
+    fn every_path_of_a_server_is_in_some_release() {
+        for (type_name, paths) in SERVERS {
+            let history = History::like(type_name.split('_').next().unwrap()).unwrap();
+            let releases = history.releases(&[(Kind::Managed, type_name)]);
+            for path in paths.split(' ') {
+                let mut schemas = releases.iter().filter_map(|it| it.schemas[0].as_ref());
+                assert!(schemas.any(|it| has(&it.block, path)), "{type_name}.{path}");
+            }
+        }
+    }
+}
