@@ -1,5 +1,6 @@
 //! The command as users run it.
 
+mod aws_access;
 mod bad_input;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;

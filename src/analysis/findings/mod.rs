@@ -6,14 +6,12 @@ pub mod access;
 mod drift;
 mod exposure;
 mod finding;
-mod grants;
 mod infrastructure;
 mod judged;
 mod judgement;
 mod lapses;
 mod loss;
 mod manifests;
-mod policy;
 mod rule;
 mod sentence;
 mod settings;
@@ -41,8 +39,12 @@ use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
 /// The rules that put several resources together.
-const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] =
-    &[lapses::judge, exposure::judge, access::roles::judge];
+const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[
+    access::aws::judge,
+    lapses::judge,
+    exposure::judge,
+    access::roles::judge,
+];
 
 /// What the rules say of a plan in clear, beyond what [`judge_change`] says of each change.
 pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {
@@ -67,7 +69,6 @@ pub fn judge_change(change: &Change, has_sources: &dyn Fn() -> bool) -> Vec<Judg
     }
     if matches!(change.after(), Value::Object(_)) && change.action() != Action::NoOp {
         settings::judge(change, &mut out);
-        grants::judge(change, &mut out);
         unreadable::judge(change, has_sources, &mut out);
     }
     out.into_distinct(change.address())

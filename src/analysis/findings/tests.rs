@@ -14,7 +14,7 @@ fn types() -> impl Iterator<Item = &'static str> {
 mod bundle {
     use std::collections::HashSet;
 
-    use super::super::{exposure, grants, policy};
+    use super::super::{access::aws, exposure};
     use super::types;
     use crate::schema::bundle::History;
     use crate::schema::{Block, Kind};
@@ -35,7 +35,7 @@ mod bundle {
     fn every_name_in_the_tables_is_in_a_schema() {
         let mut places = HashSet::new();
         let all: Vec<_> = types()
-            .chain(policy::FILTERS)
+            .chain(aws::types())
             .chain(WITNESSES.lines())
             .collect();
         let providers: HashSet<_> = all
@@ -59,10 +59,7 @@ mod bundle {
                 }
             }
         }
-        let lists: [&[&str]; 3] = [&grants::ROLES, &grants::HOLDERS, &grants::GRANT_LISTS];
-        let names = lists
-            .into_iter()
-            .chain(exposure::ATTRIBUTES)
+        let names = (exposure::ATTRIBUTES.into_iter())
             .flatten()
             .copied()
             .chain(all);

@@ -8,7 +8,7 @@ use crate::analysis::edits::{pair_by_key, pair_elements};
 use crate::analysis::findings::rule::Rule;
 use crate::analysis::findings::sentence::{Sentence, quote, sentence, shown};
 use crate::analysis::findings::values::{each, is_opaque, only};
-use crate::analysis::findings::{Judgements, Severity, policy};
+use crate::analysis::findings::{Judgements, Severity};
 use crate::embedded;
 use crate::model::{Action, Change};
 use crate::value::Value;
@@ -91,8 +91,8 @@ impl<'v> Walk<'v> {
             for row in rows(owner, name) {
                 self.apply(row, [before, after], new, is_new, out);
             }
-            if name.contains("polic") {
-                self.policy(before, after, out);
+            if name.contains("polic") && matches!(after, Value::Hidden(_)) {
+                self.unknown("a policy".into(), after, out);
             }
             // One finding is enough for a block that goes.
             if !is_opaque(after) && (out.0.len() == found || !after.is_blank()) {
@@ -196,15 +196,6 @@ impl<'v> Walk<'v> {
         let names = self.path.iter().map(quote);
         let joined = names.reduce(|outer, inner| sentence!("{}.{}", outer, inner));
         joined.unwrap_or_default()
-    }
-
-    fn policy(&self, old: &Value, new: &Value, out: &mut Judgements) {
-        let old_text = old.as_str().unwrap_or_default();
-        if let Value::String(text) = new {
-            policy::judge(self.type_name, self.path[0], old_text, text, out);
-        } else if matches!(new, Value::Hidden(_)) {
-            self.unknown("a policy".into(), new, out);
-        }
     }
 
     fn unknown(&self, old: Sentence, new: &Value, out: &mut Judgements) {

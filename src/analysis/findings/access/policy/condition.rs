@@ -16,7 +16,6 @@ pub type Values = Vec<String>;
 #[derive(Debug)]
 pub struct Test {
     /// As written.
-    pub operator: String,
     pub key: String,
     pub values: Vec<String>,
     quantifier: Option<Quantifier>,
@@ -61,7 +60,6 @@ impl Test {
         let is_negated = positive.len() < bare.unwrap_or(name).len();
         let matcher = Matcher::new(&positive, &values, has_variables);
         Self {
-            operator: operator.into(),
             key: key.into(),
             quantifier,
             holds_if_absent: bare.is_some()

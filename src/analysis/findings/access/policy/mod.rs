@@ -11,10 +11,9 @@ mod statement;
 #[cfg(test)]
 mod tests;
 
-pub use condition::Test;
 pub use pattern::{Pattern, is_open, readable};
 pub use search::{Obstacle, Permissions, Request, Search};
-pub use statement::{Dimension, Effect, Statement};
+pub use statement::{Dimension, Effect, Element, Statement};
 
 /// The comparison is past its bound on work.
 #[derive(Debug)]

@@ -25,7 +25,7 @@ pub struct Request(pub Vec<(Dimension, Values)>);
 /// Why a request was not allowed.
 #[derive(Debug)]
 pub enum Obstacle<'s> {
-    Denied(&'s Statement),
+    Denied,
     /// A limit didn't allow it.
     Limited,
     /// This statement would have allowed it, but for its conditions on these keys, as it writes them.
@@ -114,7 +114,7 @@ impl<'s> Permissions<'s> {
             .iter()
             .any(|limit| !limit.iter().any(|it| has(it, Effect::Allow)));
         denial
-            .map(|it| Obstacle::Denied(it))
+            .map(|_| Obstacle::Denied)
             .or(is_limited.then_some(Obstacle::Limited))
     }
 }
