@@ -53,7 +53,7 @@ fn a_finding_names_its_attribute_and_both_values() {
         "block_public_policy: block_public_policy changes from true to false.",
         "deletion_protection_enabled: deletion_protection_enabled changes from true to false.",
         "ingress: Ingress from 0.0.0.0/0 is opened to port 22 (was from 198.51.100.0/24).",
-        "policy: PLACEHOLDER",
+        "policy: deploy may now call s3:* on any resource (was s3:GetObject on *).",
         "retention_in_days: retention_in_days changes from 365 to 7.",
     ];
     assert_eq!(Vec::from_iter(lines), expected);
