@@ -94,3 +94,7 @@ cases!(hidden:
     copy_of_a_secret deny_by_hidden_key ignore_by_label ignore_hides_a_finding marked_policy
     secret_in_utf16 secrets_in_urls small_number withheld yaml_numbers
 );
+cases!(access:
+    condition_dropped conditions_that_limit_nobody grant_retargeted managed_policies opened_by_hand
+    organization_policy ranges_that_add_up refactor_that_changes_nothing trust_widened
+);
