@@ -137,7 +137,7 @@ pub const PROTECTIONS: &[(&str, Rule, Severity, &str)] = &[
       azurerm_subnet_network_security_group_association aws_wafv2_web_acl_association \
       google_access_context_manager_service_perimeter"),
     ("organization policy", GuardrailRemoved, Medium,
-     "aws_organizations_policy_attachment google_org_policy_policy google_iam_deny_policy google_organization_policy \
+     "google_org_policy_policy google_iam_deny_policy google_organization_policy \
       google_folder_organization_policy google_project_organization_policy"),
     ("account's sign-in rule", GuardrailRemoved, Medium, "aws_iam_account_password_policy aws_ec2_instance_metadata_defaults"),
 ];

@@ -6,7 +6,6 @@ use crate::analysis::findings::rule::Rule::GuardrailRemoved;
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
-    row(GuardrailRemoved, Medium, Dropped, "permissions_boundary"),
     row(GuardrailRemoved, Medium, Dropped,
         "aws_cloudfront_distribution.web_acl_id google_compute_backend_service.security_policy \
          network_profile.network_policy"),

@@ -6,6 +6,7 @@
 mod accounts;
 mod comparison;
 mod documents;
+mod foreign;
 mod holders;
 mod identities;
 mod powers;
@@ -42,6 +43,8 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
         &resources,
         resources::gather,
     )?);
+    let foreign = infrastructure.of_types(foreign::is_wanted)?;
+    found.extend(judge_holders(infrastructure, &foreign, foreign::gather)?);
     Ok(found)
 }
 

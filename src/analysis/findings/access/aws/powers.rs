@@ -75,7 +75,7 @@ pub fn grade<'s>(
 }
 
 fn by_itself(comparison: &Comparison, gain: &Gain) -> Result<Option<(Grade, Request)>, TooComplex> {
-    let service = service(gain.action).trim().to_ascii_lowercase();
+    let service = service(gain.action).to_ascii_lowercase();
     let find = |actions: &Pattern, service: &str, is_wide: bool| {
         let among =
             |dimension: &Dimension, value: &str| is_within(dimension, value, service, is_wide);
@@ -93,7 +93,7 @@ fn by_itself(comparison: &Comparison, gain: &Gain) -> Result<Option<(Grade, Requ
         return Ok(Some(
             match comparison.gained(&gain.pattern, Some(gain.statement), &among)? {
                 Some(request) => (
-                    Grade::new(High, Rule::WildcardAction, "administers the account"),
+                    Grade::new(High, Rule::WildcardAction, "amounts to administration"),
                     request,
                 ),
                 None => (
@@ -125,6 +125,13 @@ fn by_itself(comparison: &Comparison, gain: &Gain) -> Result<Option<(Grade, Requ
             Grade::new(severity, Rule::WildcardAction, ""),
             request,
         )));
+    }
+    // Only `*` can grant an action that takes no resource.
+    if !is_wildcard
+        && !services.is_empty()
+        && facts::aws::action(gain.action).is_some_and(|it| !it.takes_resource)
+    {
+        return Ok(None);
     }
     let rule = if is_wildcard {
         Rule::WildcardAction

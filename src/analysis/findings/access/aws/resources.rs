@@ -8,9 +8,10 @@ use crate::analysis::findings::values::{each, only, texts};
 use crate::value::Value;
 
 /// Types that have their own policy as an attribute. A resource of its own may set it instead.
-pub const OWNERS: [&str; 15] = [
+pub const OWNERS: [&str; 16] = [
     "aws_api_gateway_domain_name",
     "aws_api_gateway_rest_api",
+    "aws_ecr_repository_creation_template",
     "aws_elasticsearch_domain",
     "aws_glacier_vault",
     "aws_glacier_vault_lock",

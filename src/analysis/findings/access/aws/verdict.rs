@@ -229,7 +229,7 @@ fn of_one_policy(
         mut rule,
         note,
     } = worst[0].grade;
-    let administers = note == "administers the account" || name.ends_with("FullAccess");
+    let administers = note == "amounts to administration" || name.ends_with("FullAccess");
     if severity == High || administers && severity == Medium {
         rule = Rule::AdminRole;
     }

@@ -180,7 +180,7 @@ const GLOB: Syntax = Syntax {
 
 impl Pattern {
     pub fn action(text: &str) -> Self {
-        Self::new(text.trim(), GLOB).lowercase().in_parts(2)
+        Self::new(text, GLOB).lowercase().in_parts(2)
     }
 }
 
