@@ -151,7 +151,7 @@ impl<'c, 'a> Holders<'c, 'a> {
         if let Some(found) = self.find(family, name, at).filter(|_| is_told) {
             return found;
         }
-        let is_ambiguous = self.by_name.get(&(family, name.into())).is_some();
+        let is_ambiguous = self.by_name.contains_key(&(family, name.into()));
         let key = match is_told && !is_ambiguous {
             true => name,
             false => self.changes[at].address(),

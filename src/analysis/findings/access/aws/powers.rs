@@ -1,5 +1,6 @@
 //! How much it matters that a role, a user or a group gains an action.
 
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -185,14 +186,14 @@ fn escalation<'s>(
             .iter()
             .map(|it| (it.0, is_wide, if it.0 == PASS_ROLE { receiver } else { "" }));
         for (key, (name, action)) in keys.clone().zip(way) {
-            if !found.contains_key(&key) {
+            if let Entry::Vacant(entry) = found.entry(key) {
                 let among = |dimension: &Dimension, value: &str| match dimension {
                     Dimension::Key(key) if key == "iam:passedtoservice" => {
                         is_open(value) || !receiver.is_empty() && value.starts_with(receiver)
                     }
                     _ => is_within(dimension, value, service(name), is_wide),
                 };
-                found.insert(key, reach(comparison, action, gains, &among)?);
+                entry.insert(reach(comparison, action, gains, &among)?);
             }
         }
         if !keys.clone().all(|key| found[&key].0) {
