@@ -22,6 +22,9 @@ pub enum Rule {
     GuardrailRemoved,
     NewAccess,
     UnknownValue,
+    Outage,
+    Restart,
+    LockOut,
 }
 
 impl Rule {
@@ -47,6 +50,9 @@ impl Rule {
             Self::GuardrailRemoved => "guardrail-removed",
             Self::NewAccess => "new-access",
             Self::UnknownValue => "unknown-value",
+            Self::Outage => "outage",
+            Self::Restart => "restart",
+            Self::LockOut => "lock-out",
         }
     }
 }
