@@ -27,7 +27,7 @@ mod tests;
 
 pub use edit::{Edit, Kind, Note};
 pub use globs::{Globs, PROVIDER_COPIES};
-pub use labels::{Labeller, identifier};
+pub use labels::Labeller;
 pub use pairing::{Pairs, pair_by_key, pair_elements};
 pub use path::{EditPath, Element, Label, Segment};
 pub use same::Same;

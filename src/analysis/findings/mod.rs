@@ -38,8 +38,10 @@ use crate::value::Value;
 use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
 
+type Together = fn(&Infrastructure) -> Result<Vec<Judgement>>;
+
 /// The rules that put several resources together.
-const TOGETHER: &[fn(&Infrastructure) -> Result<Vec<Judgement>>] = &[
+const TOGETHER: &[Together] = &[
     access::aws::judge,
     lapses::judge,
     exposure::judge,

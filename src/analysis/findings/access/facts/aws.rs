@@ -2,48 +2,24 @@
 
 use std::sync::LazyLock;
 
-use wildmatch::WildMatch;
-
-use super::Powers;
 use super::store::{self, Decoded, SOUND};
 use crate::value::{Value, json};
-
-/// An action's access level in AWS's Service Authorization Reference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    List,
-    Read,
-    Write,
-    Tagging,
-    Permissions,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Action {
     /// With its service, as in `s3:GetObject`.
     pub name: &'static str,
-    pub level: Level,
-    /// Never `ADMINISTERS` or `ESCALATES`, which may take several actions: see [`escalations`].
-    pub powers: Powers,
     /// If not, only `"Resource": "*"` grants it.
     pub takes_resource: bool,
 }
 
 impl Action {
+    /// From `NAME,LEVEL,TAKES_RESOURCE,POWERS`. Its level and powers decide whether it is among [`powerful`].
     fn parse(word: &'static str) -> Self {
         let mut fields = word.split(',');
-        let mut field = || fields.next().expect(SOUND);
         Self {
-            name: field(),
-            level: match field() {
-                "L" => Level::List,
-                "R" => Level::Read,
-                "T" => Level::Tagging,
-                "P" => Level::Permissions,
-                _ => Level::Write,
-            },
-            takes_resource: field() == "1",
-            powers: Powers::parse(field()),
+            name: fields.next().expect(SOUND),
+            takes_resource: fields.nth(1) == Some("1"),
         }
     }
 }
@@ -58,11 +34,6 @@ pub fn managed_policy(arn: &str) -> Option<Value<'static>> {
     // In China and GovCloud, a policy names the resources of that partition.
     let text = text.replace("\"arn:aws:", &format!("\"arn:{partition}:"));
     json::parse(&text).ok().map(Value::into_owned)
-}
-
-/// The services' prefixes, such as `s3`.
-pub fn services() -> impl Iterator<Item = &'static str> {
-    store::words("aws services")
 }
 
 pub fn actions(service: &str) -> &'static [Action] {
@@ -80,30 +51,7 @@ pub fn action(name: &str) -> Option<&'static Action> {
         .find(|action| action.name.eq_ignore_ascii_case(name))
 }
 
-/// The actions that a pattern such as `s3:Get*` names. `*` loads every service, which [`powerful`] avoids.
-pub fn matching(pattern: &str) -> impl Iterator<Item = &'static Action> + use<> {
-    let pattern = pattern.to_ascii_lowercase();
-    // A `*` can run past the colon, so only the text before the first wildcard rules a service out.
-    let start = pattern
-        .split(['*', '?', ':'])
-        .next()
-        .unwrap_or_default()
-        .to_owned();
-    let whole = pattern[start.len()..].starts_with(':');
-    let pattern = WildMatch::new_case_insensitive(&pattern);
-    services()
-        .filter(move |service| {
-            if whole {
-                *service == start
-            } else {
-                service.starts_with(&start)
-            }
-        })
-        .flat_map(actions)
-        .filter(move |action| pattern.matches(action.name))
-}
-
-/// The actions of all services that have any power.
+/// The actions of all services that manage permissions, or read secrets or data.
 pub fn powerful() -> &'static [Action] {
     static ACTIONS: LazyLock<Vec<Action>> =
         LazyLock::new(|| store::words("aws powerful").map(Action::parse).collect());

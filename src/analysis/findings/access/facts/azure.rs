@@ -36,19 +36,6 @@ pub struct Permissions {
     pub conditional: bool,
 }
 
-impl Role {
-    pub fn new(name: impl Into<String>, permissions: Vec<Permissions>) -> Self {
-        Self {
-            name: name.into(),
-            permissions,
-        }
-    }
-
-    pub fn powers(&self) -> Powers {
-        self.permissions.iter().map(Permissions::powers).collect()
-    }
-}
-
 impl Permissions {
     pub fn powers(&self) -> Powers {
         let limited = |powers: Powers| match self.conditional
@@ -97,14 +84,4 @@ pub fn role(name: &str) -> Option<&'static Role> {
     ROLES.get(&format!("azure role {name}"), |text| {
         serde_json::from_str(text).expect(SOUND)
     })
-}
-
-/// What an entry of `actions` allows, such as `Microsoft.Authorization/*`.
-pub fn powers(pattern: &str) -> Powers {
-    granted(&ACTIONS, &[pattern], &[]).collect()
-}
-
-/// What an entry of `data_actions` allows.
-pub fn data_powers(pattern: &str) -> Powers {
-    granted(&DATA_ACTIONS, &[pattern], &[]).collect()
 }

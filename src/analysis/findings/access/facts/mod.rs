@@ -33,10 +33,6 @@ impl Powers {
         self.0 & other.0 != 0
     }
 
-    pub fn is_empty(self) -> bool {
-        self == Self::NONE
-    }
-
     fn parse(bits: &str) -> Self {
         Self(bits.parse().expect(store::SOUND))
     }

@@ -1,4 +1,3 @@
-use super::aws::Level;
 use super::{Powers, aws, azure, google, store};
 
 #[test]
@@ -29,42 +28,28 @@ fn unknown_names_are_not_found() {
 }
 
 #[test]
-fn aws_actions_have_levels_and_powers() {
-    for (name, level, powers) in [
-        ("S3:getobject", Level::Read, Powers::READS_DATA),
-        (
+fn aws_actions_are_known_by_what_they_allow() {
+    let is_powerful = |name: &str| aws::powerful().iter().any(|it| it.name == name);
+    assert!(
+        [
+            "s3:GetObject",
             "s3:PutBucketPolicy",
-            Level::Permissions,
-            Powers::MANAGES_PERMISSIONS,
-        ),
-        (
-            "secretsmanager:GetSecretValue",
-            Level::Read,
-            Powers::READS_SECRETS,
-        ),
-        ("ec2:DescribeInstances", Level::List, Powers::NONE),
-        ("ec2:CreateTags", Level::Tagging, Powers::NONE),
-        ("ec2:TerminateInstances", Level::Write, Powers::NONE),
-        ("ecr:GetAuthorizationToken", Level::Read, Powers::NONE),
-    ] {
-        let action = aws::action(name).unwrap();
-        assert_eq!((action.level, action.powers), (level, powers), "{name}");
-    }
-    assert!(aws::action("s3:GetObject").unwrap().takes_resource);
+            "secretsmanager:GetSecretValue"
+        ]
+        .into_iter()
+        .all(is_powerful)
+    );
+    assert!(
+        ![
+            "ec2:DescribeInstances",
+            "ec2:CreateTags",
+            "ecr:GetAuthorizationToken"
+        ]
+        .into_iter()
+        .any(is_powerful)
+    );
+    assert!(aws::action("S3:getobject").unwrap().takes_resource);
     assert!(!aws::action("s3:ListAllMyBuckets").unwrap().takes_resource);
-}
-
-#[test]
-fn aws_patterns_match_across_services() {
-    let names = |pattern| {
-        aws::matching(pattern)
-            .map(|action| action.name)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(names("SQS:Send*"), ["sqs:SendMessage"]);
-    assert_eq!(names("ia*PassRol?"), ["iam:PassRole"]);
-    let with_power = aws::matching("*").filter(|action| !action.powers.is_empty());
-    assert_eq!(with_power.count(), aws::powerful().len());
 }
 
 #[test]
@@ -121,7 +106,14 @@ fn google_roles_and_permissions_have_powers() {
 fn azure_roles_and_patterns_have_powers() {
     let id = "/subscriptions/0/providers/Microsoft.Authorization/roleDefinitions/8E3AF657-a8ff-443c-a75c-2fe8c4bcb635";
     assert_eq!(azure::role(id).unwrap().name, "Owner");
-    let powers = |name| azure::role(name).unwrap().powers();
+    let powers = |name| {
+        azure::role(name)
+            .unwrap()
+            .permissions
+            .iter()
+            .map(azure::Permissions::powers)
+            .collect::<Powers>()
+    };
     assert!(powers("contributor").contains(Powers::ADMINISTERS));
     assert_eq!(
         powers("User Access Administrator"),
@@ -141,14 +133,6 @@ fn azure_roles_and_patterns_have_powers() {
         powers("Azure Kubernetes Service RBAC Cluster Admin").contains(Powers::MANAGES_PERMISSIONS)
     );
     assert_eq!(powers("Reader") | powers("Key Vault Reader"), Powers::NONE);
-    assert_eq!(
-        azure::powers("Microsoft.Storage/*/listKeys/action"),
-        Powers::READS_SECRETS
-    );
-    assert_eq!(
-        azure::data_powers("Microsoft.KeyVault/vaults/secrets/*"),
-        Powers::READS_SECRETS
-    );
 }
 
 #[test]
@@ -158,10 +142,7 @@ fn azure_not_actions_take_powers_away() {
         not_actions: vec!["*/Write".into(), "*/action".into()],
         ..Default::default()
     };
-    assert_eq!(
-        azure::Role::new("custom", vec![block]).powers(),
-        Powers::MANAGES_PERMISSIONS
-    );
+    assert_eq!(block.powers(), Powers::MANAGES_PERMISSIONS);
 }
 
 #[test]
