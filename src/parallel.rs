@@ -70,6 +70,18 @@ pub fn join<A: Send, B: Send>(
     if large { rayon::join(a, b) } else { (a(), b()) }
 }
 
+/// [`join`] for any number of jobs.
+pub fn each<T: Sync, R: Send>(
+    large: bool,
+    jobs: &[T],
+    work: impl Fn(&T) -> R + Sync + Send,
+) -> Vec<R> {
+    match large {
+        true => jobs.par_iter().with_max_len(1).map(work).collect(),
+        false => jobs.iter().map(work).collect(),
+    }
+}
+
 /// A stable sort that makes each key once.
 pub fn sort_by_key<T: Send, K: Ord + Send>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
     match is_worth_it(items.len()) {

@@ -34,6 +34,7 @@ pub use waivers::Waiver;
 use crate::address::Mode;
 use crate::error::Result;
 use crate::model::{Action, Change, Plan};
+use crate::parallel;
 use crate::value::Value;
 use infrastructure::{Infrastructure, Span};
 use judgement::Judgements;
@@ -56,8 +57,10 @@ pub fn judge_plan(plan: &Plan) -> Result<Vec<Judgement>> {
 }
 
 fn judge_together(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
-    let found = TOGETHER.iter().map(|rule| rule(infrastructure));
-    Ok(found.collect::<Result<Vec<_>>>()?.concat())
+    let is_large = parallel::is_worth_it(infrastructure.plan.changes.len());
+    let found = parallel::each(is_large, TOGETHER, |rule| rule(infrastructure));
+    let found: Result<Vec<_>> = found.into_iter().collect();
+    Ok(found?.into_iter().flatten().collect())
 }
 
 /// The rules that need only one change. `has_sources` says whether inference could read them.
