@@ -1,14 +1,20 @@
 // @ts-check
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, review } from "./support.js";
 
-const CASCADE = "golden/terraform-1.15.5/aws-subnet-cascade/plan.bin";
+const GOLDEN = "golden/terraform-1.15.5";
+/** @type {(name: string) => string} */
+const planOf = (name) => `${GOLDEN}/${name}/plan.bin`;
+const CLOUDS = readdirSync(GOLDEN).filter((name) => /^(aws|azure|gcp|helm|k8s)-/.test(name));
+const SCREENS = [[390, 844], [844, 390], [768, 1024], [1024, 768], [1920, 1080]];
 const VOLUME = 'module.zone["b"].aws_ebs_volume.queues';
+/** Its edits name the volume. */
+const ATTACHMENT = 'module.zone["b"].aws_volume_attachment.queues';
 const CONSOLE = "aws_security_group_rule.broker_console";
 const HOSTILE = ["</script><script>alert(1)</script>", "<img src=x onerror=alert(1)>", "' onfocus='alert(1)", "</details></main><!--", "&lt;b&gt;"];
 const folder = mkdtempSync(join(tmpdir(), "tfjson-"));
@@ -36,14 +42,19 @@ function pageOf(updates) {
   return review([file]);
 }
 
-const cascade = review([CASCADE]);
+const cascade = review([planOf("aws-subnet-cascade")]);
 /** The unit tests' report, which has every kind of finding, a repeated plan and a failed one. */
 const made = readFileSync("src/render/review/html/snapshots/tfjson__render__review__html__tests__many_plans.snap", "utf8");
 const PAGES = {
   cascade: urlOf("cascade.html", cascade),
   scriptless: urlOf("scriptless.html", cascade.replace(/<script>[^]*<\/script>/, "")),
   made: urlOf("made.html", cascade.replace(/<h1>[^]*<\/main>/, () => made.slice(made.indexOf("<h1>")))),
-  two: urlOf("two.html", review(["aws-tags-waf", "aws-drift-import"].map((name) => `golden/terraform-1.15.5/${name}/plan.bin`))),
+  two: urlOf("two.html", review(["aws-tags-waf", "aws-drift-import"].map(planOf))),
+  clouds: urlOf("clouds.html", review([...CLOUDS, "errored-partial"].map(planOf))),
+  failed: urlOf("failed.html", review([planOf("errored-partial")])),
+  drift: urlOf("drift.html", review([planOf("aws-drift-import")])),
+  idle: urlOf("idle.html", review([planOf("no-changes")])),
+  fleet: urlOf("fleet.html", pageOf(Array.from({ length: 400 }, (_, at) => [`svc-${at}`, `svc-${at}-2`]))),
   hostile: urlOf("hostile.html", pageOf([...HOSTILE, '"\u001b[2J\u202e'].map((text, at) => [text, text + at]))),
   large: urlOf("large.html", pageOf(Array.from({ length: 10_000 }, (_, at) => [`key-${at}`, at < 5000 ? "new" : `new-${at * 7}`]))),
 };
@@ -71,6 +82,20 @@ for (const name of ["Chromium", "Firefox"]) {
     let visits = 0;
     /** A new query makes it a new document. @type {(url: string, fragment?: string) => Promise<unknown>} */
     const open = (url, fragment = "") => page.goto(`${url}?${visits++}${fragment}`);
+    /** @type {(check: () => Promise<unknown>) => Promise<void>} */
+    async function onEveryScreen(check) {
+      try {
+        for (const [width, height] of SCREENS) {
+          await page.setViewport({ width, height });
+          await check().catch((cause) => assert.fail(`at ${width}x${height}: ${cause.stack}`));
+        }
+      } finally {
+        await page.setViewport({ width: 1280, height: 720 });
+      }
+    }
+    /** As if it were typed in the address bar. @type {(fragment: string) => Promise<unknown>} */
+    const follow = (fragment) =>
+      page.evaluate((hash) => new Promise((done) => (addEventListener("hashchange", () => done(0)), (location.hash = hash))), fragment);
     /** The text of what matches and is not hidden or folded. @type {(selector?: string) => Promise<string[]>} */
     const shown = (selector = ".subject b") =>
       page.evaluate(
@@ -84,11 +109,11 @@ for (const name of ["Chromium", "Firefox"]) {
     /** @type {(text: string) => Promise<unknown>} */
     const search = (text) =>
       page.$eval("input", (input, text) => Object.assign(input, { value: text }).dispatchEvent(new Event("input")), text);
-    /** Waits until nothing covers the first match, and it is on the screen. @type {(selector: string) => Promise<unknown>} */
+    /** Waits until nothing covers the first match that is not hidden, and it is on the screen. @type {(selector: string) => Promise<unknown>} */
     const comesIntoView = (selector) =>
       page.waitForFunction(
         (selector) => {
-          const element = document.querySelector(selector);
+          const element = [...document.querySelectorAll(selector)].find((one) => !one.closest("[hidden]"));
           const box = element?.getClientRects()[0];
           return box && element.contains(document.elementFromPoint(box.left + 2, box.top + box.height / 2));
         },
@@ -151,7 +176,7 @@ for (const name of ["Chromium", "Firefox"]) {
       const fragment = await page.evaluate(() => location.hash);
       assert.equal(fragment, "#q=ebs_v&only=replace&at=%2Fmodule.zone-b.aws_ebs_volume.queues");
       await page.reload();
-      assert.deepEqual([await shown(), await shown(".linked b")], [[VOLUME], [VOLUME]]);
+      assert.deepEqual([await shown(), await shown(".linked b")], [[VOLUME, ATTACHMENT], [VOLUME]]);
       await back(2);
       assert.equal((await shown()).length, 6);
       await back(1);
@@ -262,6 +287,112 @@ for (const name of ["Chromium", "Firefox"]) {
         assert.equal(await status(), "Showing 1 of 10000 resources. Hidden: Update 9999.");
         await comesIntoView("mark.first");
       }
+    });
+
+    test("reasons wrap, and the header leaves most of any screen free", async () => {
+      await open(PAGES.clouds);
+      await onEveryScreen(async () => {
+        await page.evaluate(() => scrollTo(0, 1500));
+        await page.waitForFunction(() => (document.querySelector("header")?.getBoundingClientRect().bottom ?? 0) <= innerHeight * 0.3);
+        assert.ok(await page.$eval("header", (one) => one.offsetHeight <= innerHeight / 3));
+        assert.equal(await page.$eval("html", (root) => root.scrollWidth - root.clientWidth), 0);
+        const cut = await page.$$eval(".loss, .loss *", (all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1 && one.clientWidth).length);
+        assert.equal(cut, 0);
+        await comesIntoView("#failures a");
+      });
+    });
+
+    test("a link to a member of a large group shows its edit", async () => {
+      await open(PAGES.fleet);
+      let key = 0;
+      await onEveryScreen(async () => {
+        await follow(`#/terraform_data.a-svc-${(key += 60)}`);
+        await comesIntoView(".linked a");
+        await comesIntoView("article:has(.linked) > .edits ins");
+      });
+    });
+
+    test("a search finds a group member's own value", async () => {
+      await open(PAGES.fleet, "#q=svc-342-2");
+      assert.deepEqual([await shown(), await shown(".own ins")], [['terraform_data.a["svc-342"]'], ['"svc-342-2"']]);
+      await comesIntoView("mark.first");
+    });
+
+    test("a search finds a destroyed object's value", async () => {
+      await open(PAGES.cascade);
+      await search("destroy ip_protocol");
+      assert.deepEqual(await shown(), ['aws_vpc_security_group_ingress_rule.broker_peers["10.60.1.0/24"]']);
+      await comesIntoView(".unchanged mark");
+    });
+
+    test("a link with a filter shows the resource and its plan's name", async () => {
+      const link = `#q=aws_&only=replace,update&at=${planOf("aws-subnet-cascade")}/module.zone-b.aws_ebs_volume.queues`;
+      await open(PAGES.clouds, link);
+      await comesIntoView(".linked a");
+      await onEveryScreen(async () => {
+        await follow(`${link}&visit=${visits++}`);
+        await comesIntoView(".linked a");
+        await comesIntoView(".plan:has(.linked) > summary h2");
+        assert.deepEqual(await shown(".linked b"), [VOLUME]);
+      });
+    });
+
+    test("a failed plan reads as failed under any filter", async () => {
+      await open(PAGES.failed, "#only=create");
+      assert.deepEqual(await shown("#totals .error"), ["1 failed plan"]);
+      assert.doesNotMatch(await status(), /Errors/);
+      await comesIntoView("#failures p");
+    });
+
+    test("drift has its own link, and counts as the same resource", async () => {
+      await open(PAGES.drift);
+      const id = await page.$eval('.drift [id$="/drift"]', (one) => one.id);
+      await page.click(`[id="${id}"] a`);
+      const drifted = await shown(".drift .linked b");
+      assert.equal(drifted.length, 1);
+      await follow(`#${id.replace(/\/drift$/, "")}`);
+      assert.deepEqual(await shown("section:not(.drift) .linked b"), drifted);
+      await search(drifted[0]);
+      assert.match(await status(), new RegExp(`^Showing ${new Set(await shown()).size} of `));
+    });
+
+    test("a link to what is gone says so, and one into a repeated plan leads to its original", async () => {
+      for (const url of [PAGES.idle, PAGES.made]) {
+        await open(url, "#/db.gone");
+        assert.deepEqual(await shown("#missing"), ["The link leads to db.gone, which is not in this review."]);
+        await comesIntoView("#missing");
+      }
+      await follow("#prod/db.main");
+      assert.deepEqual([await shown("#missing"), await shown(".linked b")], [[], ["db.main"]]);
+    });
+
+    test("a filter leads to its first result, and Back to where the keyboard was", async () => {
+      await open(PAGES.clouds);
+      const where = () => page.evaluate(() => [document.activeElement?.outerHTML, Math.round((document.activeElement?.getBoundingClientRect().top ?? 0) / 4)]);
+      await page.$$eval(".loss a", (all) => all[20].focus());
+      const before = await where();
+      await page.keyboard.press("Enter");
+      await comesIntoView(".linked a");
+      const after = await where();
+      await back(1);
+      assert.deepEqual(await where(), before);
+      await back(-1);
+      assert.deepEqual(await where(), after);
+      await page.click("#totals .update");
+      await comesIntoView(":is(.finding, .loss, .subject) a");
+    });
+
+    test("new access follows a search and a filter as findings do", async () => {
+      await open(PAGES.clouds);
+      const address = await page.$eval("#new-access .finding code", (one) => one.textContent ?? "");
+      await search(address);
+      assert.ok((await shown("#new-access .finding code")).includes(address));
+      await search("aws_ebs_volume.queues");
+      assert.deepEqual(await shown("#new-access h2"), []);
+      assert.match(await status(), /Findings \d+, New access \d+/);
+      await search("");
+      await page.click("#totals .output");
+      assert.deepEqual(await shown("#new-access h2"), []);
     });
 
     test("no page raised an error or made a request", () => assert.deepEqual(incidents, []));

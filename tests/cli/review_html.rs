@@ -47,6 +47,17 @@ fn a_changed_block_s_other_values_are_folded_beside_it() {
 }
 
 #[test]
+fn a_group_s_member_has_its_own_values_beside_it() {
+    let page = page("terraform-1.15.5/aws-risky-release", "");
+    let member = between(
+        &page,
+        r#"id="/aws_cloudwatch_log_group.service-3""#,
+        "</div>",
+    );
+    assert!(member.contains(r#"<ins>"42-3"</ins>"#), "{member}");
+}
+
+#[test]
 fn the_policy_allows_only_the_page_s_own_style_and_script() {
     let page = page(CASCADE, "");
     let policy = between(&page, r#"Content-Security-Policy" content=""#, "\"");

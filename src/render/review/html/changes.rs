@@ -9,11 +9,12 @@ use foldhash::HashSet;
 use super::super::lines::{Line, Tone};
 use super::index::Indexed;
 use super::markup::{self, Text, class, runs};
+use super::values;
 use crate::report::review::{EditKind, Facet, Item, Subject};
 use crate::text::count;
 
 /// Columns that the short attributes of a new object may share.
-const WIDTH: usize = 120;
+pub const WIDTH: usize = 120;
 /// More addresses than this start folded, so that their change stays in view.
 const OPEN_ADDRESSES: usize = 20;
 
@@ -61,12 +62,14 @@ fn item(out: &mut String, plan: &Indexed, item: &Item) -> fmt::Result {
     let order = item.order.map(|order| order.words());
     write!(out, r#"<article><span class="symbol">{symbol}</span>"#)?;
     if let Some(title) = item.group_title() {
-        let is_open = item.subjects.len() <= OPEN_ADDRESSES;
-        let open = if is_open { " open" } else { "" };
+        let attributes = match item.subjects.len() {
+            ..=OPEN_ADDRESSES => r#"class="addresses" open"#,
+            _ => r#"class="addresses many""#,
+        };
         let order = order.map(|order| format!(" ({order})")).unwrap_or_default();
         writeln!(
             out,
-            r#"<details class="addresses"{open}><summary>{}{order} <span class="faint" data-count></span></summary>"#,
+            r#"<details {attributes}><summary>{}{order} <span class="faint" data-count></span></summary>"#,
             Text(&title)
         )?;
         runs(out, &item.subjects, |out, each| {
@@ -92,8 +95,8 @@ fn subject(
     subject: &Subject,
     order: Option<&str>,
 ) -> fmt::Result {
-    let number = plan.number_of(subject);
-    let resource = &plan.resources[number];
+    let resource = &plan.resources[plan.number_of(subject)];
+    let number = resource.counted_as;
     let is_home = ptr::eq(resource.subject, subject);
     let others = subject.facets.iter().filter(|&&facet| facet != item.facet);
     let facets: Vec<_> = others.chain([&item.facet]).copied().map(class).collect();
@@ -118,20 +121,13 @@ fn subject(
         None if subject.is_block_removed => *out += " <cite>its block was removed</cite>",
         None => {}
     }
-    let unchanged = &subject.unchanged.0;
-    if is_home && !unchanged.is_empty() && !plan.report.is_summary {
-        let title = count(unchanged.len(), "unchanged value");
-        write!(
-            out,
-            r#" <details class="unchanged"><summary>{title}</summary>"#
-        )?;
-        (unchanged.iter()).try_for_each(|value| writeln!(out, "<p>{}</p>", Text(value)))?;
-        *out += "</details>";
+    if is_home && !plan.report.is_summary {
+        values::folds(out, plan, resource)?;
     }
     writeln!(out, "</div>")
 }
 
-fn line(out: &mut String, line: &Line) -> fmt::Result {
+pub fn line(out: &mut String, line: &Line) -> fmt::Result {
     let kind = match line.kind {
         EditKind::Add => "add",
         EditKind::Remove => "remove",

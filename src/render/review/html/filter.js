@@ -20,19 +20,20 @@ const ACTION_WORDS = new Map(
 
 /** Reads the page once, at the first search, so that loading doesn't wait for it. */
 function read() {
-  /** @type {(element: HTMLElement) => {element: HTMLElement, plan: number, key: string, text: string}} */
+  /** @type {(element: HTMLElement) => {element: HTMLElement, plan: number, key: string, text: string, target?: string}} */
   const row = (element) => ({
     element,
     plan: Number(element.dataset.plan),
     key: `${element.dataset.plan} ${element.dataset.resource}`,
     text: textOf(element),
+    target: element.querySelector("code a")?.getAttribute("href")?.slice(1),
   });
   const findings = all(".finding").map(row);
   const found = new Map();
   for (const finding of findings) {
     // Plans' names are matched apart, so that each plan's counts are its own.
     finding.text = finding.text.slice(0, finding.text.length - textOf(finding.element.querySelector(".source")).length);
-    found.set(finding.key, `${found.get(finding.key) ?? ""} ${finding.text}`);
+    found.set(finding.target, `${found.get(finding.target) ?? ""} ${finding.text}`);
   }
   const contents = all("#contents tr");
   const plans = all(".plan").map((element, number) => ({
@@ -45,9 +46,10 @@ function read() {
       subjects: all(".subject", article).map((subject) => {
         const key = `${number} ${subject.dataset.resource}`;
         const facets = subject.dataset.facets.split(" ");
-        const own = all("b, span, cite", subject).map(textOf);
-        const text = [...own, ...facets.map((facet) => ACTION_WORDS.get(facet)), subject.id && found.get(key)].join(" ");
-        return { element: subject, key, facets, text, unchanged: all(".unchanged p", subject).map(textOf).join(" ") };
+        const own = all(":scope > :not(details)", subject).map(textOf);
+        const text = [...own, ...facets.map((facet) => ACTION_WORDS.get(facet)), found.get(subject.id)].join(" ");
+        const folds = all("details", subject).map((element) => ({ element, text: all("p", element).map(textOf).join(" ") }));
+        return { element: subject, key, facets, text, folds, target: subject.querySelector("a").hash.slice(1) };
       }),
     })),
   }));
@@ -68,6 +70,8 @@ function show(element, isShown) {
 /** Turns `6 to replace` into `2 of 6 to replace`, and back if there is no number.
  * @type {(element: HTMLElement, shown?: number) => void} */
 function recount(element, shown) {
+  // No filter makes a plan fail any less.
+  if (element.classList.contains("error")) return;
   const whole = (element.dataset.whole ??= element.textContent ?? "");
   const text = shown === undefined || shown === parseInt(whole) ? whole : whole ? `${shown} of ${whole}` : `${shown} shown`;
   if (element.textContent !== text) element.textContent = text;
@@ -98,7 +102,7 @@ function filter(words, chosen) {
   const keep = (element, key) => {
     for (let up = element; up && up.tagName !== "MAIN"; up = up.parentElement) held.add(up, key);
   };
-  const [shown, hidden, present, keys] = [new Tally(), new Tally(), new Tally(), new Set()];
+  const [shown, hidden, present, targets] = [new Tally(), new Tally(), new Tally(), new Set()];
   const asked = plans.map((plan) => words.filter((word) => !plan.name.includes(word)));
 
   // A plan that repeats another counts that one's resources again.
@@ -106,10 +110,10 @@ function filter(words, chosen) {
     if (!chosen.length && !asked[number].length) keep(plan.element, plan);
     for (const item of plans[plan.original].items) {
       const missing = asked[number].filter((word) => !item.text.includes(word));
-      for (const { element, key, facets, text, unchanged } of item.subjects) {
+      for (const { element, key, facets, text, folds, target } of item.subjects) {
         const rest = missing.filter((word) => !text.includes(word));
-        const isShown =
-          (!chosen.length || chosen.some((facet) => facets.includes(facet))) && rest.every((word) => unchanged.includes(word));
+        const isFound = rest.every((word) => folds.some((fold) => fold.text.includes(word)));
+        const isShown = isFound && (!chosen.length || chosen.some((facet) => facets.includes(facet)));
         const names = NO_RESOURCES.includes(facets[0]) ? facets : [...facets, "resources"];
         for (const name of names) {
           present.add(name, `${number} ${key}`);
@@ -117,22 +121,22 @@ function filter(words, chosen) {
           if (isShown) shown.add(`${number} ${name}`, key);
         }
         if (!isShown) continue;
-        // Findings and the tree are about what the plan does, and not about drift.
-        if (facets[0] !== "drift") keys.add(key);
-        // Unchanged values open only if the match needs them, or they would bury the edits.
-        keep(rest.length ? element.querySelector(".unchanged") : element, key);
+        targets.add(target);
+        // Folded values open only if the match needs them, or they would bury the edits.
+        for (const fold of folds) if (rest.some((word) => fold.text.includes(word))) keep(fold.element, key);
+        keep(element, key);
         keep(plan.element, key);
       }
     }
     const own = findings.filter((finding) => finding.plan === plan.original && !chosen.length);
     for (const finding of own) if (asked[number].every((word) => finding.text.includes(word))) keep(finding.element, finding);
   });
-  for (const finding of findings) if (keys.has(finding.key)) keep(finding.element, finding);
+  for (const finding of findings) if (targets.has(finding.target)) keep(finding.element, finding);
 
   // From the bottom up, so that a row that is shown keeps its causes above it, dimmed.
   let wanted = 0;
-  for (const { element, key } of [...losses].reverse()) {
-    const [depth, isMatch] = [Number(element.dataset.depth), !isFiltered || keys.has(key)];
+  for (const { element, key, target } of [...losses].reverse()) {
+    const [depth, isMatch] = [Number(element.dataset.depth), !isFiltered || targets.has(target)];
     if (isMatch || depth < wanted) {
       wanted = depth;
       keep(element, key);
@@ -161,9 +165,9 @@ function filter(words, chosen) {
   if (byId("contents")) show(byId("contents"), plans.some((plan) => !plan.element.hidden));
 
   const left = [
-    ["Findings", findings.filter((finding) => finding.element.hidden).length],
+    ...all("#findings, #new-access").map((list) => [list.firstChild.textContent, all(".finding[hidden]", list).length]),
     ["Plans", plans.filter((plan) => plan.entry?.hidden).length],
-    ...actions.map(({ value, dataset }) => [dataset.heading, present.count(value) - shown.count(value)]),
+    ...actions.map(({ value, dataset }) => [dataset.heading, value !== "error" && present.count(value) - shown.count(value)]),
   ].flatMap(([heading, number]) => (number ? [`${heading} ${number}`] : []));
   const [some, every] = [shown.count("resources"), present.count("resources")];
   const partly = some + hidden.count("resources") - every;

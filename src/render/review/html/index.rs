@@ -1,7 +1,5 @@
 //! Gives each resource one number and one anchor, however many items it is in.
 
-use std::collections::hash_map::Entry;
-
 use foldhash::HashMap;
 
 use super::markup::Text;
@@ -15,10 +13,13 @@ pub struct Indexed<'r> {
     pub original: Option<usize>,
     /// How many later plans it is printed for.
     pub copies: usize,
-    /// In the order of their first items. Outputs, checks and actions are among them.
+    /// In the order of their first items. Outputs, checks and actions are among them, and a
+    /// resource's drift is apart from its planned change.
     pub resources: Vec<Resource<'r>>,
     numbers: HashMap<Identity<'r>, usize>,
     by_address: HashMap<&'r str, usize>,
+    /// Each resource's item in the complete report, where no placeholder stands for its key.
+    complete: HashMap<Identity<'r>, &'r Item>,
 }
 
 pub struct Resource<'r> {
@@ -26,15 +27,29 @@ pub struct Resource<'r> {
     /// The item that its anchor is in: the one with its own edits, if it has any.
     pub item: &'r Item,
     pub subject: &'r Subject,
+    /// Its own place, or for drift that of the same object's planned change, so that they count once.
+    pub counted_as: usize,
+    /// All the items that it is in.
+    pub items: Vec<&'r Item>,
 }
 
-/// An address, a deposed key, and what triggers an action, which may be invoked more than once.
-type Identity<'r> = (&'r str, Option<&'r str>, &'r [String]);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Identity<'r> {
+    address: &'r str,
+    deposed: Option<&'r str>,
+    /// What triggers an action, which may be invoked more than once.
+    trigger: &'r [String],
+    is_drift: bool,
+}
 
 fn identity(subject: &Subject) -> Identity<'_> {
     let is_action = subject.facets.contains(&Facet::Invoke);
-    let trigger = if is_action { &subject.facts[..] } else { &[] };
-    (&subject.address, subject.deposed.as_deref(), trigger)
+    Identity {
+        address: &subject.address,
+        deposed: subject.deposed.as_deref(),
+        trigger: if is_action { &subject.facts } else { &[] },
+        is_drift: subject.facets.contains(&Facet::Drift),
+    }
 }
 
 pub fn index(report: &Report) -> Vec<Indexed<'_>> {
@@ -50,6 +65,7 @@ pub fn index(report: &Report) -> Vec<Indexed<'_>> {
             resources: Vec::new(),
             numbers: HashMap::default(),
             by_address: HashMap::default(),
+            complete: HashMap::default(),
         };
         if let Some(original) = original {
             plans[original].copies += 1;
@@ -67,35 +83,62 @@ impl<'r> Indexed<'r> {
     fn add_resources(&mut self, prefix: &str, anchors: &mut Anchors) {
         for item in self.report.shown() {
             for subject in &item.subjects {
-                let next = self.resources.len();
-                match self.numbers.entry(identity(subject)) {
-                    Entry::Occupied(number) => {
-                        let known = &mut self.resources[*number.get()];
-                        if known.item.is_common && !item.is_common && known.item.facet == item.facet
-                        {
-                            (known.item, known.subject) = (item, subject);
-                        }
-                    }
-                    Entry::Vacant(number) => {
-                        number.insert(next);
-                        let named = self.by_address.entry(&subject.address).or_insert(next);
-                        let mut name = format!("{prefix}/{}", subject.address);
-                        match &subject.deposed {
-                            Some(key) => name.extend(["/", key]),
-                            None if self.resources.get(*named).is_some_and(is_deposed) => {
-                                *named = next;
-                            }
-                            None => {}
-                        }
-                        self.resources.push(Resource {
-                            anchor: anchors.of(&name),
-                            item,
-                            subject,
-                        });
-                    }
-                }
+                self.add(item, subject, prefix, anchors);
             }
         }
+        for item in self.report.brief.iter().flat_map(|_| &self.report.items) {
+            let subjects = item.subjects.iter();
+            (self.complete).extend(subjects.map(|subject| (identity(subject), item)));
+        }
+    }
+
+    fn add(&mut self, item: &'r Item, subject: &'r Subject, prefix: &str, anchors: &mut Anchors) {
+        let (identity, next) = (identity(subject), self.resources.len());
+        if let Some(&number) = self.numbers.get(&identity) {
+            let known = &mut self.resources[number];
+            if known.item.is_common && !item.is_common && known.item.facet == item.facet {
+                (known.item, known.subject) = (item, subject);
+            }
+            return known.items.push(item);
+        }
+        let planned = Identity {
+            is_drift: false,
+            ..identity
+        };
+        // Drift comes last, so any planned change is known by now.
+        let planned = self.numbers.get(&planned).copied();
+        self.numbers.insert(identity, next);
+        let named = self.by_address.entry(&subject.address).or_insert(next);
+        let mut name = format!("{prefix}/{}", subject.address);
+        match &subject.deposed {
+            Some(key) => name.extend(["/", key]),
+            None if self.resources.get(*named).is_some_and(is_deposed) => *named = next,
+            None => {}
+        }
+        name.extend(planned.map(|_| "/drift"));
+        self.resources.push(Resource {
+            anchor: anchors.of(&name),
+            item,
+            subject,
+            counted_as: planned.unwrap_or(next),
+            items: vec![item],
+        });
+    }
+
+    /// `None` if the page shows the complete items anyway.
+    pub fn complete_item(&self, subject: &'r Subject) -> Option<&'r Item> {
+        self.complete.get(&identity(subject)).copied()
+    }
+
+    /// The place in `resources` of an address's drift.
+    pub fn find_drift(&self, address: &'r str) -> Option<usize> {
+        let identity = Identity {
+            address,
+            deposed: None,
+            trigger: &[],
+            is_drift: true,
+        };
+        self.numbers.get(&identity).copied()
     }
 
     /// The place in `resources` of one of this plan's subjects.
@@ -129,17 +172,19 @@ impl Resource<'_> {
 #[derive(Default)]
 struct Anchors(HashMap<String, usize>);
 
+/// Keeps only the characters that need no escape in an attribute or a URL.
+pub fn slug(name: &str) -> String {
+    let each = name.chars().filter_map(|character| match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '.' | '/' => Some(character),
+        '"' | ']' => None,
+        _ => Some('-'),
+    });
+    each.collect()
+}
+
 impl Anchors {
-    /// Only characters that need no escape in an attribute or a URL are kept.
     fn of(&mut self, name: &str) -> String {
-        let mut anchor = String::new();
-        for character in name.chars() {
-            match character {
-                'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '.' | '/' => anchor.push(character),
-                '"' | ']' => {}
-                _ => anchor.push('-'),
-            }
-        }
+        let anchor = slug(name);
         let uses = self.0.entry(anchor.clone()).or_default();
         *uses += 1;
         match *uses {

@@ -17,7 +17,7 @@ function mark(words) {
   if (!words.length) return;
   const longestFirst = [...words].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "gi");
-  const unsearched = "[hidden], [data-count], [data-total], .context, .notice, #losses > h2, #findings > h2, #new-access > h2, .unchanged:not([open]), .unchanged > summary";
+  const unsearched = "[hidden], [data-count], [data-total], .context, .notice, #losses > h2, #findings > h2, #new-access > h2, .subject > details:not([open]), .subject summary";
   const walker = document.createTreeWalker(all("main")[0], NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
     if (!(node instanceof Element)) return NodeFilter.FILTER_ACCEPT;
     return node.matches(unsearched) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
@@ -38,12 +38,4 @@ function mark(words) {
     marks.push(element);
   }
   marks.reverse()[0]?.classList.add("first");
-}
-
-/** Scrolls only if it is out of view or under the header. @type {(element?: Element | null) => void} */
-function bringIntoView(element) {
-  if (!element) return;
-  const { top, bottom } = element.getBoundingClientRect();
-  const ceiling = Math.max(0, all("header")[0].getBoundingClientRect().bottom);
-  if (top < ceiling || bottom > innerHeight) element.scrollIntoView();
 }

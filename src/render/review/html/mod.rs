@@ -7,6 +7,7 @@ mod markup;
 mod overview;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::fmt::{self, Write};
 
@@ -21,6 +22,7 @@ use crate::text::count;
 const SCRIPT: &str = concat!(
     include_str!("filter.js"),
     include_str!("marks.js"),
+    include_str!("scroll.js"),
     include_str!("page.js")
 );
 
@@ -67,7 +69,7 @@ fn page(out: &mut String, report: &Report) -> fmt::Result {
     if report.plans.iter().any(|plan| !plan.shown().is_empty()) {
         *out += include_str!("tools.html");
     }
-    *out += "</header>\n<main>\n";
+    *out += "<p id=\"missing\" class=\"notice\" role=\"alert\" hidden></p>\n</header>\n<main>\n";
     overview::findings(out, &plans)?;
     if let [plan] = &plans[..] {
         notices(out, plan.report)?;
@@ -121,11 +123,11 @@ fn notices(out: &mut String, plan: &PlanReport) -> fmt::Result {
 fn one_of_many(out: &mut String, plan: &Indexed, plans: &[Indexed]) -> fmt::Result {
     let (number, report) = (plan.number, plan.report);
     let title = report.title(&report.name);
-    let title = Text(&title);
+    let (title, prefix) = (Text(&title), index::slug(&report.name) + "/");
     if let Some(original) = plan.original {
         writeln!(
             out,
-            r#"<div class="plan" id="plan-{number}" data-same-as="{original}"><h2>{title}</h2> has the same changes as {}."#,
+            r#"<div class="plan" id="plan-{number}" data-prefix="{prefix}" data-same-as="{original}"><h2>{title}</h2> has the same changes as {}."#,
             plans[original].link()
         )?;
         notices(out, report)?;
@@ -133,7 +135,7 @@ fn one_of_many(out: &mut String, plan: &Indexed, plans: &[Indexed]) -> fmt::Resu
     }
     writeln!(
         out,
-        r#"<details class="plan" id="plan-{number}" open><summary><h2>{title}</h2> <span class="faint">{}</span></summary>"#,
+        r#"<details class="plan" id="plan-{number}" data-prefix="{prefix}" open><summary><h2>{title}</h2> <span class="faint">{}</span></summary>"#,
         markup::totals(&report.totals)
     )?;
     notices(out, report)?;

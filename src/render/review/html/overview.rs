@@ -18,14 +18,19 @@ const SHORT_PAIR: usize = 60;
 const MOST_PATHS: usize = 3;
 
 pub fn failures(out: &mut String, plans: &[Indexed]) -> fmt::Result {
-    for plan in plans.iter().filter(|plan| plan.report.is_errored()) {
+    let failed = Vec::from_iter(plans.iter().filter(|plan| plan.report.is_errored()));
+    if failed.is_empty() {
+        return Ok(());
+    }
+    *out += r#"<div id="failures">"#;
+    for plan in failed {
         let name = match plans {
             [_] => String::new(),
             _ => plan.link() + ": ",
         };
         writeln!(out, r#"<p class="notice error">{name}{ERRORED}</p>"#)?;
     }
-    Ok(())
+    writeln!(out, "</div>")
 }
 
 /// A plan's name, above or beside what is gathered from it.
@@ -42,10 +47,11 @@ pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
         .flat_map(|plan| plan.report.findings.iter().map(move |each| (plan, each)))
         .collect();
     findings.sort_by_key(|(_, finding)| finding.rank());
-    for (findings, id) in findings
-        .chunk_by(|a, b| a.1.heading() == b.1.heading())
-        .zip(["findings", "new-access"])
-    {
+    for findings in findings.chunk_by(|a, b| a.1.heading() == b.1.heading()) {
+        let id = match findings[0].1.is_listed_apart() {
+            true => "new-access",
+            false => "findings",
+        };
         list(out, findings, id, plans.len() > 1)?;
     }
     Ok(())
@@ -108,6 +114,7 @@ fn finding(out: &mut String, plan: &Indexed, finding: &Finding, is_named: bool) 
 
 /// The attributes by which the script ties a row to its resource.
 fn place(plan: &Indexed, resource: Option<usize>) -> String {
+    let resource = resource.map(|number| plan.resources[number].counted_as);
     let resource = resource.map(|number| format!(r#" data-resource="{number}""#));
     let resource = resource.unwrap_or_default();
     format!(r#"data-plan="{}"{resource}"#, plan.number)
@@ -138,7 +145,7 @@ fn loss(out: &mut String, plan: &Indexed, row: &Row) -> fmt::Result {
             class(resource.item.facet),
             resource.item.symbol(),
             resource.link(),
-            reasons(resource),
+            reasons(plan, resource),
         ),
         None => (
             "absent".into(),
@@ -153,7 +160,7 @@ fn loss(out: &mut String, plan: &Indexed, row: &Row) -> fmt::Result {
     }
     writeln!(
         out,
-        r#"<p class="loss {class}" {} data-depth="{}"><span class="branch">{}<b>{}</b> </span><code>{name}</code> <span class="why">{}</span></p>"#,
+        r#"<p class="loss {class}" {} data-depth="{}"><span class="branch">{}<b>{}</b> </span><span class="what"><code>{name}</code> <span class="why">{}</span></span></p>"#,
         place(plan, row.resource),
         row.depth,
         row.branch,
@@ -163,7 +170,9 @@ fn loss(out: &mut String, plan: &Indexed, row: &Row) -> fmt::Result {
 }
 
 /// What happens to it and why, in few words.
-fn reasons(Resource { item, subject, .. }: &Resource) -> Vec<String> {
+fn reasons<'r>(plan: &Indexed<'r>, resource: &Resource<'r>) -> Vec<String> {
+    let subject = resource.subject;
+    let item = plan.complete_item(subject).unwrap_or(resource.item);
     let action = item.facet.heading().to_lowercase();
     if !is_lost(item.facet) {
         return vec![format!("{action}, which causes what is below")];

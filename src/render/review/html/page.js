@@ -7,6 +7,10 @@ const search = byId("search");
 let anchor = "";
 /** The typing of one search is one step of the history. */
 let isTyping = false;
+/** Names the current step of the history. */
+let step = 0;
+/** How to return to each step that has been left. @type {Map<number, () => void>} */
+const bookmarks = new Map();
 
 /** @type {(button: HTMLElement) => boolean} */
 const isPressed = (button) => button.getAttribute("aria-pressed") === "true";
@@ -14,37 +18,51 @@ const chosenActions = () => actions.filter(isPressed).map((button) => button.val
 
 /** @type {(query: string, chosen: string[]) => void} */
 function setControls(query, chosen) {
-  search.value = query;
+  if (search) search.value = query;
   for (const button of actions) button.setAttribute("aria-pressed", String(chosen.includes(button.value)));
 }
 
 /** The filter that the page shows now. */
-let applied = "";
+let applied = "[[],[]]";
 
-/** Makes the page agree with the controls. */
-function apply() {
-  const [words, chosen] = [search.value.toLowerCase().split(/\s+/).filter(Boolean), chosenActions()];
+/** What an anchor names. A plan that repeats another has that one's entries. @type {(name: string) => any} */
+function entryOf(name) {
+  const copy = all("[data-same-as]").find((plan) => name.startsWith(plan.dataset.prefix))?.dataset;
+  return byId(name) ?? (copy && byId(byId(`plan-${copy.sameAs}`).dataset.prefix + name.slice(copy.prefix.length)));
+}
+
+/** Makes the page agree with the controls. @type {(restore?: () => void) => void} */
+function apply(restore) {
+  const [words, chosen] = [(search?.value ?? "").toLowerCase().split(/\s+/).filter(Boolean), chosenActions()];
   const wanted = JSON.stringify([words, chosen]);
-  if (wanted !== applied) {
+  const isNew = wanted !== applied;
+  if (isNew) {
     applied = wanted;
     unmark();
     filter(words, chosen);
     mark(words);
   }
-  all(".linked").forEach((element) => element.classList.remove("linked"));
-  const target = anchor && byId(anchor);
-  if (!target) return bringIntoView(words.length ? (marks[0] ?? document.querySelector("article:not([hidden])")) : null);
-  if (target.closest("[hidden]")) {
+  const target = anchor && entryOf(anchor);
+  if (target && target.closest("[hidden]") && words.length + chosen.length) {
     setControls("", []);
     save(true);
     return apply();
   }
-  for (let up = target; up; up = up.parentElement) if (up.open === false) up.open = true;
-  target.classList.add("linked");
-  target.scrollIntoView();
-  // The runs around it take their true height only once they are in view.
-  if (target.closest(".run")) requestAnimationFrame(() => requestAnimationFrame(() => target.scrollIntoView()));
-  target.querySelector("a, summary")?.focus({ preventScroll: true });
+  const isMissing = Boolean(anchor) && !target;
+  byId("missing").textContent = isMissing ? `The link leads to ${anchor.replace(/^\//, "")}, which is not in this review.` : "";
+  show(byId("missing"), isMissing);
+  measure();
+  all(".linked").forEach((element) => element.classList.remove("linked"));
+  if (target) {
+    for (let up = target.querySelector(":scope > .own") ?? target; up; up = up.parentElement) if (up.open === false) up.open = true;
+    target.classList.add("linked");
+  }
+  if (restore) restore();
+  else if (target) {
+    place(target);
+    target.querySelector("a, summary")?.focus({ preventScroll: true });
+  } else if (isMissing) scrollTo(0, 0);
+  else if (isNew) showFirstResult();
 }
 
 /** @type {(replaces: boolean) => void} */
@@ -52,8 +70,20 @@ function save(replaces) {
   const state = Object.entries({ q: search.value, only: chosenActions().join(",") }).filter(([, value]) => value);
   const fragment = state.length ? new URLSearchParams(anchor ? [...state, ["at", anchor]] : state).toString() : anchor;
   const url = location.href.split("#")[0] + (fragment && `#${fragment}`);
+  if (url === location.href) return;
+  if (!replaces) {
+    bookmarks.set(step, bookmark());
+    // The browser would scroll before the filter is put back.
+    history.scrollRestoration = "manual";
+    step = Math.random();
+  }
+  record(replaces, url);
+}
+
+/** @type {(replaces: boolean, url?: string) => void} */
+function record(replaces, url) {
   try {
-    if (url !== location.href) history[replaces ? "replaceState" : "pushState"](null, "", url);
+    history[replaces ? "replaceState" : "pushState"](step, "", url);
   } catch {
     // A sandboxed frame may have no history to write to. The page works without it.
   }
@@ -65,7 +95,9 @@ function load() {
   setControls(state.get("q") ?? "", (state.get("only") ?? "").split(","));
   anchor = state.get("at") ?? "";
   isTyping = false;
-  apply();
+  step = history.state ?? Math.random();
+  record(true);
+  apply(bookmarks.get(step));
 }
 
 /** @type {(change?: {to?: string, isTyped?: boolean}) => void} */
@@ -87,7 +119,7 @@ function fold(isOpen) {
   opened.clear();
 }
 
-function start() {
+function startTools() {
   for (const button of actions) {
     button.disabled = false;
     button.onclick = () => {
@@ -104,7 +136,7 @@ function start() {
     search.focus();
   };
   byId("theme").onclick = () => {
-    const { dataset } = document.documentElement;
+    const { dataset } = root;
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
   };
@@ -124,16 +156,20 @@ function start() {
   };
   // Paper can't be unfolded.
   window.onbeforeprint = () => {
-    const closed = all("details:not([open], .unchanged)");
+    const closed = all("details:not([open], .subject > *)");
     closed.forEach((details) => (details.open = true));
     window.onafterprint = () => closed.forEach((details) => (details.open = false));
   };
-  window.onpopstate = load;
-  document.documentElement.classList.add("scripted");
   byId("status").textContent = HINT;
   byId("tools").hidden = false;
-  load();
 }
 
 // A report without changes has no tools.
-if (search) start();
+if (search) startTools();
+window.onresize = measure;
+window.onpopstate = () => {
+  bookmarks.set(step, bookmark());
+  load();
+};
+root.classList.add("scripted");
+load();

@@ -211,6 +211,32 @@ fn alike_addresses_and_deposed_objects_have_their_own_anchors() {
 }
 
 #[test]
+fn drift_beside_a_planned_change_has_its_own_anchor() {
+    let items = vec![
+        item(Facet::Update, &["a.b"], "size"),
+        item(Facet::Drift, &["a.b", "a.c"], "tags"),
+    ];
+    let body = body(vec![plan("p", items, Vec::new())]);
+    assert!(body.contains(r#"id="/a.b" data-resource="0" data-facets="update""#));
+    assert!(body.contains(r#"id="/a.b/drift" data-resource="0" data-facets="drift""#));
+    assert!(body.contains(r#"id="/a.c" data-resource="2""#));
+}
+
+#[test]
+fn new_access_keeps_its_section_without_other_findings() {
+    let gain = Finding {
+        rule: "new-access".into(),
+        ..finding(Severity::Low, "a.b", "It may read.")
+    };
+    let body = body(vec![plan("p", Vec::new(), vec![gain])]);
+    assert_eq!(
+        lines(&body, "new-access"),
+        ["low a.b It may read. new-access"]
+    );
+    assert!(!body.contains(r#"id="findings""#));
+}
+
+#[test]
 fn hostile_text_stays_text() {
     let text = "\"'><img src=x>\u{1b}";
     let location = Some(Location {
