@@ -100,7 +100,7 @@ pub use read::config::VariableSource;
 pub use render::JsonFormat;
 pub use report::answers::{GetOptions, ListOptions, ListedObject, Secret, SecretKind};
 pub use report::comparison::{ComparedItem, ComparedKind, Comparison, Difference};
-pub use report::moves::{Move, MoveAdvice};
+pub use report::moves::{DoubtfulMove, IndexShift, Move, MoveAdvice};
 pub use report::review::{Facet, Review, ReviewOptions};
 pub use report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};
 pub use text::visible;

@@ -87,6 +87,14 @@ type OutputChange<'py> = (String, Vec<String>, Object<'py>, Object<'py>);
 /// A state with its resources, which it can't reach by their index.
 type Listed<'a> = (State<'a>, Vec<Resource<'a>>);
 type Moves = Vec<(String, String)>;
+/// The instances' moves, the blocks, the warnings, the pairs in doubt, and the shifts.
+type Advice = (
+    Moves,
+    Moves,
+    Vec<String>,
+    Vec<(String, String, String)>,
+    Vec<(String, Vec<String>)>,
+);
 type Object<'py> = Bound<'py, PyAny>;
 
 const CLEAR: usize = 0;
@@ -251,12 +259,19 @@ impl Document {
         Converter::new(py)?.plain(&value.map_err(Failure)?)
     }
 
-    /// The instances' moves, the blocks, and the warnings.
-    fn moves(&self, py: Python) -> Result<(Moves, Moves, Vec<String>)> {
+    fn moves(&self, py: Python) -> Result<Advice> {
         let advice = py.detach(|| self.document().moves())?;
         let pairs =
             |moves: Vec<tfjson::Move>| moves.into_iter().map(|it| (it.from, it.to)).collect();
-        Ok((pairs(advice.moves), pairs(advice.blocks), advice.warnings))
+        let doubtful = (advice.doubtful.into_iter()).map(|it| (it.from, it.to, it.doubt));
+        let shifts = (advice.shifts.into_iter()).map(|it| (it.summary, it.commands));
+        Ok((
+            pairs(advice.moves),
+            pairs(advice.blocks),
+            advice.warnings,
+            doubtful.collect(),
+            shifts.collect(),
+        ))
     }
 
     fn is_plan(&self) -> bool {

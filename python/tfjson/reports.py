@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from . import _native
@@ -65,6 +65,10 @@ class Moves:
     moves: list[tuple[str, str]]
     blocks: list[tuple[str, str]]
     warnings: list[str]
+    doubtful: list[tuple[str, str, str]] = field(default_factory=list)
+    """The pairs that too little speaks for, each with the doubt."""
+    shifts: list[tuple[str, list[str]]] = field(default_factory=list)
+    """For each counted list whose indexes shift, a summary and the `state mv` commands."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ use super::Document;
 use super::content::Wanted;
 use super::models::into_plan;
 use super::redaction::Shown;
-use crate::analysis::moves;
+use crate::analysis::moves::{self, blocks::Written};
 use crate::error::Result;
 use crate::report::moves::{MoveAdvice, advice};
 
@@ -20,7 +20,8 @@ impl Document {
             let model = self.read_inferred(Wanted::SECRETS)?;
             let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
             let plan = into_plan(model);
-            Ok(advice(&plan, &moves::find(&plan)?, &redactor))
+            let written = Written::new(Vec::new());
+            Ok(advice(&plan, &moves::find(&plan)?, &written, &redactor))
         };
         self.named(advise())
     }

@@ -159,7 +159,9 @@ fn keys_tell_twins_apart_only_if_they_have_a_value() {
         pairs_of(&each.collect::<Vec<_>>())
     };
     let by_key = json!({"b_c.old[0]": "b_c.new[0]", "b_c.old[1]": "b_c.new[1]"});
-    assert_eq!(twins(json!({"length": 8})), by_key);
+    assert_eq!(twins(json!({"description": "worker"})), by_key);
+    // A length says nothing of whose objects they are, so these are only in doubt.
+    assert_eq!(twins(json!({"length": 8})), json!({}));
     assert_eq!(twins(json!({"length": null})), json!({}));
 }
 
@@ -284,6 +286,153 @@ fn thousands_of_one_type_are_paired() {
     let found = pairs_of(&changes.collect::<Vec<_>>());
     assert_eq!(found.as_object().unwrap().len(), 5000);
     assert_eq!(found["b_c.old[4321]"], "b_c.new[\"k4321\"]");
+}
+
+/// A destroy and a create with the same values.
+fn renamed(from: &str, to: &str, values: Value) -> [Value; 2] {
+    [
+        change(from, "delete", values.clone()),
+        change(to, "create", values),
+    ]
+}
+
+#[test]
+fn a_pair_that_nothing_speaks_for_is_commented_out() {
+    for (from, to, doubt) in [
+        (r#"b_c.user["alice"]"#, r#"b_c.user["bob"]"#, "keys differ"),
+        ("b_c.user[0]", r#"b_c.user["bob"]"#, "keys differ"),
+        ("b_c.contractor", "b_c.deploy", "names differ"),
+        (
+            "module.acme.b_c.this",
+            "module.globex.b_c.this",
+            "names differ",
+        ),
+    ] {
+        let plan = plan_of(&renamed(from, to, json!({"length": 24})));
+        let run = run_on(&plan, "moves");
+        assert!(run.stdout.lines().all(|it| it.starts_with("# ")), "{from}");
+        assert!(run.stdout.contains(to) && run.stdout.contains(doubt));
+        assert!(run.stderr.contains("unpaired: 1 of 1"));
+        assert_eq!(pairs(&run_on(&plan, "moves --format json")), json!({}));
+        let review = run_on(&plan, "review").stdout;
+        assert!(review.contains(doubt) && !review.contains("probably moved"));
+    }
+}
+
+#[test]
+fn twins_follow_the_named_objects_of_their_module() {
+    let changes = [("a", "y"), ("b", "x")].map(|(old, new)| {
+        [
+            ("named", json!({"name": old})),
+            ("twin", json!({"length": 8})),
+        ]
+        .map(|(name, values)| {
+            let [from, to] = [old, new].map(|it| format!("module.{it}.b_c.{name}"));
+            renamed(&from, &to, values)
+        })
+    });
+    let text = run_on(&plan_of(changes.as_flattened().as_flattened()), "moves").stdout;
+    assert_eq!(
+        blocks(&text),
+        ["module.a > module.y", "module.b > module.x"]
+    );
+}
+
+#[test]
+fn a_rule_for_every_protocol_is_paired_whatever_its_ports() {
+    let rule = |port| json!({"protocol": "-1", "from_port": port, "to_port": port});
+    let changes = [
+        change("b_rule.a", "delete", rule(0)),
+        change("b_rule.z", "create", rule(-1)),
+    ];
+    assert_eq!(pairs_of(&changes), json!({"b_rule.a": "b_rule.z"}));
+}
+
+#[test]
+fn says_what_stays_unpaired_and_what_is_still_replaced() {
+    let bucket = |name, lock| json!({"bucket": name, "object_lock_enabled": lock});
+    let plan = plan_of(&[
+        change("aws_s3_bucket.a", "delete", bucket("logs", false)),
+        change("aws_s3_bucket.b", "create", bucket("logs", true)),
+        change("aws_s3_bucket.c", "delete", bucket("one", false)),
+        change("aws_s3_bucket.d", "create", bucket("two", false)),
+    ]);
+    let warnings = run_on(&plan, "moves").stderr;
+    for part in [
+        "aws_s3_bucket.b: even if moved, it will still be replaced, for its object_lock_enabled",
+        "unpaired: 1 of 2",
+        "aws_s3_bucket.c: the nearest, aws_s3_bucket.d, differs or may differ in bucket",
+    ] {
+        assert!(warnings.contains(part), "{part}\n{warnings}");
+    }
+}
+
+/// The plan for a counted list of names, one letter each.
+fn counted(old: &str, new: &str) -> Value {
+    let changes = (0..old.len().max(new.len())).map(|at| {
+        let [before, after] = [old, new].map(|it| it.get(at..=at).map(|it| json!({"name": it})));
+        let actions = match (&before, &after) {
+            (None, _) => json!(["create"]),
+            (_, None) => json!(["delete"]),
+            _ if before == after => json!(["no-op"]),
+            _ => json!(["delete", "create"]),
+        };
+        let mut change = change(&format!("b_c.d[{at}]"), "create", Value::Null);
+        change["change"] = json!({"actions": actions, "before": before, "after": after});
+        change
+    });
+    plan_of(&changes.collect::<Vec<_>>())
+}
+
+#[test]
+fn the_commands_for_a_shift_keep_every_object() {
+    for (old, new, summary) in [
+        ("abc", "bc", r#"shift by one: only "a" need go"#),
+        ("abcde", "ade", r#"shift by 2: only "b", "c" need go"#),
+        ("bc", "abc", r#"shift by one: only "a" need be created"#),
+        ("abcd", "cadb", "shift: only the order changes"),
+        (
+            "abc",
+            "xab",
+            r#"shift by one: only "c" need go, and "x" be created"#,
+        ),
+    ] {
+        let plan = counted(old, new);
+        assert!(
+            run_on(&plan, "review").stdout.contains(summary),
+            "{summary}"
+        );
+        let mut state: std::collections::BTreeMap<usize, char> = old.chars().enumerate().collect();
+        let text = run_on(&plan, "moves").stdout;
+        for command in text.lines().filter(|it| it.contains(" state mv ")) {
+            let indexes = Vec::from_iter(command.split(['[', ']']).flat_map(str::parse::<usize>));
+            let object = state.remove(&indexes[0]).unwrap();
+            assert_eq!(state.insert(indexes[1], object), None, "{text}");
+        }
+        for (at, name) in new.chars().enumerate() {
+            assert_eq!(
+                state.get(&at),
+                old.contains(name).then_some(&name),
+                "{text}"
+            );
+        }
+    }
+    assert_eq!(run_on(&counted("abc", "xy"), "moves").stdout, "");
+}
+
+#[test]
+fn a_shift_names_no_secret() {
+    let mut plan = counted("abc", "bc");
+    let first = &mut plan["resource_changes"][0]["change"];
+    first["before"]["name"] = json!("CANARY-first-9000");
+    first["before_sensitive"] = json!({"name": true});
+    for words in ["moves", "review"] {
+        let text = run_on(&plan, words).stdout;
+        assert!(
+            text.contains("only [0] need go") && !has_canary(&text),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Moves;
-use crate::address::{self, Key, Mode, ResourceAddress};
+use super::pairing::Pair;
+use crate::address::{self, Key, Mode, ModulePath, ResourceAddress};
 use crate::model::{Action, Change, ConfigModule, Plan};
 use crate::value::quote;
 
@@ -157,19 +158,51 @@ fn implied_origin<'c>(change: &'c Change) -> Option<&'c str> {
     (long.strip_suffix("[0]") == Some(short)).then_some(previous)
 }
 
+/// The `moved` blocks that the configuration has: by module and `to`, the `from`.
+pub struct Written(HashMap<(String, String), String>);
+
+impl Written {
+    /// Takes each block's module, `from` and `to`.
+    pub fn new(blocks: Vec<[String; 3]>) -> Self {
+        let entries = blocks
+            .into_iter()
+            .map(|[module, from, to]| ((module, to), from));
+        Self(entries.collect())
+    }
+
+    /// The engines refuse two blocks with one `to`. So ours must lead to where the other starts.
+    pub fn entrance(&self, to: &str) -> String {
+        let mut to = to.to_string();
+        // A cycle of blocks ends here too.
+        for _ in 0..self.0.len() {
+            let calls = ModulePath::split(&to).map_or(Vec::new(), |it| it.0.calls);
+            let modules = Vec::from_iter(calls.iter().map(|it| it.path).chain([""]));
+            let earlier = modules.iter().find_map(|module| {
+                let rest = to[module.len()..].trim_start_matches('.');
+                let key = (address::reference::without_keys(module), rest.into());
+                Some(address::in_module(module, self.0.get(&key)?))
+            });
+            match earlier {
+                Some(earlier) => to = earlier,
+                None => break,
+            }
+        }
+        to
+    }
+}
+
 impl Moves<'_> {
-    /// For each pair, the address that the state has and the new one.
-    pub fn instances(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.pairs.iter().map(|pair| {
-            let (old, new) = (&self.changes[pair.from], &self.changes[pair.to]);
-            (implied_origin(old).unwrap_or(&old.address), new.address())
-        })
+    /// The address that the state has, and the new one.
+    pub fn addresses(&self, pair: &Pair) -> (&str, &str) {
+        let (old, new) = (&self.changes[pair.from], &self.changes[pair.to]);
+        (implied_origin(old).unwrap_or(&old.address), new.address())
     }
 
     /// The blocks for the root module. Those that name an address that can't be printed are obstructed.
     pub fn blocks(&self, plan: &Plan, can_print: impl Fn(&str) -> bool) -> Vec<Block> {
-        let pairs: Vec<_> = (self.instances().zip(&self.pairs))
-            .filter_map(|((from, to), pair)| {
+        let pairs: Vec<_> = (self.pairs.iter())
+            .filter_map(|pair| {
+                let (from, to) = self.addresses(pair);
                 Some(((Steps::of(from)?, Steps::of(to)?), &self.changes[pair.from]))
             })
             .collect();

@@ -1,7 +1,7 @@
 //! Which attributes say what an object is. A schema doesn't tell what forces a replacement.
 
 use crate::schema::{AttributeKind, Schema};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -31,6 +31,72 @@ const ADJUSTABLE: &str = "capacity class content count days description document
 
 const REMARKS: &str = "annotations comment description effective_labels labels tags tags_all \
     terraform_labels timeouts";
+
+/// Values that somebody chooses for one object, though nothing keeps two from sharing them.
+const LABELS: &str = "cidr_block comment content description display_name input keepers \
+    name_prefix bucket_prefix public_key title triggers";
+
+/// Endings of the types that only connect other objects, and so hold nothing of anybody's.
+const CONNECTIONS: &str = "assignment association attachment binding member membership \
+    permission route rule";
+
+/// Settings that are known to force a replacement, by type.
+const FORCING: &[(&str, &str)] = &[
+    ("aws_cloudwatch_log_group", "log_group_class"),
+    (
+        "aws_db_instance",
+        "character_set_name db_name kms_key_id snapshot_identifier timezone",
+    ),
+    ("aws_ecr_repository", "encryption_configuration"),
+    (
+        "aws_efs_file_system",
+        "creation_token encrypted kms_key_id performance_mode",
+    ),
+    ("aws_dynamodb_table", "local_secondary_index"),
+    ("aws_iam_policy", "description"),
+    ("aws_lambda_function", "package_type"),
+    ("aws_lb", "internal load_balancer_type"),
+    (
+        "aws_lb_target_group",
+        "ip_address_type protocol_version target_type",
+    ),
+    (
+        "aws_rds_cluster",
+        "database_name engine_mode kms_key_id master_username",
+    ),
+    ("aws_s3_bucket", "object_lock_enabled"),
+    ("aws_sns_topic", "fifo_topic"),
+    ("aws_sqs_queue", "fifo_queue"),
+    ("azurerm_storage_account", "account_tier is_hns_enabled"),
+    (
+        "google_compute_network",
+        "auto_create_subnetworks description",
+    ),
+];
+
+pub fn is_label(name: &str) -> bool {
+    is_in(LABELS, name)
+}
+
+pub fn is_remark(name: &str) -> bool {
+    is_in(REMARKS, name)
+}
+
+pub fn is_connection(type_name: &str) -> bool {
+    CONNECTIONS.split(' ').any(|end| ends_in(type_name, end))
+}
+
+pub fn forces_replacement(type_name: &str, name: &str) -> bool {
+    FORCING
+        .iter()
+        .any(|(it, names)| *it == type_name && is_in(names, name))
+}
+
+/// A rule for every protocol has no ports, and AWS stores other numbers than it was given.
+pub fn is_idle_port(object: &Value, name: &str) -> bool {
+    let is_any = |name| matches!(object.at(name).as_str(), Some("-1" | "all"));
+    matches!(name, "from_port" | "to_port") && (is_any("protocol") || is_any("ip_protocol"))
+}
 
 fn is_in(list: &str, name: &str) -> bool {
     list.split(' ').any(|word| word == name)

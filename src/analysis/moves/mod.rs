@@ -1,17 +1,23 @@
 //! Destroys and creates that are one object under a new address.
 
 pub mod blocks;
+pub mod doubts;
 mod identity;
 mod inferred;
 mod order;
 pub mod pairing;
 mod pool;
+mod renames;
+pub mod shifts;
 mod twins;
+pub mod unpaired;
 
 use foldhash::{HashMap, HashSet};
 use inferred::Inferred;
 use pairing::{Matcher, Pair};
 use pool::Pool;
+use shifts::Shift;
+use unpaired::Reason;
 
 use super::graph::Graph;
 use super::graph::links::{Links, Relevance};
@@ -27,16 +33,37 @@ pub struct Moves<'a> {
     pub changes: Vec<Change<'a>>,
     /// In the order of their destroys.
     pub pairs: Vec<Pair>,
+    /// The pairs that too little speaks for, in the same order.
+    pub doubtful: Vec<Pair>,
     /// The destroys and creates that fit, but not one to one.
     pub ambiguous: Vec<usize>,
+    /// The other destroys of a type that is created.
+    pub unpaired: Vec<(usize, Reason)>,
+    pub shifts: Vec<Shift<'a>>,
 }
 
 fn is_candidate(heading: &Heading, action: Action) -> bool {
     heading.action == action && heading.mode == Mode::Managed && heading.deposed.is_empty()
 }
 
-/// Pairs the destroys and creates of a plan whose values are in clear.
+/// Finds the moves and the shifts of a plan whose values are in clear.
 pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
+    let mut moves = renamed(plan)?;
+    let paired = moves.pairs.iter().flat_map(|it| [it.from, it.to]);
+    let paired = paired.map(|at| moves.changes[at].address()).collect();
+    moves.shifts = shifts::find(plan, &paired)?;
+    let shifted: HashSet<_> = moves
+        .shifts
+        .iter()
+        .flat_map(|it| &it.affected)
+        .map(|it| &**it)
+        .collect();
+    (moves.unpaired).retain(|(at, _)| !shifted.contains(moves.changes[*at].address()));
+    Ok(moves)
+}
+
+/// Pairs the destroys and creates.
+fn renamed<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
     let headings = &plan.changes.headings;
     let with = |action| headings.iter().filter(move |it| is_candidate(it, action));
     let destroyed: HashSet<_> = (with(Action::Delete))
@@ -51,7 +78,7 @@ pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
     let mut changes = parallel::map(places.len(), |at| plan.changes.get(places[at]))?;
     let headings: Vec<_> = places.iter().map(|&at| &headings[at]).collect();
     let inferred = Vec::from_iter(changes.iter_mut().map(inferred::take));
-    let (pairs, ambiguous) = pair(
+    let found = pair(
         plan,
         &headings,
         &changes,
@@ -62,11 +89,7 @@ pub fn find<'a>(plan: &Plan<'a>) -> Result<Moves<'a>> {
             change.delta.after.insert(name, value);
         }
     }
-    Ok(Moves {
-        changes,
-        pairs,
-        ambiguous,
-    })
+    Ok(Moves { changes, ..found })
 }
 
 fn pair<'p>(
@@ -74,7 +97,7 @@ fn pair<'p>(
     headings: &[&Heading],
     changes: &'p [Change<'p>],
     inferred: &'p Inferred<'p>,
-) -> Result<(Vec<Pair>, Vec<usize>)> {
+) -> Result<Moves<'static>> {
     let instances = changes.iter().map(Change::address).enumerate();
     let graph = Graph::new(&plan.configuration, plan.extension.as_ref(), instances);
     let mut links = Links::new(graph, |(at, attribute)| {
@@ -93,15 +116,54 @@ fn pair<'p>(
         .map(|change| order::references(&mut links, plan, inferred, change))
         .collect();
 
-    let (pools, pool_of) = pools(plan, headings, changes)?;
+    let destroys = (0..changes.len()).filter(|&at| is_candidate(headings[at], Action::Delete));
+    let tainted = tainted(plan, destroys.clone().map(|at| &*headings[at].address))?;
+    let (pools, pool_of) = pools(plan, headings, changes, &tainted);
     let mut matcher = Matcher::new(changes, inferred, &links.all, &references, pools, pool_of);
-    for round in order::rounds(&links, &references) {
-        matcher.round(&round);
+    let rounds = order::rounds(&links, &references);
+    rounds.iter().for_each(|round| matcher.round(round));
+    doubts::judge(changes, &links.all, &references, &mut matcher.pairs);
+
+    // What the values left open may follow the rest of its module.
+    let (old, new): (Vec<_>, Vec<_>) =
+        (matcher.open()).partition(|&at| changes[at].action() == Action::Delete);
+    if !old.is_empty() && !new.is_empty() {
+        let certain = matcher.pairs.iter().filter(|it| it.doubt.is_none());
+        let certain = certain.map(|it| (it.from, it.to));
+        let counterparts = renames::counterparts(changes, certain, [&old, &new]);
+        if !counterparts.is_empty() {
+            matcher.follow(counterparts);
+            rounds.iter().for_each(|round| matcher.round(round));
+            doubts::judge(changes, &links.all, &references, &mut matcher.pairs);
+        }
     }
+
+    let (ambiguous, open): (Vec<_>, Vec<_>) =
+        matcher.open().partition(|&at| matcher.is_ambiguous[at]);
+    let mut unpaired = unpaired::reasons(&matcher, changes, &open);
+    let creates = headings
+        .iter()
+        .filter(|it| is_candidate(it, Action::Create));
+    let created: HashSet<_> = creates.map(|it| (&it.provider, &it.type_name)).collect();
+    for at in destroys.filter(|&at| matcher.pool_of[at].is_none()) {
+        let heading = headings[at];
+        if created.contains(&(&heading.provider, &heading.type_name)) {
+            unpaired.push(match tainted.contains(&*heading.address) {
+                true => (at, Reason::Tainted),
+                false => (at, Reason::OtherProviderConfiguration),
+            });
+        }
+    }
+    unpaired.sort_by_key(|it| it.0);
     matcher.pairs.sort_by_key(|pair| pair.from);
-    let ambiguous = (0..changes.len()).filter(|&at| matcher.is_ambiguous[at]);
-    let ambiguous = ambiguous.collect();
-    Ok((matcher.pairs, ambiguous))
+    let (pairs, doubtful) = (matcher.pairs.into_iter()).partition(|it| it.doubt.is_none());
+    Ok(Moves {
+        pairs,
+        doubtful,
+        ambiguous,
+        unpaired,
+        ..Moves::default()
+    })
 }
 
 /// The destroys of each type and provider configuration, and the pool of each destroy and create.
@@ -109,7 +171,8 @@ fn pools<'p>(
     plan: &'p Plan,
     headings: &[&Heading],
     changes: &'p [Change],
-) -> Result<(Vec<Pool<'p>>, Vec<Option<usize>>)> {
+    tainted: &HashSet<&str>,
+) -> (Vec<Pool<'p>>, Vec<Option<usize>>) {
     // JSON doesn't say which configuration a removed block had.
     let extension = plan.origin.plan_writer.and(plan.extension.as_ref());
     let aliases = extension.and_then(|it| it.provider_aliases.as_ref());
@@ -119,7 +182,6 @@ fn pools<'p>(
         (&change.provider, &change.type_name, alias)
     };
     let with = |action| (0..changes.len()).filter(move |&at| is_candidate(headings[at], action));
-    let tainted = tainted(plan, with(Action::Delete).map(|at| &*headings[at].address))?;
     let mut kinds: HashMap<_, [Vec<usize>; 2]> = HashMap::default();
     for at in with(Action::Delete).filter(|&at| !tainted.contains(&*headings[at].address)) {
         kinds.entry(kind(at)).or_default()[0].push(at);
@@ -134,7 +196,7 @@ fn pools<'p>(
         let schema = plan.origin.schemas.get(of.provider, of.kind, of.name);
         pools.push(Pool::new(changes, destroys, schema));
     }
-    Ok((pools, pool_of))
+    (pools, pool_of)
 }
 
 /// The engine replaces a tainted object wherever it is moved to.

@@ -64,7 +64,8 @@ pub fn references<'a>(
     all
 }
 
-/// The changes in rounds. Each refers only to those of earlier rounds, and a cycle is in none.
+/// The changes in rounds. Each refers only to those of earlier rounds, but for the last, which
+/// has the cycles and what depends on them.
 pub fn rounds(links: &Links, references: &[Vec<Reference>]) -> Vec<Vec<usize>> {
     let mut users = vec![Vec::new(); links.all.len()];
     let mut feeds = vec![Vec::new(); references.len()];
@@ -91,6 +92,8 @@ pub fn rounds(links: &Links, references: &[Vec<Reference>]) -> Vec<Vec<usize>> {
         if round.is_empty() {
             ready.append(&mut users[UNTRACED]);
             if ready.is_empty() {
+                let stuck = (0..references.len()).filter(|&change| open_links[change] > 0);
+                rounds.push(stuck.collect());
                 return rounds;
             }
         }

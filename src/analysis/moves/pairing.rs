@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::doubts::{Doubt, Evidence};
 use super::identity::{self, Role};
 use super::inferred::Inferred;
 use super::order::Reference;
@@ -24,6 +25,14 @@ pub struct Pair {
     pub differing: Vec<String>,
     /// The attributes with an unknown value that is taken to agree.
     pub assumed: Vec<String>,
+    /// Those of `differing` that will replace the object even if it is moved.
+    pub forcing: Vec<String>,
+    /// The other settings that get a new value. Only the provider knows if they replace it.
+    pub may_force: Vec<String>,
+    pub evidence: Evidence,
+    /// Its name is known, and doesn't come from another object.
+    pub is_named_outright: bool,
+    pub doubt: Option<Doubt>,
 }
 
 /// What one create asks of an old object.
@@ -32,7 +41,12 @@ struct Requirements<'a> {
     /// By attribute.
     everything: Vec<(&'a str, Clause)>,
     /// What identifies it.
-    essentials: Vec<Clause>,
+    essentials: Vec<(&'a str, Clause)>,
+    /// The known names and places, which even an object in a module that moved whole must keep.
+    known: Vec<Clause>,
+    /// What makes a pair more than a lack of differences, if it holds.
+    evidence: Vec<(Evidence, Clause)>,
+    is_named_outright: bool,
 }
 
 /// Creates that ask the same, and the old objects that have it.
@@ -50,7 +64,11 @@ pub struct Matcher<'a> {
     references: &'a [Vec<Reference<'a>>],
     pools: Vec<Pool<'a>>,
     /// For each destroy and create that could be paired.
-    pool_of: Vec<Option<usize>>,
+    pub pool_of: Vec<Option<usize>>,
+    /// Of the creates that are not paired yet.
+    required: HashMap<usize, Requirements<'a>>,
+    /// For a create, the destroy that its address points to.
+    counterparts: HashMap<usize, usize>,
     /// For each change, the one whose old values it will have once the moves are made.
     past: Vec<Option<usize>>,
     is_taken: Vec<bool>,
@@ -59,6 +77,14 @@ pub struct Matcher<'a> {
     tries: usize,
     pub pairs: Vec<Pair>,
     pub is_ambiguous: Vec<bool>,
+}
+
+/// The attributes whose clauses an old object fails.
+fn unmet(clauses: &[(&str, Clause)], object: usize) -> Vec<String> {
+    let failed = clauses.iter().filter(|(_, it)| !it.admits(object));
+    let mut names: Vec<_> = failed.map(|(name, _)| name.to_string()).collect();
+    names.dedup();
+    names
 }
 
 impl<'a> Matcher<'a> {
@@ -77,6 +103,8 @@ impl<'a> Matcher<'a> {
             references,
             pools,
             pool_of,
+            required: HashMap::default(),
+            counterparts: HashMap::default(),
             past: vec![None; changes.len()],
             is_taken: vec![false; changes.len()],
             linked: HashMap::default(),
@@ -87,12 +115,12 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Pairs what agrees in everything, and then what agrees in its identity.
+    /// Pairs what agrees in everything, then what agrees in its identity, and then counterparts.
     pub fn round(&mut self, round: &[usize]) {
         let mut required = HashMap::default();
         for &at in round {
             match (self.changes[at].action(), self.pool_of[at]) {
-                (Action::Create, Some(pool)) => {
+                (Action::Create, Some(pool)) if self.past[at].is_none() => {
                     _ = required.insert(at, self.requirements(at, pool))
                 }
                 (Action::Create | Action::Delete, _) => {}
@@ -103,31 +131,84 @@ impl<'a> Matcher<'a> {
             let open = round.iter().filter_map(|&at| {
                 let is_open = self.past[at].is_none() && !self.is_ambiguous[at];
                 let required = required.get(&at).filter(|_| is_open)?;
-                Some(match is_exact {
-                    true => (at, required.everything.iter().map(|(_, it)| it).collect()),
-                    false => (at, required.essentials.iter().collect()),
-                })
+                let clauses = match is_exact {
+                    true => &required.everything,
+                    false => &required.essentials,
+                };
+                Some((at, clauses.iter().map(|(_, it)| it).collect()))
             });
             let claims = self.claims(open.collect());
             for (from, to) in self.settle(&claims) {
-                let failed = (required[&to].everything.iter()).filter(|(_, it)| !it.admits(from));
-                let mut differing: Vec<_> = failed.map(|(name, _)| name.to_string()).collect();
-                let mut assumed: Vec<_> = self.references[to]
-                    .iter()
-                    .map(|it| it.0.to_string())
-                    .collect();
-                differing.dedup();
-                assumed.dedup();
-                assumed.retain(|name| !differing.contains(name));
-                (self.past[to], self.is_taken[from]) = (Some(from), true);
-                self.pairs.push(Pair {
-                    from,
-                    to,
-                    differing,
-                    assumed,
-                });
+                self.join(from, to, &required[&to]);
             }
         }
+        for to in round {
+            if let Some((&from, required)) = self.counterparts.get(to).zip(required.get(to))
+                && self.past[*to].is_none()
+                && !self.is_taken[from]
+                && self.pool_of[from] == self.pool_of[*to]
+                && required.known.iter().all(|it| it.admits(from))
+            {
+                self.join(from, *to, required);
+            }
+        }
+        required.retain(|&at, _| self.past[at].is_none());
+        self.required.extend(required);
+    }
+
+    /// Prepares for a second series of rounds, in which addresses may decide.
+    pub fn follow(&mut self, counterparts: HashMap<usize, usize>) {
+        self.counterparts = counterparts;
+        self.linked.clear();
+        self.is_ambiguous.fill(false);
+    }
+
+    /// The destroys and creates that could be paired, and are not.
+    pub fn open(&self) -> impl Iterator<Item = usize> {
+        (0..self.changes.len()).filter(|&at| {
+            self.pool_of[at].is_some() && !self.is_taken[at] && self.past[at].is_none()
+        })
+    }
+
+    /// The attributes that keep two objects from being a pair.
+    pub fn obstacles(&self, from: usize, to: usize) -> Vec<String> {
+        (self.required.get(&to)).map_or(Vec::new(), |it| unmet(&it.essentials, from))
+    }
+
+    fn join(&mut self, from: usize, to: usize, required: &Requirements) {
+        let differing = unmet(&required.everything, from);
+        let mut assumed = Vec::from_iter(self.references[to].iter().map(|it| it.0.to_string()));
+        assumed.dedup();
+        assumed.retain(|name| !differing.contains(name));
+        let type_name = &self.changes[to].type_name;
+        let after = self.changes[to].after();
+        // A setting that is left out gets its default, which the old object probably has.
+        let set = differing.iter().filter(|name| {
+            let value = after.at(name);
+            !value.is_blank() || !value.is_wholly_known()
+        });
+        let (forcing, mut may_force): (Vec<_>, Vec<_>) = set.cloned().partition(|name| {
+            identity::forces_replacement(type_name, name) && !after.at(name).is_unknown()
+        });
+        may_force.retain(|name| !identity::is_remark(name) && type_name != "terraform_data");
+        let held = required.evidence.iter().filter(|it| it.1.admits(from));
+        let mut evidence = held.map(|it| it.0).max().unwrap_or_default();
+        if identity::is_connection(type_name) && unmet(&required.essentials, from).is_empty() {
+            evidence = Evidence::Identity;
+        }
+        (self.past[to], self.is_taken[from]) = (Some(from), true);
+        (self.is_ambiguous[from], self.is_ambiguous[to]) = (false, false);
+        self.pairs.push(Pair {
+            from,
+            to,
+            differing,
+            assumed,
+            forcing,
+            may_force,
+            evidence,
+            is_named_outright: required.is_named_outright,
+            doubt: None,
+        });
     }
 
     /// Whether an object that stays at its address keeps its values once the moves are made.
@@ -155,33 +236,64 @@ impl<'a> Matcher<'a> {
     fn requirements(&mut self, at: usize, pool: usize) -> Requirements<'a> {
         let (mut required, mut settings, mut is_named) =
             (Requirements::default(), Vec::new(), false);
-        for (name, planned) in self.changes[at].after().members() {
+        let after = self.changes[at].after();
+        for (name, planned) in after.members() {
+            if identity::is_idle_port(after, name) {
+                continue;
+            }
             let filled = self.filled(at, pool, name);
             let attribute = (&**name, filled.as_ref().unwrap_or(planned));
             let mut clauses = self.pools[pool].clauses(at, attribute, None);
+            let role = self.pools[pool].role(name);
+            if matches!(role, Role::Name | Role::Fixed) {
+                required.known.extend(clauses.iter().cloned());
+            }
             if !attribute.1.is_wholly_known() {
                 for &(_, link) in self.references[at].iter().filter(|it| it.0 == name) {
                     clauses.push(self.linked(pool, name, link));
                 }
             }
-            let has_value = |clauses: &[Clause]| clauses.iter().any(|it| !it.is_negated);
-            let role = self.pools[pool].role(name);
-            is_named |= role == Role::Name && has_value(&clauses);
+            let value = |clauses: &[Clause]| clauses.iter().rfind(|it| !it.is_negated).cloned();
+            let named = |clause: &Clause| (&**name, clause.clone());
+            is_named |= role == Role::Name && value(&clauses).is_some();
+            // Every tenant's network may have one range, but only one subnet of a network has.
+            let is_label = identity::is_label(name)
+                && !(name == "cidr_block" && after.get("vpc_id").is_some());
+            if is_label || role == Role::Name {
+                let weight = if is_label {
+                    Evidence::Label
+                } else {
+                    Evidence::Identity
+                };
+                required
+                    .evidence
+                    .extend(value(&clauses).map(|it| (weight, it)));
+                required.is_named_outright |=
+                    !is_label && planned.is_wholly_known() && !planned.is_blank();
+            }
             match role {
-                Role::Name | Role::Fixed => required.essentials.extend(clauses.iter().cloned()),
-                Role::Setting => settings.extend(clauses.iter().cloned()),
+                Role::Name | Role::Fixed => required.essentials.extend(clauses.iter().map(named)),
+                Role::Setting => settings.extend(clauses.iter().map(named)),
                 Role::Remark => {}
             }
             for member in identity::inner_names(name) {
                 let inner = self.pools[pool].clauses(at, attribute, Some(member));
                 if role == Role::Remark {
-                    settings.extend(inner);
+                    required
+                        .evidence
+                        .extend(value(&inner).map(|it| (Evidence::Label, it)));
+                    settings.extend(inner.iter().map(named));
                 } else {
-                    is_named |= *member == "name" && has_value(&inner);
-                    required.essentials.extend(inner);
+                    let own = value(&inner).filter(|_| *member == "name");
+                    is_named |= own.is_some();
+                    required
+                        .evidence
+                        .extend(own.map(|it| (Evidence::Identity, it)));
+                    required.essentials.extend(inner.iter().map(named));
+                    required.known.extend(inner);
                 }
             }
-            (required.everything).extend(clauses.into_iter().map(|clause| (&**name, clause)));
+            required.everything.extend(clauses.iter().map(named));
         }
         // An object without a name is known only by all of its settings.
         if !is_named {

@@ -172,7 +172,7 @@ impl Place<'_> {
 /// The objects that have each fact about one attribute.
 type Column = HashMap<u64, Rc<Vec<usize>>>;
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|character: char| !character.is_alphanumeric());
     words.filter(|word| !word.is_empty())
 }

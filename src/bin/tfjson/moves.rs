@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use tfjson::Result;
+use tfjson::{MoveAdvice, Result};
 
 use super::Terminal;
 use super::reading::{self, Reading};
@@ -31,27 +31,47 @@ enum Format {
     Json,
 }
 
+/// Valid HCL, in which all but the certain blocks is a comment.
+fn paragraphs(advice: &MoveAdvice) -> Vec<String> {
+    let block = |from, to| format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n");
+    let comment = |text: String| String::from_iter(text.lines().flat_map(|it| ["# ", it, "\n"]));
+    let blocks = advice.blocks.iter().map(|it| block(&it.from, &it.to));
+    let doubtful = (advice.doubtful.iter()).map(|it| {
+        comment(format!(
+            "In doubt: {}.\n{}",
+            it.doubt,
+            block(&it.from, &it.to)
+        ))
+    });
+    let shifts = advice.shifts.iter().map(|it| {
+        comment(format!(
+            "In a counted list, {}.\nBlocks can't express that. Run these in order, and plan again:\n  {}",
+            it.summary,
+            it.commands.join("\n  ")
+        ))
+    });
+    blocks.chain(doubtful).chain(shifts).collect()
+}
+
 pub fn run(moves: &Moves, terminal: &mut Terminal) -> Result<ExitCode> {
     let options = moves.settings.load()?.added_to(moves.reading.options());
     let document = reading::open(&moves.file, &options)?;
     let advice = document.moves()?;
+    let paragraphs = paragraphs(&advice);
     match moves.format {
-        Format::Text => {
-            for (index, block) in advice.blocks.iter().enumerate() {
-                let (gap, from, to) = (if index == 0 { "" } else { "\n" }, &block.from, &block.to);
-                writeln!(
-                    terminal,
-                    "{gap}moved {{\n  from = {from}\n  to   = {to}\n}}"
-                )?;
-            }
+        Format::Text => write!(terminal, "{}", paragraphs.join("\n"))?,
+        Format::Json => {
+            let json = serde_json::json!({
+                "moves": advice.moves, "doubtful": advice.doubtful, "shifts": advice.shifts,
+            });
+            writeln!(terminal, "{json}")?;
         }
-        Format::Json => writeln!(terminal, "{}", serde_json::json!({"moves": advice.moves}))?,
     }
     // So that the warnings come last on a terminal.
     terminal.flush()?;
     terminal.warn_of(&document);
     advice.warnings.iter().for_each(|text| terminal.warn(text));
-    if advice.moves.is_empty() && matches!(moves.format, Format::Text) {
+    if advice.moves.is_empty() && paragraphs.is_empty() && matches!(moves.format, Format::Text) {
         _ = writeln!(io::stderr(), "No moves were found.");
     }
     Ok(ExitCode::SUCCESS)

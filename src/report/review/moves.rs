@@ -9,6 +9,7 @@ use crate::analysis::edits::Kind;
 use crate::analysis::moves::{self, pairing::Pair};
 use crate::error::Result;
 use crate::model::{Change, Plan};
+use crate::report::moves::{doubt, replacement, summary};
 
 /// Says which objects have probably moved. Each entry has the draft at its index.
 pub fn annotate(
@@ -18,7 +19,7 @@ pub fn annotate(
     drafts: &mut [Draft],
 ) -> Result<()> {
     let moves = moves::find(plan)?;
-    if moves.pairs.is_empty() && moves.ambiguous.is_empty() {
+    if moves.changes.is_empty() && moves.shifts.is_empty() {
         return Ok(());
     }
     let places: HashMap<_, _> = (entries.iter().enumerate())
@@ -34,6 +35,25 @@ pub fn annotate(
             drafts[to].subjects[0].probably_moved_from =
                 Some(drafts[from].subjects[0].address.clone());
             describe(reviewer, old, new, pair, &mut drafts[to]);
+        }
+    }
+    for pair in &moves.doubtful {
+        // The create says it, so that the destroy reads as the loss that it may be.
+        if let (Some(from), Some(to), Some(why)) = (
+            place(&moves.changes[pair.from]),
+            place(&moves.changes[pair.to]),
+            pair.doubt,
+        ) {
+            let old = &drafts[from].subjects[0].address;
+            let note = format!("it is like {old}, but {}", doubt(why));
+            drafts[to].notes.push(note);
+        }
+    }
+    for shift in &moves.shifts {
+        let summary = summary(shift, reviewer.redactor);
+        for &place in shift.affected.iter().filter_map(|it| places.get(&**it)) {
+            let note = format!("{summary} (`tfjson moves` prints the remedy)");
+            drafts[place].notes.push(note);
         }
     }
     for place in (moves.ambiguous.iter()).filter_map(|&at| place(&moves.changes[at])) {
@@ -82,6 +102,7 @@ fn describe<'a>(
         (None, _) => "after its attributes, the lines are the differences from the old object",
     };
     draft.notes.push(note.into());
+    draft.notes.extend(replacement(pair));
     if !pair.assumed.is_empty() {
         let names = pair.assumed.join(", ");
         draft.notes.push(format!(
