@@ -22,7 +22,9 @@ fn a_google_grant_that_moves_or_narrows_is_no_gain() {
         ),
         ("google_project_iam_binding.b", Value::Null, binding),
     ]);
-    assert_eq!(found, NONE);
+    // Nobody gains, though a new binding may take its role from others.
+    assert_eq!(found.len(), 1);
+    assert!(found[0].starts_with("medium lock-out b:"), "{found:?}");
 }
 
 #[test]

@@ -28,6 +28,7 @@ mod inference;
 mod json_input;
 #[cfg(unix)]
 mod limits;
+mod lock_out;
 mod model;
 mod moves;
 #[cfg(feature = "bundle")]

@@ -30,9 +30,17 @@ static KINDS: LazyLock<HashMap<&str, Kind>> = LazyLock::new(|| {
 });
 
 /// What tells apart the protections of one type on one target.
-const SUBJECTS: [&str; 4] = ["policy_id", "constraint", "service", "lock_level"];
+const SUBJECTS: [&str; 7] = [
+    "policy_id",
+    "constraint",
+    "service",
+    "lock_level",
+    "pattern",
+    "branch",
+    "tag",
+];
 /// The attributes by which a protection may name an object.
-const NAMES: [&str; 9] = [
+const NAMES: [&str; 10] = [
     "id",
     "arn",
     "name",
@@ -42,6 +50,7 @@ const NAMES: [&str; 9] = [
     "project_id",
     "folder_id",
     "number",
+    "node_id",
 ];
 
 pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
@@ -62,6 +71,39 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
             successors.entry(place).or_default().push(change);
         }
     }
+    // GitHub has three types for one job, which name a repository by its name or by its node ID.
+    let is_github = |it: &&Change| it.type_name().starts_with("github_");
+    let newcomers = protections
+        .iter()
+        .filter(is_github)
+        .filter(|it| it.before().is_null() && !protects_nothing(it.after()));
+    let newcomers: HashSet<_> = newcomers
+        .map(|it| (it.type_name(), target(it.after()).map_or("", |it| it.1)))
+        .collect();
+    let mut repositories = HashMap::default();
+    if !newcomers.is_empty() {
+        for object in infrastructure
+            .plan
+            .objects()
+            .filter(|it| it.type_name() == "github_repository")
+        {
+            let change = object.change()?;
+            let [id, name] = ["node_id", "name"].map(|it| change.before().text_at(it).to_string());
+            repositories.insert(id, name);
+        }
+    }
+    let is_superseded = |change: &Change| {
+        let old = target(change.before()).map_or("", |it| it.1);
+        let names = ["", old, repositories.get(old).map_or(old, String::as_str)];
+        let types = [
+            "github_branch_protection",
+            "github_repository_ruleset",
+            "github_organization_ruleset",
+        ];
+        let mut others = types.into_iter().filter(|it| *it != change.type_name());
+        is_github(&change)
+            && others.any(|other| names.iter().any(|name| newcomers.contains(&(other, name))))
+    };
     let mut found = Vec::new();
     for change in ended {
         let old = change.before();
@@ -81,7 +123,7 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
             continue;
         }
         let (noun, rule, severity) = KINDS[change.type_name()];
-        let severity = if protects_nothing(old) {
+        let severity = if protects_nothing(old) || is_superseded(change) {
             Severity::Low
         } else {
             severity
@@ -136,7 +178,7 @@ fn short(name: &str) -> &str {
 }
 
 /// Two protections with the same place stand in for each other.
-fn place<'v>(change: &'v Change, side: &'v Value) -> (&'v str, &'v str, [&'v str; 4]) {
+fn place<'v>(change: &'v Change, side: &'v Value) -> (&'v str, &'v str, [&'v str; 7]) {
     let type_name = change.type_name().trim_end_matches("_v1");
     let mut subjects = SUBJECTS.map(|name| side.text_at(name));
     if type_name == "google_org_policy_policy" {
@@ -203,4 +245,5 @@ fn protects_nothing(old: &Value) -> bool {
             .flat_map(|name| each(old.at(name)))
             .any(is_switched_off)
         || old.text_at("default_action") == "Allow"
+        || ["disabled", "evaluate"].contains(&old.text_at("enforcement"))
 }

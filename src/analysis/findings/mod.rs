@@ -4,12 +4,15 @@
 
 pub mod access;
 mod drift;
+mod expiry;
 mod exposure;
+mod fates;
 mod finding;
 mod infrastructure;
 mod judged;
 mod judgement;
 mod lapses;
+mod lock_out;
 mod loss;
 mod manifests;
 mod rule;
@@ -45,6 +48,8 @@ type Together = fn(&Infrastructure) -> Result<Vec<Judgement>>;
 const TOGETHER: &[Together] = &[
     access::aws::judge,
     lapses::judge,
+    expiry::judge,
+    lock_out::judge,
     exposure::judge,
     access::roles::judge,
 ];

@@ -139,6 +139,9 @@ pub const PROTECTIONS: &[(&str, Rule, Severity, &str)] = &[
     ("organization policy", GuardrailRemoved, Medium,
      "google_org_policy_policy google_iam_deny_policy google_organization_policy \
       google_folder_organization_policy google_project_organization_policy"),
+    ("branch protection", GuardrailRemoved, Medium, "github_branch_protection github_branch_protection_v3 gitlab_branch_protection"),
+    ("ruleset", GuardrailRemoved, Medium, "github_repository_ruleset github_organization_ruleset"),
+    ("tag protection", GuardrailRemoved, Medium, "gitlab_tag_protection"),
     ("account's sign-in rule", GuardrailRemoved, Medium, "aws_iam_account_password_policy aws_ec2_instance_metadata_defaults"),
 ];
 
@@ -175,7 +178,9 @@ pub const TARGETS: &[(&str, &str)] = &[
     ("cluster", "google_container_cluster"),
     ("parent", "google_project google_folder"),
     ("folder", "google_folder"),
-    ("project", "google_project"),
+    ("project", "google_project gitlab_project"),
+    ("repository_id", "github_repository"),
+    ("repository", "github_repository"),
     ("namespace", "kubernetes_namespace kubernetes_namespace_v1"),
 ];
 

@@ -2,6 +2,7 @@
 
 mod azure;
 mod google;
+pub(in crate::analysis::findings) mod held;
 mod kubernetes;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,9 @@
 //! Reasons, notes and facts in words.
 
-use super::notation::Notation;
+mod facts;
+
+pub use facts::{facts, may_be_fact};
+
 use crate::analysis::edits::spelling;
 use crate::analysis::edits::{Note, Same};
 use crate::embedded::{Layer, LineEnding};
@@ -77,42 +80,4 @@ pub fn moved(from: usize, to: usize) -> String {
     } else {
         format!("moves from index {from} to {to}")
     }
-}
-
-/// Endings of the names of attributes that say what an object is and how much is lost with it.
-const TELLING: [&[&str]; 3] = [
-    &["name", "identifier", "bucket", "filename", "id"],
-    &["size", "storage", "capacity", "_gb"],
-    &["engine", "class", "type"],
-];
-
-pub fn may_be_fact(name: &str) -> bool {
-    (0..TELLING.len()).any(|sort| TELLING[sort].iter().any(|ending| is_of(sort, ending, name)))
-}
-
-fn is_of(sort: usize, ending: &str, name: &str) -> bool {
-    name == ending || sort == 1 && name.ends_with(ending)
-}
-
-/// One attribute of each sort above, where the object has one.
-pub fn facts(object: &Value) -> Vec<String> {
-    let notation = Notation {
-        is_whole: false,
-        layer: Layer::default(),
-    };
-    let is_telling = |value: &Value| match value {
-        Value::String(text) => !value.is_blank() && text.len() <= 48 && !text.contains('\n'),
-        value => matches!(value, Value::Int(1..)),
-    };
-    let facts = TELLING.iter().enumerate().filter_map(|(sort, endings)| {
-        let named = endings.iter().flat_map(|ending| {
-            object
-                .members()
-                .iter()
-                .filter(move |(name, _)| is_of(sort, ending, name))
-        });
-        let (name, value) = named.into_iter().find(|(_, value)| is_telling(value))?;
-        Some(format!("{name} = {}", notation.show(value)))
-    });
-    facts.collect()
 }
