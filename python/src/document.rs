@@ -453,9 +453,16 @@ impl Document {
         Self::printed(py, |out| self.document().write_text(out, &variant))
     }
 
-    fn review(&self, py: Python, summary: bool, addresses: Vec<String>) -> Result<Review> {
+    fn review(
+        &self,
+        py: Python,
+        summary: bool,
+        addresses: Vec<String>,
+        all_drift: bool,
+    ) -> Result<Review> {
         let mut options = ReviewOptions::default();
         (options.summary, options.addresses) = (summary, addresses);
+        options.all_drift = all_drift;
         Ok(Review(py.detach(|| self.document().review(&options))?))
     }
 

@@ -77,9 +77,11 @@ impl Gate {
         plans: Vec<Py<Document>>,
         summary: bool,
         addresses: Vec<String>,
+        all_drift: bool,
     ) -> Result<Review> {
         let mut options = ReviewOptions::default();
         (options.summary, options.addresses) = (summary, addresses);
+        options.all_drift = all_drift;
         Ok(Review(
             py.detach(|| self.0.review(documents(&plans), &options))?,
         ))

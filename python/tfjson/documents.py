@@ -148,8 +148,9 @@ class Plan(Document):
         """What the built-in rules find, the most severe first."""
         return self.review(summary=True).findings
 
-    def review(self, *, summary: bool = False, addresses: str | Sequence[str] = ()) -> Review:
-        return Review(self._native.review(summary, as_list(addresses)))
+    def review(self, *, summary: bool = False, addresses: str | Sequence[str] = (), all_drift: bool = False) -> Review:
+        """`all_drift` adds the drift that nobody caused, such as null against empty or a new etag."""
+        return Review(self._native.review(summary, as_list(addresses), all_drift))
 
     def moves(self) -> Moves:
         """The `moved` blocks that would keep objects from being destroyed and made again."""

@@ -106,10 +106,15 @@ class Gate:
         return Verdict(self._native.check(_natives(plans)))
 
     def review(
-        self, plans: Plan | Iterable[Plan], *, summary: bool = False, addresses: str | Sequence[str] = ()
+        self,
+        plans: Plan | Iterable[Plan],
+        *,
+        summary: bool = False,
+        addresses: str | Sequence[str] = (),
+        all_drift: bool = False,
     ) -> Review:
         """One review of all the plans, with these rules' findings."""
-        return Review(self._native.review(_natives(plans), summary, as_list(addresses)))
+        return Review(self._native.review(_natives(plans), summary, as_list(addresses), all_drift))
 
 
 def _natives(plans: Plan | Iterable[Plan]) -> list[_native.Document]:

@@ -4,6 +4,7 @@ pub mod causes;
 pub mod edits;
 pub mod findings;
 pub mod graph;
+pub mod incidental;
 pub mod infer;
 pub mod moves;
 #[cfg(feature = "rego")]

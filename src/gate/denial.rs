@@ -7,6 +7,7 @@ use crate::report::review;
 use crate::{Error, Facet, Result, Severity};
 
 /// Actions that are high findings at some addresses. It is parsed from what `--deny` takes.
+/// `drift` covers what a review shows by default as changed outside, and no incidental drift.
 ///
 /// ```
 /// assert!("destroy,replace:module.db".parse::<tfjson::Denial>().is_ok());

@@ -41,7 +41,9 @@ mod redact;
 #[cfg(feature = "rego")]
 mod rego;
 mod releases;
+mod review_brevity;
 mod review_cases;
+mod review_drift;
 mod review_edits;
 mod review_formats;
 mod review_html;

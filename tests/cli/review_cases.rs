@@ -52,7 +52,7 @@ fn assert_has(text: &str, present: &[&str], absent: &[&str]) {
 }
 
 fn group_sizes(case: &str, facet: &str) -> Vec<(usize, String)> {
-    let report: Value = serde_json::from_str(&review(case, "--format json")).unwrap();
+    let report: Value = serde_json::from_str(&review(case, "--format json --all-drift")).unwrap();
     let items = report["plans"][0]["items"]
         .as_array()
         .unwrap()

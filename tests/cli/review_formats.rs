@@ -204,7 +204,7 @@ fn filters_say_what_they_left_out() {
                 && nothing.contains("Left out by the filters: ")
         );
         assert!(!nothing.contains("Destroy") && !nothing.contains("no changes"));
-        assert!(run("--summary").contains("leaves out the changes to attributes"));
+        assert!(run("--summary").contains("Plan (summary): "));
         assert!(!run("").contains("Left out"));
     }
 }

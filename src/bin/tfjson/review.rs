@@ -34,10 +34,13 @@ pub struct Review {
     /// Unchanged lines around a change in text; `all` adds unchanged attributes
     #[arg(long, value_name = "N|all", default_value = "2", value_parser = context)]
     context: Context,
+    /// Also show the drift that nobody caused, such as null against empty or a new etag
+    #[arg(long)]
+    all_drift: bool,
     /// The most that the Markdown may take
     #[arg(long, value_name = "N", default_value = "65000")]
     max_bytes: usize,
-    /// Exit 2 if any plan has changes, and 1 if any is errored
+    /// Exit 2 if any plan has changes, and 1 if any is errored. Drift counts only in a refresh-only plan, and there all of it does
     #[arg(long)]
     detailed_exitcode: bool,
     #[command(flatten)]
@@ -84,6 +87,7 @@ pub fn facet() -> impl clap::builder::TypedValueParser<Value = Facet> {
 pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
     let mut options = ReviewOptions::default();
     options.summary = review.summary;
+    options.all_drift = review.all_drift;
     options.only = review.only.clone();
     options.addresses = review.address.clone();
     options.context = review.context.0;

@@ -9,8 +9,10 @@ use crate::text::visible;
 const MOST_WHOLE: usize = 6;
 
 /// Joins the addresses that differ only in their last key and have the same remark, in the order of each one's first.
+/// A block with many more than `most_keys` has the rest counted.
 pub fn by_block<'a>(
     addresses: impl Iterator<Item = (&'a str, Option<String>)>,
+    most_keys: usize,
 ) -> Vec<(String, Option<String>)> {
     let (mut blocks, mut indexes) = (Vec::<(_, Vec<&str>)>::new(), HashMap::new());
     for (address, remark) in addresses {
@@ -27,6 +29,10 @@ pub fn by_block<'a>(
         let whole = |key: &&str| format!("{before}{key}{after}");
         let text = match keys.len() {
             ..=MOST_WHOLE => keys.iter().map(whole).collect::<Vec<_>>().join(", "),
+            all if all / 2 > most_keys => {
+                let (first, more) = (keys[..most_keys].join(", "), all - most_keys);
+                whole(&&*format!("{first}, and {more} more"))
+            }
             _ => whole(&&*keys.join(", ")),
         };
         (visible(&text).into(), remark)
@@ -57,7 +63,7 @@ mod tests {
         let mut addresses: Vec<_> = (0..7).map(|key| format!("module.m[{key}].a.b")).collect();
         addresses
             .extend([r#"a.b["x.]"]"#, "c.d", r#"a.b["y"]"#, "module.m[1].a.c"].map(String::from));
-        let joined = super::by_block(addresses.iter().map(|address| (&**address, None)));
+        let joined = super::by_block(addresses.iter().map(|address| (&**address, None)), 6);
         let joined: Vec<_> = joined.iter().map(|(text, _)| &**text).collect();
         assert_eq!(
             joined,

@@ -8,6 +8,9 @@ use crate::text::visible;
 
 use super::addresses;
 
+/// Of a long list of instances with one low finding, this many are named.
+const MOST_LOW_KEYS: usize = 6;
+
 /// The findings that one rule words alike, in one plan and in those with the same changes.
 pub struct Group<'r> {
     /// Empty in a report of one plan.
@@ -82,12 +85,12 @@ impl Group<'_> {
             .findings
             .iter()
             .filter(|finding| !finding.address.is_empty());
-        addresses::by_block(named.map(|finding| {
-            (
-                &*finding.address,
-                finding.location.as_ref().map(Location::spelt),
-            )
-        }))
+        let places = named.map(|it| (&*it.address, it.location.as_ref().map(Location::spelt)));
+        let most_keys = match self.findings[0].severity {
+            Severity::Low => MOST_LOW_KEYS,
+            _ => usize::MAX,
+        };
+        addresses::by_block(places, most_keys)
     }
 }
 

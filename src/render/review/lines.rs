@@ -7,6 +7,7 @@ use crate::report::review::{
     Edit, EditKind, Facet, Item, Order, PlanReport, Subject, TextLine, Totals,
 };
 use crate::text::{count, visible};
+use crate::value::quote;
 
 /// One line of an item's edits.
 #[derive(Debug)]
@@ -98,13 +99,44 @@ impl PlanReport {
         self.totals.0.contains_key(&Facet::Error)
     }
 
-    /// `name`, and the mode if it is not the normal one.
+    /// `name`, the mode if it is not the normal one, and whether this is a summary.
     pub fn title(&self, name: &str) -> String {
         let mode = self.mode.map(|mode| format!(" ({mode} mode)"));
-        format!("{}{}", visible(name), mode.unwrap_or_default())
+        let is_summary = self.is_summary && !self.items.is_empty();
+        let summary = if is_summary { " (summary)" } else { "" };
+        format!("{}{}{summary}", visible(name), mode.unwrap_or_default())
     }
 
-    /// What the filters and `--summary` left out.
+    /// The one edit behind most of its replacements.
+    pub fn cause(&self) -> Option<String> {
+        const MOST_ATTRIBUTES: usize = 4;
+        let (cause, all) = (
+            self.common_cause.as_ref()?,
+            *self.totals.0.get(&Facet::Replace)?,
+        );
+        let share = match cause.replacements {
+            some if some < all => format!("{some} of the {all}"),
+            _ => format!("all {all}"),
+        };
+        let [before, after] =
+            [&cause.before, &cause.after].map(|it| quote::to_string(quote::hcl, it));
+        let edit = match (&*cause.before, &*cause.after) {
+            ("", _) => format!("{after} is added to"),
+            (_, "") => format!("{before} is taken out of"),
+            _ => format!("{before} becomes {after} in"),
+        };
+        let mut places = Vec::from_iter(cause.attributes.iter().take(MOST_ATTRIBUTES).cloned());
+        let more = cause.attributes.len() - places.len();
+        places.extend((more > 0).then(|| format!("and {more} more")));
+        let mut words = format!(
+            "One edit causes {share} replacements: {edit} {}",
+            places.join(", ")
+        );
+        words.extend(cause.address.as_ref().map(|it| format!(" of {it}")));
+        Some(visible(&(words + ".")).into())
+    }
+
+    /// What the filters left out, and the drift that nobody caused.
     pub fn omissions(&self) -> Option<String> {
         omissions(std::slice::from_ref(self))
     }
@@ -128,9 +160,14 @@ pub fn omissions(plans: &[PlanReport]) -> Option<String> {
     };
     let findings = counted(|plan| plan.findings_left_out, "finding")
         .map(|findings| format!(", with {findings}"));
-    let is_summary = plans
-        .iter()
-        .any(|plan| plan.is_summary && !plan.items.is_empty());
+    let has_drift = (plans.iter()).any(|plan| plan.totals.0.contains_key(&Facet::Drift));
+    let incidental = counted(|plan| plan.incidental_drift.len(), "resource").map(|resources| {
+        let opening = match has_drift {
+            true => "Not counted: incidental changes outside",
+            false => "No changes outside but incidental ones",
+        };
+        format!("{opening}, such as null against empty, in {resources}. --all-drift shows them.")
+    });
     let parts = [
         (!left_out.0.is_empty()).then(|| {
             format!(
@@ -140,7 +177,7 @@ pub fn omissions(plans: &[PlanReport]) -> Option<String> {
             )
         }),
         counted(|plan| plan.ignored, "edit").map(|edits| format!("Ignored: {edits}.")),
-        is_summary.then(|| "This summary leaves out the changes to attributes.".into()),
+        incidental,
     ];
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     (!parts.is_empty()).then(|| parts.join(" "))

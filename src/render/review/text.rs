@@ -28,6 +28,7 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
     if let [plan] = &report.plans[..] {
         page.totals(&plan.title("Plan"), &plan.totals, 0);
         page.alarm(plan.is_errored().then(|| ERRORED.into()));
+        page.cause(plan, 0);
         page.findings(report);
         page.plan(plan);
         return page.out;
@@ -43,6 +44,7 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
     }));
     for plan in &report.plans {
         page.totals(&plan.title(&plan.name), &plan.totals, 2);
+        page.cause(plan, 4);
     }
     page.findings(report);
     for plan in &report.plans {
@@ -85,6 +87,12 @@ impl Page {
         }
         spans.extend(totals.0.is_empty().then(|| plain(totals.sentence())));
         self.put(indent, indent + 4, &spans);
+    }
+
+    fn cause(&mut self, plan: &PlanReport, indent: usize) {
+        if let Some(words) = plan.cause().filter(|_| plan.same_as.is_none()) {
+            self.put(indent, indent + 4, &[(facet_style(Facet::Replace), words)]);
+        }
     }
 
     fn alarm(&mut self, words: Option<String>) {
@@ -149,7 +157,20 @@ impl Page {
             let facet = items[0].facet;
             self.out.push('\n');
             self.put(0, 0, &[(facet_style(facet).bold(), facet.heading().into())]);
-            items.iter().for_each(|item| self.item(item));
+            // Without their edits, most items of a summary are mere addresses, which share lines.
+            let is_bare = |item: &&Item| {
+                plan.is_summary
+                    && matches!(
+                        facet,
+                        Facet::Update | Facet::Create | Facet::Read | Facet::Drift
+                    )
+                    && item.notes.is_empty()
+                    && item.subjects.iter().all(|it| it.remarks().is_empty())
+            };
+            let (bare, others): (Vec<_>, Vec<_>) = items.iter().partition(is_bare);
+            others.into_iter().for_each(|item| self.item(item));
+            let symbol = (facet_style(facet), format!("{:>3} ", items[0].symbol()));
+            self.addresses(&symbol, bare.iter().flat_map(|item| &item.subjects));
         }
         if let Some(omissions) = plan.omissions() {
             self.out.push('\n');
@@ -205,12 +226,15 @@ impl Page {
         for subject in remarked {
             self.put(EDITS - 2, EDITS + 4, &subject_spans(subject, None));
         }
+        self.addresses(&plain(" ".repeat(EDITS - 2)), others.into_iter());
+        self.edits(lines);
+    }
+
+    /// As many to a line as fit, each line after `margin`.
+    fn addresses<'s>(&mut self, margin: &Span, subjects: impl Iterator<Item = &'s Subject>) {
         let (mut row, mut used) = (Vec::new(), 0);
-        for (address, source) in addresses::by_block(
-            others
-                .iter()
-                .map(|subject| (&*subject.address, subject.source())),
-        ) {
+        let places = subjects.map(|subject| (&*subject.address, subject.source()));
+        for (address, source) in addresses::by_block(places, usize::MAX) {
             let spans = [
                 Some((Style::new().bold(), address)),
                 source.map(|source| faint(format!("  {source}"))),
@@ -223,17 +247,20 @@ impl Page {
                 .sum::<usize>()
                 + 2;
             if !row.is_empty() && EDITS - 2 + used + needed > self.width {
-                self.put(EDITS - 2, EDITS - 2, &std::mem::take(&mut row));
+                self.put(0, EDITS - 2, &std::mem::take(&mut row));
                 used = 0;
             }
-            row.extend((!row.is_empty()).then(|| plain(", ")));
+            row.push(if row.is_empty() {
+                margin.clone()
+            } else {
+                plain(", ")
+            });
             row.extend(spans.into_iter().flatten());
             used += needed;
         }
         if !row.is_empty() {
-            self.put(EDITS - 2, EDITS - 2, &row);
+            self.put(0, EDITS - 2, &row);
         }
-        self.edits(lines);
     }
 
     fn edits(&mut self, lines: Vec<Line>) {

@@ -13,6 +13,8 @@ use crate::analysis::edits::{self, EditPath, Kind, Label, Note, Segment};
 use crate::embedded::Encoding;
 use crate::value::{Value, hole};
 
+/// What a fold of drift that nobody caused is called.
+const INCIDENTAL: &str = "incidental, shown by --all-drift";
 /// Past this many paths, a fold counts the rest.
 const MOST_FOLDED_PATHS: usize = 6;
 /// The bytes of a value, or of a fold's paths, that leave room for more on their line.
@@ -73,7 +75,7 @@ impl Describer {
             changes: Changes::default(),
         };
         if draft.is_folded {
-            out.note = edit.note.as_ref().map(wording::note);
+            out.note = Some(edit.note.as_ref().map_or(INCIDENTAL.into(), wording::note));
             return out;
         }
         let mut notes = match (draft.inference, &edit.after) {

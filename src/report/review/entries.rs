@@ -14,6 +14,8 @@ pub struct Entry<'p> {
     pub address: Text<'p>,
     pub moved_from: Option<Text<'p>>,
     pub is_deposed: bool,
+    /// Drift that nobody caused, which no denial covers.
+    pub is_incidental: bool,
     pub judgements: Vec<Judgement>,
 }
 
@@ -76,6 +78,7 @@ impl<'p> Entry<'p> {
             address: address.into(),
             moved_from: None,
             is_deposed: false,
+            is_incidental: false,
             judgements: Vec::new(),
         };
         (entry, source)
@@ -108,6 +111,7 @@ impl<'p> Entry<'p> {
             address: change.address.clone(),
             moved_from: change.moved_from().map(|_| change.previous_address.clone()),
             is_deposed: change.deposed().is_some(),
+            is_incidental: false,
             judgements,
         };
         let copies = Copies::of(change.after());

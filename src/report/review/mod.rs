@@ -2,6 +2,7 @@
 
 mod brief;
 mod cascades;
+mod common_cause;
 mod describe;
 mod draft;
 mod drift;
@@ -59,6 +60,9 @@ pub struct ReviewOptions {
     pub addresses: Vec<String>,
     /// Unchanged lines around a change in text. `None` is all of them, with unchanged attributes too.
     pub context: Option<usize>,
+    /// Also show and count the drift that nobody caused, such as null against empty or a new etag.
+    /// A `context` of `None` does so too.
+    pub all_drift: bool,
     /// Only the page shows the unchanged values of a changed block, which take time to find.
     pub(crate) may_be_html: bool,
 }
@@ -70,6 +74,7 @@ impl Default for ReviewOptions {
             only: Vec::new(),
             addresses: Vec::new(),
             context: Some(2),
+            all_drift: false,
             may_be_html: true,
         }
     }

@@ -11,7 +11,9 @@ use super::entries::{Entry, Source};
 use super::filters::LeftOut;
 use super::locations::Locator;
 use super::resource::Reviewer;
-use super::{Facet, PlanReport, ReviewOptions, Rules, Totals, cascades, grouping, moves};
+use super::{
+    Facet, PlanReport, ReviewOptions, Rules, Totals, cascades, common_cause, drift, grouping, moves,
+};
 use crate::analysis::causes;
 use crate::analysis::edits::Globs;
 use crate::analysis::findings::{self, Judgement};
@@ -49,14 +51,26 @@ pub fn review(
         redactor,
         ..
     } = examined;
-    let changes = examined.changes.len();
-    let drift = changes..changes + examined.drift.len();
-    let all = examined.changes.into_iter().chain(examined.drift);
-    let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
-    let of_plan = match rules.omits_builtin {
+    let mut of_plan = match rules.omits_builtin {
         true => Vec::new(),
         false => findings::judge_plan(plan)?,
     };
+    let mut drift = examined.drift;
+    let drift_causes = drift::mark_incidental(
+        plan,
+        &mut drift,
+        &mut of_plan,
+        (&examined.of_policies, &examined.changes),
+    )?;
+    let shows_all_drift = options.is_some_and(|it| it.all_drift || it.context.is_none());
+    let incidental = drift.extract_if(.., |(entry, _)| entry.is_incidental && !shows_all_drift);
+    let incidental_drift = incidental
+        .map(|(entry, _)| redactor.address(&entry.address).into())
+        .collect();
+
+    let changes = examined.changes.len();
+    let all = examined.changes.into_iter().chain(drift);
+    let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
     let mut findings =
         rules.findings(plan, &entries, (&of_plan, &examined.of_policies), redactor)?;
     let mut used_waivers =
@@ -67,6 +81,7 @@ pub fn review(
         name: name.into(),
         mode: (plan.mode.filter(|mode| *mode != PlanMode::Normal)).map(PlanMode::name),
         totals: count(entries.iter()),
+        incidental_drift,
         used_waivers,
         digest: Some(0),
         ..PlanReport::default()
@@ -80,7 +95,10 @@ pub fn review(
             context: options.context,
             lists_unchanged: options.may_be_html,
         };
-        let drifted = sources[drift].iter().filter_map(Source::change).cloned();
+        let drifted = sources[changes..]
+            .iter()
+            .filter_map(Source::change)
+            .cloned();
         let drifted = Vec::from_iter(drifted);
         let drifted =
             HashMap::from_iter(drifted.iter().map(|it| ((it.address(), it.deposed()), it)));
@@ -95,7 +113,15 @@ pub fn review(
             let drift = change
                 .and_then(|it| drifted.get(&(it.address(), it.deposed())).copied())
                 .cloned();
-            reviewer.draft(&entries[index], source, drift)
+            let entry = &entries[index];
+            let mut draft = reviewer.draft(entry, source, drift);
+            if entry.facet() == Facet::Drift
+                && !(shows_all_drift || entry.is_deposed)
+                && let Some(causes) = drift_causes.get(&*entry.address)
+            {
+                drift::fold_incidental(&mut draft, causes);
+            }
+            draft
         };
         let (causes, mut drafts) = parallel::join(
             parallel::is_worth_it(entries.len()),
@@ -124,6 +150,9 @@ pub fn review(
         let mut each = left_out.is_out.iter();
         drafts.retain(|_| each.next() == Some(&false));
         report.left_out = count(is_out(true));
+        if !report.left_out.0.contains_key(&Facet::Replace) {
+            report.common_cause = common_cause::find(&drafts);
+        }
         report.digest = digest(&drafts, options.summary);
         if let Some(locator) = &mut locator {
             locator.locate_drafts(is_out(false).zip(&mut drafts));
@@ -148,6 +177,9 @@ pub fn review(
         raised.finding.location = locator
             .as_mut()
             .and_then(|it| it.find(&raised.address, attribute));
+        if raised.is_drift {
+            report.drift_findings.push(report.findings.len());
+        }
         report.findings.push(raised.finding);
     }
     Ok(report)

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::brief::copies::Copies;
+use super::common_cause::CommonCause;
 use super::typed::{Changes, TypedChange};
 use crate::analysis::findings::{Finding, Location};
 use crate::value::Value;
@@ -33,6 +34,12 @@ pub struct PlanReport {
     pub totals: Totals,
     /// What `--only`, `--address` and `--ignore` left out.
     pub left_out: Totals,
+    /// The resources whose drift nobody caused. They are in neither `totals` nor `items`, unless
+    /// `--all-drift` puts them there and leaves this empty.
+    pub incidental_drift: Vec<String>,
+    /// Absent if a filter leaves out a replacement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub common_cause: Option<CommonCause>,
     /// Whether `--summary` left out the items' edits.
     pub is_summary: bool,
     /// What went wrong in reading the plan, such as a missing schema.
@@ -57,6 +64,9 @@ pub struct PlanReport {
     pub same_as: Option<String>,
     /// What needs a decision, the most severe first.
     pub findings: Vec<Finding>,
+    /// The findings that are about drift, as indexes into `findings`.
+    #[serde(skip)]
+    pub drift_findings: Vec<usize>,
     /// The most dangerous first.
     pub items: Vec<Item>,
     /// The same changes as people are shown them, with what many share said once. `None` is `items`.

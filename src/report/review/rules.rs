@@ -129,6 +129,9 @@ impl Rules {
 
 impl Denial {
     fn judge(&self, entry: &Entry) -> Option<Judgement> {
+        if entry.is_incidental {
+            return None;
+        }
         let destroys_old = matches!(
             entry.order,
             Some(Order::DestroyThenCreate | Order::CreateThenDestroy)

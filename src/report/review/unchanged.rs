@@ -1,4 +1,5 @@
-//! What stays the same in a block that changes, such as the port of a rule whose sources change.
+//! What stays the same in a block that changes, such as the port of a rule whose sources change, and
+//! what an object held that goes away.
 
 use crate::analysis::edits::spelling;
 use std::hash::{Hash, Hasher};
@@ -7,8 +8,10 @@ use foldhash::HashSet;
 
 use super::draft::DraftEdit;
 use super::notation::Notation;
-use crate::analysis::edits::{Differ, Edit, Mode, Segment};
+use crate::analysis::edits::{Differ, Edit, Mode, Segment, same};
+use crate::embedded::Layer;
 use crate::model::Delta;
+use crate::value::Value;
 
 /// Lines such as `ingress[ssh].from_port = 22`, which the HTML page folds away and searches.
 ///
@@ -38,6 +41,12 @@ fn blocks(edit: &Edit) -> impl Iterator<Item = &[Segment]> {
 
 /// The change has been redacted, and `shown` is its edits.
 pub fn in_blocks(mut differ: Differ, change: &Delta, shown: &[DraftEdit]) -> Unchanged {
+    if change.after.is_null() && shown.is_empty() {
+        let attributes = change.before.members().iter();
+        let set = attributes.filter(|(_, value)| !same::is_unset(value, differ.is_legacy_sdk));
+        let lines = set.map(|(name, value)| line(name, value, Layer::default()));
+        return Unchanged(lines.collect());
+    }
     let is_in_block =
         |draft: &DraftEdit| draft.is_shown_change() && blocks(&draft.edit).next().is_some();
     if differ.mode == Mode::WithUnchanged || !shown.iter().any(is_in_block) {
@@ -53,14 +62,18 @@ pub fn in_blocks(mut differ: Differ, change: &Delta, shown: &[DraftEdit]) -> Unc
         if edit.is_change() || !changed.contains(blocks(edit).last()?) {
             return None;
         }
-        let notation = Notation {
-            is_whole: false,
-            layer: edit.path.layer(),
-        };
-        let value = notation.show(edit.after.as_ref()?);
-        let value: Vec<_> = value.lines().map(str::trim).collect();
         let path = spelling::spell(&edit.path, false);
-        Some(format!("{path} = {}", value.join(" ")))
+        Some(line(&path, edit.after.as_ref()?, edit.path.layer()))
     });
     Unchanged(lines.collect())
+}
+
+fn line(path: &str, value: &Value, layer: Layer) -> String {
+    let notation = Notation {
+        is_whole: false,
+        layer,
+    };
+    let value = notation.show(value);
+    let value: Vec<_> = value.lines().map(str::trim).collect();
+    format!("{path} = {}", value.join(" "))
 }

@@ -22,7 +22,11 @@ const ONLY_TOTALS: &str = "\n_Only the totals fit._\n";
 
 /// Fails if `max_bytes` can't hold the totals.
 pub fn markdown(report: &Report, max_bytes: usize) -> Result<String> {
-    let head = summary::head(report);
+    let totals = summary::head(report);
+    let mut head = totals.clone();
+    if let [plan] = &report.plans[..] {
+        head.extend(summary::cause(plan));
+    }
     let mut whole = Outline::new(
         report,
         Cuts {
@@ -56,11 +60,11 @@ pub fn markdown(report: &Report, max_bytes: usize) -> Result<String> {
         Some((text, false)) => return Ok(shortened(true).map_or(text, |(bare, _)| bare)),
         None => {}
     }
-    let least = whole.len().min(head.len() + ONLY_TOTALS.len());
+    let least = whole.len().min(totals.len() + ONLY_TOTALS.len());
     if least > max_bytes {
         return Err(Error::limit(format!(
             "--max-bytes {max_bytes} can't hold this report's totals, which take {least} bytes"
         )));
     }
-    Ok(head + ONLY_TOTALS)
+    Ok(totals + ONLY_TOTALS)
 }

@@ -96,6 +96,7 @@ impl<'r> Outline<'r> {
         let heading = |plan: &PlanReport| {
             let mut text = format!("\n### {}: {}\n", name(plan), plan.totals.sentence());
             text.extend(plan.is_errored().then(|| format!("\n> **{ERRORED}**\n")));
+            text.extend(summary::cause(plan));
             Part::new(if is_single { String::new() } else { text })
         };
         let row = |plan| Part::new(summary::row(report, &name(plan), &plan.totals));

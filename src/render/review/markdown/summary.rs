@@ -1,8 +1,9 @@
 //! The parts of the Markdown that count: the totals, the table of plans, and what was dropped.
 
 use super::super::lines::{ERRORED, omissions};
+use super::code;
 use super::outline::{Outline, Part};
-use crate::report::review::{Facet, Report, Totals};
+use crate::report::review::{Facet, PlanReport, Report, Totals};
 use crate::text::count;
 
 /// What is always printed. It holds no text of the user's, so it is short.
@@ -22,6 +23,11 @@ pub fn head(report: &Report) -> String {
     }
     head.extend(omissions(&report.plans).map(|words| format!("\n_{words}_\n")));
     head
+}
+
+/// A paragraph on the one edit behind most replacements. It quotes the user's text.
+pub fn cause(plan: &PlanReport) -> Option<String> {
+    Some(format!("\n{}\n", code::span(&plan.cause()?)))
 }
 
 pub fn table_head(report: &Report) -> String {

@@ -112,7 +112,7 @@ fn join(entries: &mut [Entry], group: &mut Group, index: usize, keys: &[&str]) -
 
 /// The blocks that declare an entry's subjects, and the keys that all of them have.
 fn family(entry: &Entry) -> Option<(Vec<String>, Vec<InstanceKey>)> {
-    if !entry.is_of_resources() || entry.parts.is_empty() {
+    if !entry.is_of_resources() || entry.parts.is_empty() && entry.notes.is_empty() {
         return None;
     }
     let (mut blocks, mut shared) = (Vec::new(), None::<Vec<InstanceKey>>);
