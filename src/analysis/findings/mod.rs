@@ -3,6 +3,7 @@
 //! Every rule judges what differs: an exposure or a grant is a finding only if it is new.
 
 pub mod access;
+mod breakage;
 mod drift;
 mod expiry;
 mod exposure;
@@ -51,6 +52,8 @@ const TOGETHER: &[Together] = &[
     expiry::judge,
     lock_out::judge,
     exposure::judge,
+    breakage::judge,
+    breakage::judge_updates,
     access::roles::judge,
 ];
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use ipnet::IpNet;
 
-use super::rules::{self, Rule};
+use super::rules::{self, Direction, Rule};
 use super::sources::{Source, Space};
 use super::traffic::{self, Area, Filter, Span};
 use crate::analysis::findings::manifests;
@@ -14,7 +14,7 @@ use crate::model::{Action, Change};
 use crate::value::Value;
 
 /// The attributes by which a rule names what it belongs to.
-const PARENTS: [&str; 13] = [
+pub const PARENTS: [&str; 13] = [
     "security_group_id",
     "network_acl_id",
     "network_security_group_name",
@@ -35,9 +35,19 @@ const PARENTS: [&str; 13] = [
 pub struct Guard<'c> {
     pub before: Vec<Rule<'c>>,
     pub after: Vec<Rule<'c>>,
+    /// It may have rules after the apply that the plan doesn't show.
+    pub is_vague: bool,
+    /// Whether the plan has the group or server itself, before and after.
+    exists: [bool; 2],
 }
 
-pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
+impl Guard<'_> {
+    pub fn is_destroyed(&self) -> bool {
+        self.exists == [true, false]
+    }
+}
+
+pub fn collect<'c>(changes: &'c [Change<'c>], direction: Direction) -> Vec<Guard<'c>> {
     let names = Vec::from_iter(
         changes
             .iter()
@@ -55,15 +65,34 @@ pub fn collect<'c>(changes: &'c [Change<'c>]) -> Vec<Guard<'c>> {
             .filter(|_| change.action() != Action::Update)
             .unwrap_or(old);
         let new = former.get(new).copied().unwrap_or(new);
-        let before = rules::read(change, change.before(), old);
-        let is_separate = rules::is_rule(change.type_name());
+        let before = rules::read(change, change.before(), old, direction);
+        let is_separate = rules::is_separate(change.type_name());
         if is_separate {
             mirrored.extend(before.iter().map(|it| (old, it.effect.clone())));
         }
-        guards.entry(old).or_default().before.extend(before);
+        let after = rules::read(change, change.after(), new, direction);
+        let is_unread = match change.action() {
+            Action::Create => {
+                is_separate && after.is_empty() && direction.is_of(change, change.after())
+            }
+            _ => before
+                .iter()
+                .any(|it| !change.after().at(it.attribute).is_wholly_known()),
+        };
+        let guard = guards.entry(new).or_default();
+        guard.is_vague |= is_unread;
+        guard.exists[1] |= !is_separate && !change.after().is_null();
+        let guard = guards.entry(old).or_default();
+        guard.exists[0] |= !is_separate && !change.before().is_null();
+        guard.before.extend(before);
         let is_kept = |name: &&str| change.before().at(name) == change.after().at(name);
-        let kept = Vec::from_iter(rules::RULE_BLOCKS.into_iter().filter(is_kept));
-        for mut rule in rules::read(change, change.after(), new) {
+        let kept = Vec::from_iter(
+            rules::RULE_BLOCKS
+                .into_iter()
+                .chain(["egress"])
+                .filter(is_kept),
+        );
+        for mut rule in after {
             if let Source::Name(name) = &mut rule.effect.source
                 && let Some(&old) = former.get(&**name)
             {
@@ -93,7 +122,7 @@ fn former_names<'n>(
         changes
             .iter()
             .zip(names)
-            .filter(|(it, _)| !rules::is_rule(it.type_name()))
+            .filter(|(it, _)| !rules::is_separate(it.type_name()))
     };
     let label = |object: &'n Value| Some((object.at("name").as_str()?, object.text_at("vpc_id")));
     let gone = groups().filter(|(it, _)| it.after().is_null());
@@ -137,7 +166,7 @@ fn guard_name(change: &Change, object: &Value) -> Option<String> {
     if type_name == "azurerm_network_security_group" {
         return text("name").map(in_group);
     }
-    if !rules::is_rule(type_name) && !type_name.ends_with("_network_rules") {
+    if !rules::is_separate(type_name) && !type_name.ends_with("_network_rules") {
         return text("default_network_acl_id")
             .or(text("id"))
             .map(String::from);

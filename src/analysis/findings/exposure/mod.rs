@@ -1,5 +1,6 @@
-//! Traffic that a plan lets in and that was kept out, over all the resources that hold a firewall's rules.
+//! Traffic that a plan newly lets in or keeps out, over all the resources that hold a firewall's rules.
 
+mod closed;
 mod guards;
 mod rules;
 mod services;
@@ -10,14 +11,14 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::infrastructure::Infrastructure;
+use super::infrastructure::{self, Infrastructure};
 use super::rule::Rule::{NewAccess, OpenIngress};
 use super::sentence::{Sentence, list, quote, sentence};
 use super::{Judgement, Severity};
 use crate::error::Result;
 use crate::model::Change;
 use guards::{Flow, Guard};
-use rules::Rule;
+use rules::{Direction, Rule};
 pub use rules::{RULE_BLOCKS, SOURCES, is_rule, lets_in};
 use services::Service;
 use sources::{Source, Space};
@@ -40,10 +41,13 @@ const WIDE: u128 = 1 << 20;
 
 pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
     let changes = infrastructure.of_types(rules::has_rules)?;
-    Ok(guards::collect(&changes)
-        .iter()
-        .flat_map(judge_guard)
-        .collect())
+    let guards = guards::collect(&changes, Direction::In);
+    let mut found = Vec::from_iter(guards.iter().flat_map(judge_guard));
+    // In drift, a group's list also loses the rules that the last apply destroyed.
+    if infrastructure.span == infrastructure::Span::Plan {
+        found.extend(closed::judge(infrastructure.plan, &changes, &guards)?);
+    }
+    Ok(found)
 }
 
 /// The flows of one finding, each with the services that count.

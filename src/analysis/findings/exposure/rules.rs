@@ -22,6 +22,7 @@ const RULE_TYPES: [&str; 10] = [
     "security_group_ingress",
     "organization_security_policy_rule",
 ];
+const EGRESS_RULE: &str = "aws_vpc_security_group_egress_rule";
 /// A type whose name ends so has rules in blocks.
 const GROUP_TYPES: [&str; 6] = [
     "security_group",
@@ -105,6 +106,20 @@ const SERVERS: [(&str, &str); 16] = [
     ("azurerm_search_service", "allowed_ips"),
 ];
 
+/// Outbound rules are read only for AWS, which lets nothing out without one. Their "source" is the destination.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+impl Direction {
+    /// Whether a rule that is a resource of its own goes this way.
+    pub fn is_of(self, change: &Change, rule: &Value) -> bool {
+        (change.type_name() != EGRESS_RULE && is_inbound(rule)) == (self == Self::In)
+    }
+}
+
 /// One source and one span of services of a rule.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Effect {
@@ -129,8 +144,13 @@ pub fn is_rule(type_name: &str) -> bool {
     RULE_TYPES.iter().any(|it| ends_with_words(type_name, it))
 }
 
+/// Whether it is one rule, in either direction.
+pub fn is_separate(type_name: &str) -> bool {
+    is_rule(type_name) || type_name == EGRESS_RULE
+}
+
 pub fn has_rules(type_name: &str) -> bool {
-    is_rule(type_name)
+    is_separate(type_name)
         || GROUP_TYPES.iter().any(|it| ends_with_words(type_name, it))
         || SERVERS.iter().any(|it| it.0 == type_name)
         || manifests::is_manifest(type_name)
@@ -156,20 +176,34 @@ fn is_inbound(rule: &Value) -> bool {
 }
 
 pub fn lets_in(rule: &Value) -> bool {
-    is_inbound(rule)
-        && !says(rule, &EFFECTS, &["deny", "drop", "reject", "goto_next"])
-        && rule.at("deny").is_blank()
+    is_inbound(rule) && allows(rule)
+}
+
+fn allows(rule: &Value) -> bool {
+    !says(rule, &EFFECTS, &["deny", "drop", "reject", "goto_next"]) && rule.at("deny").is_blank()
 }
 
 /// The rules in one side of a change. `own_name` is what a group that admits itself is called.
-pub fn read<'c>(change: &'c Change<'c>, object: &Value, own_name: &str) -> Vec<Rule<'c>> {
+pub fn read<'c>(
+    change: &'c Change<'c>,
+    object: &Value,
+    own_name: &str,
+    direction: Direction,
+) -> Vec<Rule<'c>> {
     let mut reader = Reader {
         change,
         own_name,
+        direction,
         found: Vec::new(),
     };
     let type_name = change.type_name();
-    if object.is_null() {
+    if object.is_null() || direction == Direction::Out && !type_name.starts_with("aws_") {
+    } else if direction == Direction::Out {
+        if is_separate(type_name) {
+            reader.rule(object, None);
+        }
+        let blocks = each(object.at("egress")).iter();
+        blocks.for_each(|it| reader.rule(it, Some("egress")));
     } else if let Some((_, paths)) = SERVERS.iter().find(|it| it.0 == type_name) {
         reader.server(object, paths);
     } else if ends_with_words(type_name, "kubernetes_service") {
@@ -193,6 +227,7 @@ pub fn read<'c>(change: &'c Change<'c>, object: &Value, own_name: &str) -> Vec<R
 struct Reader<'c, 'n> {
     change: &'c Change<'c>,
     own_name: &'n str,
+    direction: Direction,
     found: Vec<Rule<'c>>,
 }
 
@@ -229,11 +264,12 @@ impl Reader<'_, '_> {
     }
 
     fn rule(&mut self, rule: &Value, block: Option<&'static str>) {
-        let allows = lets_in(rule);
+        let allows = allows(rule);
         // A sender chooses its own port, so denying some of them keeps nobody out.
         let is_by_source_port = !matches!(rule.text_at("source_port_range"), "" | "*" | "0-65535")
             || !rule.at("source_port_ranges").is_blank();
-        if !is_inbound(rule) || !allows && is_by_source_port {
+        let is_wanted = block == Some("egress") || self.direction.is_of(self.change, rule);
+        if !is_wanted || !allows && is_by_source_port {
             return;
         }
         let (scope, block) = match only(rule.at("match")) {
