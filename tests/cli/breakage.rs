@@ -142,3 +142,25 @@ fn updates_restart_or_stop() {
     );
     assert_eq!(broken(&[("kubernetes_deployment_v1.a", replicas("3"), replicas("1"))]), NONE);
 }
+
+#[test]
+fn an_address_that_stays_is_no_user_of_its_gateway() {
+    let found = broken(&[
+        gone("aws_nat_gateway.a", json!({"id": "nat-1", "public_ip": "192.0.2.1"})),
+        kept("aws_eip.a", json!({"id": "eipalloc-1", "public_ip": "192.0.2.1"})),
+    ]);
+    assert_eq!(found, ["low outage a: The NAT gateway is destroyed."]);
+}
+
+#[test]
+fn a_load_balancer_matters_unless_its_records_go() {
+    let balancer = gone("aws_lb.a", json!({"arn": "arn:lb", "name": "web", "dns_name": "web.elb.example"}));
+    let listener = gone("aws_lb_listener.l", json!({"load_balancer_arn": "arn:lb", "port": 443}));
+    let record = json!({"zone_id": "Z1", "name": "a.example", "type": "A", "alias": [{"name": "web.elb.example"}]});
+    assert_eq!(
+        broken(&[balancer.clone(), listener.clone()]),
+        ["medium outage a: The load balancer is destroyed."]
+    );
+    let found = broken(&[balancer, listener, gone("aws_route53_record.r", record)]);
+    assert!(found.len() == 2 && found.iter().all(|it| it.starts_with("low")), "{found:?}");
+}

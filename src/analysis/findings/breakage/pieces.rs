@@ -277,6 +277,14 @@ impl<'c> After<'c> {
             // What is in a subnet is often another configuration's.
             Role::Used if left.is_empty() && !(is_replaced && piece.kind.noun == "subnet") => Low,
             _ if is_retired => Low,
+            // Its listeners always go with it, but the records and routes that lead to it are its clients.
+            Role::Front
+                if !is_replaced
+                    && goes_with_users
+                    && users.iter().any(|it| is_client(it.type_name)) =>
+            {
+                Low
+            }
             _ => Medium,
         };
         let fate = match (role, is_replaced) {
@@ -295,7 +303,7 @@ impl<'c> After<'c> {
         let holding = Vec::from_iter(
             left.iter()
                 .copied()
-                .filter(|it| it.still_holds && !is_replaced),
+                .filter(|it| it.still_holds && !is_replaced && role != Role::Address),
         );
         let (verb, mut named) = match holding.is_empty() {
             true => ("is used", left),
@@ -408,6 +416,12 @@ impl<'c> After<'c> {
 
 /// More pieces than this in one place, as weighted records are, share the traffic in ways that we don't follow.
 const MOST_SUCCESSORS: usize = 16;
+
+fn is_client(type_name: &str) -> bool {
+    kinds::of(type_name)
+        .iter()
+        .any(|it| ["DNS record", "route", "distribution"].contains(&it.noun))
+}
 
 fn is_public(address: &Value) -> bool {
     address.text_at("address_type") != "INTERNAL"

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::departures::handles;
+use super::kinds::{self, Role};
 use super::plain;
 use crate::address::Mode;
 use crate::analysis::graph::Dependencies;
@@ -38,8 +39,7 @@ pub fn find<'p>(plan: &'p Plan, used: &[&Change]) -> Result<Vec<Vec<User<'p>>>> 
         return Ok(users);
     }
     let numbered = used.iter().zip(0..);
-    let names =
-        numbered.flat_map(|(it, at)| handles(it.before()).map(move |name| (plain(name), at)));
+    let names = numbered.flat_map(|(it, at)| own_names(it).map(move |name| (plain(name), at)));
     let names: HashMap<&str, usize> = names.collect();
     let objects = Vec::from_iter(plan.objects().filter(|it| {
         it.mode() == Mode::Managed
@@ -51,7 +51,11 @@ pub fn find<'p>(plan: &'p Plan, used: &[&Change]) -> Result<Vec<Vec<User<'p>>>> 
         let change = objects[at].change()?;
         let (mut before, mut after) = Default::default();
         for (name, old, new) in change.before().pairs(change.after()) {
-            if !(name.starts_with("tags") || old == new && MIRRORS.contains(&name)) {
+            let is_mirror = MIRRORS.contains(&name)
+                && (name != "subnets" || change.type_name().starts_with("azurerm_"));
+            // A Kubernetes service and its deployment have the same ID.
+            let is_own = name == "id" || name.starts_with("tags");
+            if !(is_own || is_mirror && old == new) {
                 old.inspect(|it| collect(it, &names, &mut before));
                 new.inspect(|it| collect(it, &names, &mut after));
             }
@@ -103,6 +107,16 @@ pub fn find<'p>(plan: &'p Plan, used: &[&Change]) -> Result<Vec<Vec<User<'p>>>> 
         }
     }
     Ok(users)
+}
+
+/// A NAT gateway shows the public address that it uses, which is another object's.
+fn own_names<'c>(change: &'c Change) -> impl Iterator<Item = &'c str> {
+    let old = change.before();
+    let is_address = kinds::of(change.type_name())
+        .iter()
+        .any(|it| it.role == Role::Address);
+    let borrowed = ["public_ip", "private_ip", "ip_address"].map(|name| old.text_at(name));
+    handles(old).filter(move |it| is_address || !borrowed.contains(it))
 }
 
 /// An ACL lists the subnets that it guards, and loses nothing with one of them.

@@ -78,7 +78,7 @@ fn judge_guard(
             .iter()
             .map(|it| rule.change.before().text_at(it));
         if departures.is_total
-            || departures.has(&rule.written)
+            || has_left(rule, departures)
             || parents.any(|it| departures.has_for_good(it))
         {
             continue;
@@ -87,23 +87,19 @@ fn judge_guard(
             .denied_by
             .filter(|it| !had.contains(&it.effect))
             .unwrap_or(rule);
-        let is_meant = departures.retires(rule.change)
-            || is_tightening(rule, flow.area[1], direction, &added, guard);
-        let severity = if is_meant {
-            Severity::Low
-        } else {
-            Severity::Medium
-        };
+        if departures.retires(rule.change)
+            || is_tightening(rule, flow.area[1], direction, &added, guard)
+        {
+            continue;
+        }
         let entry = losses
             .entry(cause.change.address())
             .or_insert((cause, Vec::new()));
-        entry.1.push((severity, rule, flow.area[1]));
+        entry.1.push((rule, flow.area[1]));
     }
-    let judged = losses.into_values().filter_map(|(cause, mut lost)| {
-        // To close what was open too wide needs no decision, and so no line.
-        lost.retain(|it| it.0 > Severity::Low);
+    let judged = losses.into_values().map(|(cause, lost)| {
         let mut by_source: BTreeMap<&str, (&Rule, Vec<Span>)> = BTreeMap::new();
-        for &(_, rule, span) in &lost {
+        for &(rule, span) in &lost {
             by_source
                 .entry(&rule.written)
                 .or_insert((rule, Vec::new()))
@@ -122,18 +118,26 @@ fn judge_guard(
             "Egress"
         };
         let said = sentence!("{} is no longer allowed {}.", noun, list(parts));
-        Some(Judgement {
-            quoted: other_addresses(cause.change, lost.iter().map(|it| it.1)),
+        Judgement {
+            quoted: other_addresses(cause.change, lost.iter().map(|it| it.0)),
             ..Judgement::new(
                 cause.change.address(),
                 Outage.name(),
-                lost.first()?.0,
+                Severity::Medium,
                 cause.attribute,
                 said,
             )
-        })
+        }
     });
     judged.collect()
+}
+
+/// Whether its source goes too. A group that is replaced still has its members, but a range is another.
+fn has_left(rule: &Rule, departures: &Departures) -> bool {
+    match rule.effect.source {
+        Source::Addresses(..) => departures.has(&rule.written),
+        Source::Name(_) => departures.has_for_good(&rule.written),
+    }
 }
 
 /// Whether the rule is only cut down to what is needed, or had let everybody in where nobody belongs.
