@@ -70,7 +70,9 @@ fn a_weaker_setting_is_found_and_a_stronger_one_is_not() {
         expected.push(expect);
         changes.push((type_name, before, after));
     }
-    let found = findings(&changes);
+    let mut found = findings(&changes);
+    // A machine restarts for another service account, whether it is weaker or stronger.
+    found.retain(|it| it["rule"] != "restart");
     let mut wrong = Vec::new();
     for (index, (type_name, before, after)) in changes.iter().enumerate() {
         let own = found
