@@ -337,6 +337,11 @@ fn a_branch_protection_may_give_way_to_a_ruleset() {
 fn a_destroy_says_what_the_thing_was() {
     let cases = [
         (
+            "aws_s3_object",
+            json!({"bucket": "site", "key": "a.html"}),
+            r#"(bucket = "site"; key = "a.html")"#,
+        ),
+        (
             "aws_eip",
             json!({"id": "eipalloc-1", "public_ip": "192.0.2.1"}),
             r#"public_ip = "192.0.2.1""#,

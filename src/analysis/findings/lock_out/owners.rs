@@ -76,7 +76,7 @@ pub fn judge(infrastructure: &Infrastructure) -> Result<Vec<Judgement>> {
         let scope = &owners[0].scope;
         let is_gone = match google_kind(change.type_name()) {
             Some(kind) => is_destroyed(scope, kind, &fates),
-            None => fates.is_destroyed(&scope.key, |_| true) || scope.wider.len() > 4,
+            None => fates.is_destroyed(&scope.key, |_| true),
         };
         // Other owners may exist beside a single grant, so a holder's lesser role is no alarm.
         let is_authoritative = authority_over(change.type_name()).is_some();

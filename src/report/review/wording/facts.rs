@@ -9,7 +9,7 @@ const MOST_LISTED: usize = 4;
 const MOST_FACTS: usize = 5;
 
 // Of each list of attributes, the first that is set is shown. `*` stands for any start of a name.
-const NAME: &str = "name identifier bucket filename display_name function_name alarm_name cluster_identifier \
+const NAME: &str = "name identifier bucket function_name filename display_name alarm_name cluster_identifier \
     domain_name family secret_id table_id";
 /// How much is lost with it.
 const EXTENT: [&str; 2] = [
@@ -41,10 +41,10 @@ const UNNAMED: [&str; 3] = [
     "member principal principal_id principal_arn",
     "port",
 ];
-/// The last resort: the objects that it refers to.
-const LINKS: &str = "*_name *_id *_arn";
-/// Google's and Kubernetes' own places for what others have at the top.
-const OTHERS: &str = "id tags metadata address address_type allow";
+/// The last resort: what it is for, and the objects that it refers to.
+const LINKS: &str = "description pattern *_name *_id *_arn";
+/// Those that [`facts`] reads by themselves.
+const OTHERS: &str = "id tags metadata address address_type allow key";
 
 fn is_match(pattern: &str, name: &str) -> bool {
     pattern
@@ -86,6 +86,8 @@ pub fn facts(object: &Value) -> Vec<String> {
             .filter_map(|it| first(it)),
     );
     details.extend(object.get("address_type").and_then(|_| first("address")));
+    // Elsewhere, a `key` may be a credential.
+    details.extend(object.get("bucket").and_then(|_| first("key")));
     if name.is_none() {
         details.extend(UNNAMED.iter().filter_map(|it| first(it)));
     }

@@ -19,8 +19,6 @@ pub struct Held {
 pub struct Scope {
     pub key: String,
     pub shown: Sentence,
-    /// The keys of the scopes that contain it.
-    pub wider: Vec<String>,
     /// For Google: its project, location, region and zone. An empty one is not known.
     pub place: Vec<String>,
 }
@@ -75,7 +73,6 @@ fn read<'c, R: Role>(change: &'c Change<'c>, object: &Value) -> Vec<Held> {
         scope: Scope {
             key: grant.scope.name.key,
             shown: grant.scope.name.shown,
-            wider: grant.scope.wider,
             place: grant.scope.place,
         },
     });
