@@ -58,6 +58,21 @@ fn a_group_s_member_has_its_own_values_beside_it() {
 }
 
 #[test]
+fn a_destroyed_object_s_values_are_folded_beside_it() {
+    let page = page(CASCADE, "");
+    let destroyed = between(&page, "<h2>Destroy<", "</section>");
+    assert!(destroyed.contains("last known values</summary>"));
+    assert!(destroyed.contains(r#"<p>ip_protocol = "tcp"</p>"#));
+}
+
+#[test]
+fn the_one_cause_comes_first() {
+    let page = page(CASCADE, "");
+    let first = between(&page, "<main>\n", "\n");
+    assert!(first.contains("One edit causes"), "{first}");
+}
+
+#[test]
 fn the_policy_allows_only_the_page_s_own_style_and_script() {
     let page = page(CASCADE, "");
     let policy = between(&page, r#"Content-Security-Policy" content=""#, "\"");

@@ -70,6 +70,7 @@ fn page(out: &mut String, report: &Report) -> fmt::Result {
         *out += include_str!("tools.html");
     }
     *out += "<p id=\"missing\" class=\"notice\" role=\"alert\" hidden></p>\n</header>\n<main>\n";
+    overview::causes(out, &plans)?;
     overview::findings(out, &plans)?;
     if let [plan] = &plans[..] {
         notices(out, plan.report)?;

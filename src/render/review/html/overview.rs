@@ -41,12 +41,41 @@ fn source(plan: &Indexed) -> String {
     }
 }
 
+/// The one edit behind most of a plan's replacements.
+pub fn causes(out: &mut String, plans: &[Indexed]) -> fmt::Result {
+    for plan in plans.iter().filter(|plan| plan.original.is_none()) {
+        let Some(cause) = plan.report.cause() else {
+            continue;
+        };
+        let name = match plans {
+            [_] => String::new(),
+            _ => source(plan) + ": ",
+        };
+        writeln!(
+            out,
+            r#"<p class="notice replace">{name}{}</p>"#,
+            Text(&cause)
+        )?;
+    }
+    Ok(())
+}
+
+/// A finding, and the place in its plan's resources of what it is about.
+type Listed<'l, 'r> = (&'l Indexed<'r>, &'r Finding, Option<usize>);
+
+fn listed<'l, 'r>(plan: &'l Indexed<'r>) -> impl Iterator<Item = Listed<'l, 'r>> {
+    let findings = plan.report.findings.iter().enumerate();
+    findings.map(move |(at, finding)| {
+        let is_drift = plan.report.drift_findings.binary_search(&at).is_ok();
+        let drift = plan.find_drift(&finding.address).filter(|_| is_drift);
+        (plan, finding, drift.or(plan.find(&finding.address)))
+    })
+}
+
 pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
     let printed = plans.iter().filter(|plan| plan.original.is_none());
-    let mut findings: Vec<_> = printed
-        .flat_map(|plan| plan.report.findings.iter().map(move |each| (plan, each)))
-        .collect();
-    findings.sort_by_key(|(_, finding)| finding.rank());
+    let mut findings = Vec::from_iter(printed.flat_map(listed));
+    findings.sort_by_key(|(_, finding, _)| finding.rank());
     for findings in findings.chunk_by(|a, b| a.1.heading() == b.1.heading()) {
         let id = match findings[0].1.is_listed_apart() {
             true => "new-access",
@@ -57,16 +86,10 @@ pub fn findings(out: &mut String, plans: &[Indexed]) -> fmt::Result {
     Ok(())
 }
 
-fn list(
-    out: &mut String,
-    findings: &[(&Indexed, &Finding)],
-    id: &str,
-    is_named: bool,
-) -> fmt::Result {
+fn list(out: &mut String, findings: &[Listed], id: &str, is_named: bool) -> fmt::Result {
     let (urgent, low) = findings
-        .split_at(findings.partition_point(|(_, each)| each.weight() > Some(Severity::Low)));
-    let row =
-        |out: &mut String, &(plan, each): &(&Indexed, &Finding)| finding(out, plan, each, is_named);
+        .split_at(findings.partition_point(|(_, each, _)| each.weight() > Some(Severity::Low)));
+    let row = |out: &mut String, each: &Listed| finding(out, *each, is_named);
     let heading = findings[0].1.heading();
     writeln!(
         out,
@@ -87,12 +110,11 @@ fn list(
     writeln!(out, "</section>")
 }
 
-fn finding(out: &mut String, plan: &Indexed, finding: &Finding, is_named: bool) -> fmt::Result {
+fn finding(out: &mut String, (plan, finding, resource): Listed, is_named: bool) -> fmt::Result {
     let (severity, message) = (
         finding.weight().map_or("waived", Severity::name),
         finding.with_reason(),
     );
-    let resource = plan.find(&finding.address);
     let place = place(plan, resource);
     write!(
         out,

@@ -216,7 +216,13 @@ fn drift_beside_a_planned_change_has_its_own_anchor() {
         item(Facet::Update, &["a.b"], "size"),
         item(Facet::Drift, &["a.b", "a.c"], "tags"),
     ];
-    let body = body(vec![plan("p", items, Vec::new())]);
+    let findings = ["Outside.", "Planned."].map(|text| finding(Severity::High, "a.b", text));
+    let body = body(vec![PlanReport {
+        drift_findings: vec![0],
+        ..plan("p", items, findings.into())
+    }]);
+    assert!(body.contains(r##""#/a.b/drift">a.b</a></code> Outside."##));
+    assert!(body.contains(r##""#/a.b">a.b</a></code> Planned."##));
     assert!(body.contains(r#"id="/a.b" data-resource="0" data-facets="update""#));
     assert!(body.contains(r#"id="/a.b/drift" data-resource="0" data-facets="drift""#));
     assert!(body.contains(r#"id="/a.c" data-resource="2""#));
