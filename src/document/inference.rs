@@ -43,7 +43,7 @@ impl Document {
         }
     }
 
-    fn sources(&self, plan: &Plan) -> Result<Option<Sources<'_>>> {
+    pub(super) fn sources(&self, plan: &Plan) -> Result<Option<Sources<'_>>> {
         let Content::Plan(saved) = &self.content else {
             return Ok(self.on_disk(plan));
         };

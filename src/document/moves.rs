@@ -1,11 +1,14 @@
 //! The `moved` blocks that a plan lacks.
 
+use std::borrow::Borrow;
+
 use super::Document;
 use super::content::Wanted;
 use super::models::into_plan;
 use super::redaction::Shown;
 use crate::analysis::moves::{self, blocks::Written};
 use crate::error::Result;
+use crate::read::config::Config;
 use crate::report::moves::{MoveAdvice, advice};
 
 impl Document {
@@ -20,7 +23,9 @@ impl Document {
             let model = self.read_inferred(Wanted::SECRETS)?;
             let redactor = Self::redactor(&[(self, &model)], Shown::Report)?;
             let plan = into_plan(model);
-            let written = Written::new(Vec::new());
+            let written = (self.sources(&plan)?)
+                .map(|it| Borrow::<Config>::borrow(&*it.config).moved_blocks(plan.dialect()));
+            let written = Written::new(written.unwrap_or_default());
             Ok(advice(&plan, &moves::find(&plan)?, &written, &redactor))
         };
         self.named(advise())

@@ -450,3 +450,14 @@ fn no_move_is_no_output_and_a_state_is_refused() {
             .contains("this is a state")
     );
 }
+
+#[test]
+fn a_block_leads_to_the_start_of_one_with_the_same_destination() {
+    let plan = golden("../tests/fixtures/moves/destination-has-a-block.bin");
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.bin", std::fs::read(plan).unwrap());
+    assert_eq!(
+        blocks(&sandbox.run("moves plan.bin").clean()),
+        ["terraform_data.db > module.db.terraform_data.main"]
+    );
+}

@@ -28,6 +28,7 @@ pub(super) struct Declarations {
     /// By kind and `TYPE.NAME`.
     pub(super) resources: BTreeMap<(ResourceKind, String), Block>,
     pub(super) imports: Vec<Block>,
+    pub(super) moved: Vec<Block>,
     pub(super) encryption: Vec<Block>,
 }
 
@@ -114,6 +115,8 @@ impl Declarations {
             }
         }
         self.imports.append(&mut file.take_blocks("import", 0)?);
+        // Only `moves` reads these, so a faulty one stops nothing else.
+        (self.moved).extend(file.take_blocks("moved", 0).unwrap_or_default());
         Ok(())
     }
 }

@@ -56,6 +56,7 @@ impl Decoder<'_> {
     fn decode(&mut self, declared: Declarations) -> Decoded<()> {
         self.module.locals = declared.locals;
         self.module.encryption = declared.encryption;
+        self.module.moved = declared.moved;
         self.module.required_providers =
             self.each(declared.required_providers, Self::required_provider)?;
         self.module.variables = self.each(declared.variables, Self::variable)?;

@@ -7,6 +7,7 @@ mod directory;
 mod early;
 mod files;
 mod model;
+mod moved;
 mod overriding;
 mod sources;
 mod traversal;

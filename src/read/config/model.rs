@@ -23,6 +23,7 @@ pub(crate) struct Module {
     pub(crate) requirements: BTreeMap<ProviderAddress, Requirement>,
     /// OpenTofu's `encryption` block, and then its overrides.
     pub(crate) encryption: Vec<Block>,
+    pub(crate) moved: Vec<Block>,
     /// The host of a provider whose source names none.
     pub(crate) registry: &'static str,
 }
