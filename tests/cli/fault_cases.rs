@@ -98,3 +98,7 @@ cases!(access:
     condition_dropped conditions_that_limit_nobody grant_retargeted managed_policies opened_by_hand
     organization_policy ranges_that_add_up refactor_that_changes_nothing trust_widened
 );
+cases!(breakage:
+    authoritative_binding destination_has_a_block different_objects exclusive_attachment expiry
+    index_shift nothing_happened outage rules_that_fight
+);
