@@ -151,8 +151,11 @@ impl Claim {
     }
 }
 
-/// What the existing parts own: for a row, a parent's name and an attribute, the keys.
-pub struct Parts(HashMap<(usize, String, &'static str), HashSet<String>>);
+/// A row, a parent's name and one of its attributes.
+type Place = (usize, String, &'static str);
+
+/// The keys that the existing parts own.
+pub struct Parts(HashMap<Place, HashSet<String>>);
 
 impl Parts {
     /// Decodes only the types that the claims need.
@@ -202,7 +205,7 @@ impl Parts {
     }
 }
 
-fn owned(row: usize, part: &Value) -> Vec<((usize, String, &'static str), Vec<String>)> {
+fn owned(row: usize, part: &Value) -> Vec<(Place, Vec<String>)> {
     let (_, attributes, _, link, owns) = ROWS[row];
     let keys = match owns {
         All => vec![String::new()],
