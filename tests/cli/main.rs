@@ -2,6 +2,7 @@
 
 mod aws_access;
 mod bad_input;
+mod breakage;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
 mod check;

@@ -297,7 +297,7 @@ impl<'c> After<'c> {
             }
             (Role::Address, _) => "is released, and can't be had back",
             (_, true) => "is destroyed before its replacement exists",
-            _ if left.is_empty() && goes_with_users => "is destroyed, with all that uses it here",
+            _ if severity == Low && goes_with_users => "is destroyed, with all that uses it here",
             _ => "is destroyed",
         };
         let holding = Vec::from_iter(

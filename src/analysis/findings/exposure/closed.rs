@@ -9,7 +9,7 @@ use super::rules::{self, Direction, Effect, Rule};
 use super::services::{self, Service};
 use super::sources::{Source, Space};
 use super::traffic::Span;
-use super::{describe, is_azure, is_wide, other_addresses, source};
+use super::{INTERNET, describe, is_azure, other_addresses, source};
 use crate::analysis::findings::breakage::Departures;
 use crate::analysis::findings::rule::Rule::Outage;
 use crate::analysis::findings::sentence::{list, sentence};
@@ -149,8 +149,11 @@ fn is_tightening(
     guard: &Guard,
 ) -> bool {
     let old = &rule.effect;
-    let is_everybody =
-        is_wide(rule) || is_azure(rule) || old.source == Source::Addresses(Space::Names, Span::ALL);
+    let is_everybody = match old.source {
+        Source::Addresses(Space::Names, _) => true,
+        Source::Addresses(space, span) => space.public_share(span) >= INTERNET,
+        Source::Name(_) => is_azure(rule),
+    };
     let is_narrowed = added.iter().any(|new| {
         old.services.meet(new.services).is_some()
             && match (&old.source, &new.source) {
