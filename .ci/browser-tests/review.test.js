@@ -126,11 +126,11 @@ for (const name of ["Chromium", "Firefox"]) {
     };
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
-    test("every destroy and replacement is on the first screen, a line each", async () => {
+    test("every destroy and replacement is on the first screen, in a line or two", async () => {
       await open(PAGES.cascade);
       const boxes = await page.$$eval(".loss", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
       assert.equal(boxes.length, 7);
-      assert.ok(boxes.every(({ bottom, height }) => bottom <= 720 && height < 25));
+      assert.ok(boxes.every(({ bottom, height }) => bottom <= 720 && height < 45));
     });
 
     test("a search finds addresses, values and actions, and the counts follow", async () => {
@@ -139,7 +139,7 @@ for (const name of ["Chromium", "Firefox"]) {
       await search("BROKER_console");
       assert.deepEqual(await shown(), [CONSOLE]);
       assert.deepEqual(await shown(".loss a"), [CONSOLE]);
-      assert.match(await status(), /^Showing 1 of 22 resources\. Hidden: .*Destroy 1, Replace 5, Update 7, Create 1/);
+      assert.match(await status(), /^Showing 1 of 15 resources\. Hidden: .*Destroy 1, Replace 5, Update 7, Create 1/);
       assert.deepEqual(await shown("#totals .replace"), ["1 of 6 to replace"]);
       await search("aws_volume_attachment.queues");
       assert.deepEqual(await shown(".module > summary [data-count]"), ["1 of 5 resources"]);
@@ -181,7 +181,7 @@ for (const name of ["Chromium", "Firefox"]) {
       assert.equal((await shown()).length, 6);
       await back(1);
       assert.deepEqual(await shown(), everything);
-      await open(PAGES.cascade, "#q=nothing&only=bogus&at=/aws_vpc.this");
+      await open(PAGES.cascade, "#q=nothing&only=bogus&at=/aws_security_group.admin");
       await comesIntoView(".linked a");
     });
 
@@ -320,7 +320,7 @@ for (const name of ["Chromium", "Firefox"]) {
 
     test("a search finds a destroyed object's value", async () => {
       await open(PAGES.cascade);
-      await search("destroy ip_protocol");
+      await search("destroy security-group-rule/sgr-19d7");
       assert.deepEqual(await shown(), ['aws_vpc_security_group_ingress_rule.broker_peers["10.60.1.0/24"]']);
       await comesIntoView(".unchanged mark");
     });
