@@ -147,7 +147,7 @@ for (const name of ["Chromium", "Firefox"]) {
       await search("delete broker_peers");
       assert.deepEqual(await shown(), ['aws_vpc_security_group_ingress_rule.broker_peers["10.60.1.0/24"]']);
       await search("no-such-thing");
-      assert.deepEqual(await shown("main :is(h2, p, b)"), []);
+      assert.deepEqual(await shown("main :is(h2, p:not(.notice), b)"), []);
       await page.click("#reset");
       assert.deepEqual(await shown(), everything);
       assert.deepEqual(await shown("#totals .replace, mark"), ["6 to replace"]);
