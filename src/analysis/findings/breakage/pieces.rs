@@ -27,6 +27,9 @@ struct Piece<'c> {
     targets: Vec<String>,
 }
 
+/// The class, the parents and the key. Pieces with the same place stand in for each other.
+type Place<'p> = (&'p str, &'p [String], Vec<String>);
+
 /// Stands for a value that the plan doesn't show.
 const OPAQUE: &str = "\0";
 
@@ -54,7 +57,7 @@ impl<'c> Piece<'c> {
         pieces
     }
 
-    fn place(&self) -> (&str, &[String], Vec<String>) {
+    fn place(&self) -> Place<'_> {
         // Azure has a type for each type of record.
         let type_name = self.change.type_name();
         let class = if type_name.contains("azurerm_dns") {
@@ -203,7 +206,7 @@ struct After<'c> {
     /// The addresses of the new objects, of any type.
     new: HashSet<&'c str>,
     departures: Departures,
-    places: HashMap<(&'c str, &'c [String], Vec<String>), Vec<&'c Piece<'c>>>,
+    places: HashMap<Place<'c>, Vec<&'c Piece<'c>>>,
     /// The addresses that will have a piece whose place is not known.
     vague: HashSet<&'c str>,
     /// The nouns of which there is a new one.
