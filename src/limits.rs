@@ -1,4 +1,4 @@
-//! How much input is accepted. Each limit is far above real use; `docs/limits.md` lists them.
+//! How much input is accepted. Each limit is far above real use; `docs/performance.md` lists them.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
