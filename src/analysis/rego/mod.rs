@@ -5,13 +5,11 @@
 
 mod data;
 mod definitions;
-mod functions;
 pub mod naming;
-mod operators;
 mod program;
 mod results;
-mod rewrite;
 mod sources;
+mod workarounds;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
@@ -25,6 +23,7 @@ use regorus::{Engine, Value};
 
 use self::definitions::Definitions;
 use self::program::Program;
+use self::workarounds::rewrite;
 use super::findings::Severity;
 use crate::error::{Error, Result};
 

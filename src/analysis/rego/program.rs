@@ -8,7 +8,7 @@ use super::definitions::Definitions;
 use super::results::{self, Entry};
 use super::rewrite::{self, Line, Rewritten};
 use super::sources::{Complaint, Place, new_engine};
-use super::{Selection, functions, operators};
+use super::{Selection, workarounds};
 use crate::error::{Error, Result};
 
 pub struct Program {
@@ -60,10 +60,8 @@ impl Program {
             entries,
             origins: Vec::new(),
         };
-        program.engine.set_strict_builtin_errors(false);
         program.engine.set_gather_prints(true);
-        functions::add(&mut program.engine)?;
-        operators::add(&mut program.engine)?;
+        workarounds::prepare(&mut program.engine)?;
         for (number, lines) in packages.into_values().enumerate() {
             let (text, origins): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
             program.origins.push(origins);

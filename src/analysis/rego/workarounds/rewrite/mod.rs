@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regorus::unstable::{Expr, Query, Ref, Rule, RuleBody, RuleHead, Span};
 
-use super::definitions::{Definition, Definitions, Kind, Step};
-use super::sources::Place;
+use crate::analysis::rego::definitions::{Definition, Definitions, Kind, Step};
+use crate::analysis::rego::sources::Place;
 use crate::error::{Error, Result};
 
 /// Stands between a name and the number that makes it unique.

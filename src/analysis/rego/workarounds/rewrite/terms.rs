@@ -6,8 +6,8 @@ use regorus::unstable::{ArithOp, BUILTINS, BinOp, BoolOp, Expr, Query, Ref, Span
 use super::statements::has_object;
 use super::{MARK, Writer, function_name, is_scalar, path_text, step_text};
 use crate::analysis::rego::definitions::{Step, names, split};
-use crate::analysis::rego::functions;
 use crate::analysis::rego::sources::Place;
+use crate::analysis::rego::workarounds::functions;
 use crate::error::Result;
 
 #[derive(Clone, Copy)]

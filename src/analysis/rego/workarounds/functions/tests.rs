@@ -4,8 +4,9 @@ use regorus::Value;
 
 use crate::analysis::rego::{Policies, Selection};
 
-const EXPRESSIONS: &str = include_str!("../../../../tests/fixtures/rego-functions/expressions.txt");
-const RECORDED: &str = include_str!("../../../../tests/fixtures/rego-functions/opa.tsv");
+const EXPRESSIONS: &str =
+    include_str!("../../../../../tests/fixtures/rego-functions/expressions.txt");
+const RECORDED: &str = include_str!("../../../../../tests/fixtures/rego-functions/opa.tsv");
 const INPUT: &str =
     r#"{"null": null, "number": 1, "string": "a", "array": [1, "a"], "object": {"a": 1}}"#;
 
