@@ -6,6 +6,7 @@ use regorus::Value;
 use regorus::unstable::{Expr, Module, Ref, Rule, RuleHead};
 
 use super::sources::Place;
+use super::workarounds::rewrite::MARK;
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,10 +73,16 @@ pub fn split(mut expr: &Expr) -> (&Expr, Vec<Step<'_>>) {
     (expr, steps)
 }
 
+/// The name that a reference starts with, without the mark that `syntax` gives a keyword.
+pub fn start_name(start: &Expr) -> &str {
+    let text = start.span().text();
+    text.strip_suffix(MARK).unwrap_or(text)
+}
+
 /// The names that a reference starts with, and the steps after them.
 pub fn names(expr: &Expr) -> (Vec<String>, Vec<Step<'_>>) {
     let (start, mut steps) = split(expr);
-    let mut names = vec![start.span().text().to_owned()];
+    let mut names = vec![start_name(start).to_owned()];
     while let Some(Step::Name(name)) = steps.first() {
         names.push(name.clone());
         steps.remove(0);

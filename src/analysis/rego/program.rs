@@ -42,17 +42,22 @@ impl Program {
 
         // regorus mixes up the definitions of a function that is spread over several files.
         let mut packages: BTreeMap<_, Vec<Line>> = BTreeMap::new();
-        for (index, rule) in rules {
-            let first = &definitions.all[index];
-            let package = first.package();
+        let mut add = |package: &[String], lines: Vec<Line>| {
             let heading = || {
                 let text = format!("package {}", rewrite::path_text(&package[0], &package[1..]));
-                vec![(text, first.place.clone())]
+                vec![(text, lines[0].1.clone())]
             };
             packages
-                .entry(package)
+                .entry(package.to_vec())
                 .or_insert_with(heading)
-                .extend(rule.lines);
+                .extend(lines);
+        };
+        // Nothing that runs can reach a rule that lacks something.
+        for (index, rule) in rules.into_iter().filter(|(_, rule)| rule.lacks.is_none()) {
+            add(rewrite::home(&definitions.all[index]).0, rule.lines);
+        }
+        for (package, line) in rewrite::empty_objects(definitions) {
+            add(&package, vec![line]);
         }
 
         let mut program = Self {

@@ -5,18 +5,27 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::alphabet::{self, Alphabet};
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use hmac::{EagerHash, Hmac, KeyInit, Mac};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regorus::Value;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use sha2::Digest;
 
 use super::printing::{Layout, json};
 use super::{Failure, Function, Invalid, Outcome, array, elements, text};
+use crate::analysis::rego::workarounds::yaml;
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
     ("base64.decode", 1, |a| decode_base64(text(&a[0])?, &alphabet::STANDARD)),
     ("base64.is_valid", 1, |a| Ok(text(&a[0]).and_then(|text| decode_base64(text, &alphabet::STANDARD)).is_ok().into())),
     ("base64url.decode", 1, decode_base64_url),
+    ("crypto.hmac.equal", 2, |a| Ok((text(&a[0])? == text(&a[1])?).into())),
+    ("crypto.hmac.md5", 2, sign::<md5::Md5>),
+    ("crypto.hmac.sha1", 2, sign::<sha1::Sha1>),
+    ("crypto.hmac.sha256", 2, sign::<sha2::Sha256>),
+    ("crypto.hmac.sha512", 2, sign::<sha2::Sha512>),
     ("crypto.md5", 1, hash::<md5::Md5>),
     ("crypto.sha1", 1, hash::<sha1::Sha1>),
     ("crypto.sha256", 1, hash::<sha2::Sha256>),
@@ -28,15 +37,50 @@ pub const FUNCTIONS: &[Function] = &[
     ("urlquery.decode_object", 1, decode_query_object),
     ("urlquery.encode", 1, |a| Ok(encode_query(text(&a[0])?).into())),
     ("urlquery.encode_object", 1, encode_query_object),
+    ("yaml.is_valid", 1, |a| Ok((!matches!(text(&a[0]).and_then(read_yaml), Err(Invalid))).into())),
+    ("yaml.unmarshal", 1, |a| read_yaml(text(&a[0])?)),
 ];
 
 fn hash<D: Digest>(arguments: &[Value]) -> Outcome {
-    let digest = D::digest(text(&arguments[0])?);
-    Ok(digest
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect::<String>()
-        .into())
+    Ok(hex(&D::digest(text(&arguments[0])?)))
+}
+
+fn sign<D: EagerHash>(arguments: &[Value]) -> Outcome {
+    let mac = Hmac::<D>::new_from_slice(text(&arguments[1])?.as_bytes()).map_err(|_| Invalid)?;
+    Ok(hex(&mac
+        .chain_update(text(&arguments[0])?)
+        .finalize()
+        .into_bytes()))
+}
+
+fn hex(bytes: &[u8]) -> Value {
+    let digits = bytes.iter().map(|byte| format!("{byte:02x}"));
+    digits.collect::<String>().into()
+}
+
+/// Our parser is stricter about layout than libyaml, which OPA's descends from. What only libyaml
+/// takes must not be undefined, and regorus reads it alike unless it has YAML 1.1's own forms.
+fn read_yaml(source: &str) -> Outcome {
+    if let Ok(document) = yaml::first_document(source) {
+        return Ok(document.unwrap_or(Value::Null));
+    }
+    let first = yaml_serde::Deserializer::from_str(source).next();
+    IgnoredAny::deserialize(first.ok_or(Invalid)?).map_err(|_| Invalid)?;
+    let value = Value::from_yaml_str(source).ok().filter(is_unambiguous);
+    value.ok_or(Failure::Unsupported(
+        "cannot read a document whose layout is not standard YAML",
+    ))
+}
+
+fn is_unambiguous(value: &Value) -> bool {
+    match value {
+        Value::String(text) => &**text != "<<" && yaml::plain(text) == *value,
+        Value::Array(items) => items.iter().all(is_unambiguous),
+        Value::Object(members) => members
+            .iter()
+            .all(|(key, value)| text(key).is_ok() && is_unambiguous(key) && is_unambiguous(value)),
+        _ => true,
+    }
 }
 
 /// Go skips line breaks, and doesn't mind what the unused bits are.
@@ -140,14 +184,11 @@ fn encode_query_object(arguments: &[Value]) -> Outcome {
 /// Conftest's function. It has parsers for more formats, and for several YAML documents at once.
 fn parse_config(arguments: &[Value]) -> Outcome {
     let source = text(&arguments[1])?;
-    let parsed = match text(&arguments[0])? {
-        "json" => Value::from_json_str(source),
-        "yaml" if !source.contains("\n---") => Value::from_yaml_str(source),
-        _ => {
-            return Err(Failure::Unsupported(
-                "reads only JSON and single YAML documents",
-            ));
-        }
-    };
-    parsed.map_err(|_| Invalid)
+    match text(&arguments[0])? {
+        "json" => Value::from_json_str(source).map_err(|_| Invalid),
+        "yaml" if !source.contains("\n---") => read_yaml(source),
+        _ => Err(Failure::Unsupported(
+            "reads only JSON and single YAML documents",
+        )),
+    }
 }

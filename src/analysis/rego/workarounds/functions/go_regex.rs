@@ -67,8 +67,16 @@ fn take_until<'a>(rest: &mut &'a str, end: &str) -> Outcome<&'a str> {
 fn translate(mut pattern: &str) -> Outcome<String> {
     let rest = &mut pattern;
     let mut out = String::new();
+    // How many operators have followed the last item. Go allows one, and then a `?`.
+    let mut operators = 0;
     while let Ok(c) = take(rest) {
+        let repeats = matches!(c, '*' | '+' | '?') || c == '{' && starts_repetition(rest)?;
+        operators = if repeats { operators + 1 } else { 0 };
+        if operators > 1 + usize::from(c == '?') {
+            return Err(Invalid);
+        }
         match c {
+            '{' if repeats => out += &format!("{{{}}}", take_until(rest, "}")?),
             '\\' if skip(rest, "Q") => {
                 let literal = take_until(rest, r"\E").unwrap_or_else(|_| std::mem::take(rest));
                 out += &escape(literal);
@@ -79,28 +87,28 @@ fn translate(mut pattern: &str) -> Outcome<String> {
                 c => out += &escaped(c, rest)?.into_text(),
             },
             '[' => out += &class(rest)?,
-            '{' => out += &repetition(rest)?,
+            '{' => out += r"\{",
             _ => out.push(c),
         }
     }
     Ok(out)
 }
 
-/// What follows a brace. In Go, one that starts no repetition stands for itself.
-fn repetition(rest: &mut &str) -> Outcome<String> {
+/// By what follows a brace. In Go, one that starts no repetition stands for itself.
+fn starts_repetition(rest: &str) -> Outcome<bool> {
     let (counts, after) = rest.split_at(
         rest.find(|c: char| !c.is_ascii_digit() && c != ',')
             .unwrap_or(0),
     );
     let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
     if least.is_empty() || most.contains(',') || !after.starts_with('}') {
-        return Ok(r"\{".to_owned());
+        return Ok(false);
     }
     let allowed = |count: &str| {
         count.is_empty() || count.parse().is_ok_and(|count: u32| count <= MOST_REPEATS)
     };
     (allowed(least) && allowed(most))
-        .then(|| "{".to_owned())
+        .then_some(true)
         .ok_or(Invalid)
 }
 

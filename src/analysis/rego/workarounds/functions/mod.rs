@@ -5,6 +5,8 @@
 mod collections;
 mod encodings;
 mod go_regex;
+mod graphs;
+mod lenient;
 mod networks;
 mod numbers;
 mod patterns;
@@ -13,6 +15,8 @@ mod sprintf;
 mod strings;
 #[cfg(test)]
 mod tests;
+mod times;
+mod uuids;
 
 use regorus::{Engine, LimitError, Value};
 
@@ -40,10 +44,13 @@ fn all() -> impl Iterator<Item = &'static Function> {
     [
         collections::FUNCTIONS,
         encodings::FUNCTIONS,
+        graphs::FUNCTIONS,
         networks::FUNCTIONS,
         numbers::FUNCTIONS,
         patterns::FUNCTIONS,
         strings::FUNCTIONS,
+        times::FUNCTIONS,
+        uuids::FUNCTIONS,
     ]
     .into_iter()
     .flatten()
@@ -63,10 +70,10 @@ pub fn add(engine: &mut Engine) -> Result<()> {
             .add_extension(name.to_owned(), arity, Box::new(call))
             .map_err(|error| Error::invalid(format!("cannot add {name} to Rego: {error}")))?;
     }
-    Ok(())
+    lenient::add(engine).map_err(|error| Error::invalid(error.to_string()))
 }
 
-/// Inside a policy's own function, regorus drops every error that doesn't hold a `LimitError`.
+/// regorus drops an error in the value of a `with` or a default, unless it holds a `LimitError`.
 /// The message takes the place of that error's text.
 fn stop(message: String) -> anyhow::Error {
     anyhow::Error::msg(message.clone())
@@ -74,9 +81,11 @@ fn stop(message: String) -> anyhow::Error {
         .context(message)
 }
 
-/// Whether [`add`] gives an engine this function.
-pub fn has(name: &str) -> bool {
-    all().any(|function| function.0 == name)
+/// How many arguments one of these functions takes.
+pub fn arity(name: &str) -> Option<u8> {
+    all()
+        .find(|function| function.0 == name)
+        .map(|function| function.1)
 }
 
 fn text(value: &Value) -> Outcome<&str> {

@@ -11,7 +11,7 @@ const LONGEST_SHIFT: usize = 4096;
 pub const FUNCTIONS: &[Function] = &[
     ("bits.lsh", 2, shift_left),
     ("numbers.range", 2, |a| range(a, 1)),
-    ("numbers.range_step", 3, |a| range(a, integer(&a[2])?)),
+    ("numbers.range_step", 3, |a| range(a, whole(&a[2])?)),
     ("time.add_date", 4, add_date),
     ("to_number", 1, |a| to_number(&a[0])),
     ("units.parse", 1, parse_units),
@@ -31,21 +31,24 @@ fn shift_left(arguments: &[Value]) -> Outcome {
     number.lsh(shift).map(Value::from).ok_or(Invalid)
 }
 
-fn range(arguments: &[Value], step: i64) -> Outcome {
-    let end = |value: &Value| match value {
+fn whole(value: &Value) -> Outcome<i128> {
+    match value {
         Value::Number(number) if number.is_integer() => number.as_i128().ok_or(TooLarge {
             limit: 127,
             unit: "bits",
         }),
         _ => Err(Invalid),
-    };
-    let (from, to) = (end(&arguments[0])?, end(&arguments[1])?);
+    }
+}
+
+fn range(arguments: &[Value], step: i128) -> Outcome {
+    let (from, to) = (whole(&arguments[0])?, whole(&arguments[1])?);
     if step <= 0 {
         return Err(Invalid);
     }
-    let steps = from.abs_diff(to) / u128::from(step.unsigned_abs());
+    let steps = from.abs_diff(to) / step.unsigned_abs();
     check_count(steps.saturating_add(1))?;
-    let step = i128::from(if from <= to { step } else { -step });
+    let step = if from <= to { step } else { -step };
     Ok(array((0..=steps as i128).map(|index| from + index * step)))
 }
 

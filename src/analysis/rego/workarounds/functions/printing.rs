@@ -8,7 +8,7 @@ use super::{Outcome, TooLarge, elements};
 /// A policy can nest a value deeper than the stack would allow.
 const DEEPEST: usize = 512;
 
-fn deeper(depth: usize) -> Outcome<usize> {
+pub fn deeper(depth: usize) -> Outcome<usize> {
     (depth < DEEPEST).then_some(depth + 1).ok_or(TooLarge {
         limit: DEEPEST,
         unit: "levels",

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use regorus::Value;
 
-use super::{Function, Invalid, Outcome, array, sprintf::sprintf, text};
+use super::{
+    Failure, Function, Invalid, Outcome, array, elements, printing, sprintf::sprintf, text,
+};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -15,8 +17,31 @@ pub const FUNCTIONS: &[Function] = &[
     ("semver.is_valid", 1, |a| Ok(version(&a[0]).is_ok().into())),
     ("sprintf", 2, sprintf),
     ("strings.replace_n", 2, replace_n),
+    ("tfjson.template", 1, |a| fill_template(&a[0])),
+    // It shows nothing, since the text may hold a secret.
+    ("trace", 1, |a| text(&a[0]).map(|_| true.into())),
     ("upper", 1, |a| Ok(text(&a[0])?.chars().map(upper).collect::<String>().into())),
 ];
+
+/// Each part is a text, or all the values of an expression.
+fn fill_template(parts: &Value) -> Outcome {
+    let mut out = String::new();
+    for part in elements(parts)? {
+        let mut values = elements(part).unwrap_or_else(|_| vec![part]);
+        values.dedup();
+        match values[..] {
+            [] => out += "<undefined>",
+            [Value::String(text)] => out += text,
+            [value] => out += &printing::rego(value)?,
+            _ => {
+                return Err(Failure::Unsupported(
+                    "has an expression with several values",
+                ));
+            }
+        }
+    }
+    Ok(out.into())
+}
 
 /// Go maps one character to one character, whatever is around it.
 fn lower(c: char) -> char {
@@ -68,12 +93,15 @@ fn replace_n(arguments: &[Value]) -> Outcome {
     }
 }
 
-/// Unlike the standard, OPA takes a leading `v` and leading zeros.
+/// Unlike the standard, OPA takes a leading `v`, leading zeros and a last `-`.
 fn version(value: &Value) -> Outcome<([u64; 3], Option<&str>)> {
     fn cut(text: &str, mark: char) -> Outcome<(&str, Option<&str>)> {
         let Some((before, labels)) = text.split_once(mark) else {
             return Ok((text, None));
         };
+        if labels.is_empty() {
+            return Ok((before, None));
+        }
         let valid = |label: &str| {
             !label.is_empty()
                 && label

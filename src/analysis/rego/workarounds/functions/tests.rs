@@ -104,7 +104,7 @@ fn nothing_reaches_outside_the_process() {
         "parse_config_file",
     ] {
         assert!(
-            !super::has(name) && !regorus::unstable::BUILTINS.contains_key(name),
+            super::arity(name).is_none() && !regorus::unstable::BUILTINS.contains_key(name),
             "{name}"
         );
     }
@@ -112,9 +112,9 @@ fn nothing_reaches_outside_the_process() {
 
 #[test]
 fn every_function_is_compared_with_opa() {
-    for (name, ..) in super::all() {
-        let call = format!("{}(", name.trim_start_matches("tfjson."));
-        assert!(super::has(name));
+    // These are recorded as Rego v0, which has no template strings.
+    for (name, ..) in super::all().filter(|function| function.0 != "tfjson.template") {
+        let call = format!("{name}(");
         assert!(
             recorded().any(|(expression, _)| expression.starts_with(&call)),
             "{name}"

@@ -10,12 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regorus::unstable::{Expr, Query, Ref, Rule, RuleBody, RuleHead, Span};
 
-use crate::analysis::rego::definitions::{Definition, Definitions, Kind, Step};
+use crate::analysis::rego::definitions::{Definition, Definitions, Kind, Step, names};
 use crate::analysis::rego::sources::Place;
 use crate::error::{Error, Result};
 
 /// Stands between a name and the number that makes it unique.
-const MARK: &str = "__tfjson";
+pub const MARK: &str = "__tfjson";
 
 /// A line of rewritten Rego, and where it came from.
 pub type Line = (String, Place);
@@ -29,6 +29,50 @@ pub struct Rewritten {
     pub lacks: Option<Error>,
 }
 
+/// Where the rule with this first definition is written: the package, and its name there. A
+/// name can't start with a keyword, so `not.allowed` is `allowed` in a package that ends in `not`.
+pub fn home<'a>(first: &'a Definition) -> (&'a [String], &'a [String]) {
+    let keywords = first.name().iter().position(|name| is_word(name));
+    let is_function = matches!(first.kind, Kind::Function(_));
+    let keywords = keywords.filter(|_| !is_function).unwrap_or(0);
+    first.path.split_at(first.package().len() + keywords)
+}
+
+/// The paths that are objects even when no rule puts anything in them, each as a package and a
+/// line for it.
+pub fn empty_objects(definitions: &Definitions) -> Vec<(Vec<String>, Line)> {
+    let packages = definitions.modules.iter().map(|module| {
+        let place = Place::of(&module.package.span);
+        (names(&module.package.refr).0, (String::new(), place))
+    });
+    let mut found: Vec<_> = packages.collect();
+    let mut seen = BTreeSet::new();
+    for (path, indexes) in &definitions.by_path {
+        let first = &definitions.all[indexes[0]];
+        let object = &path[..path.len() - usize::from(first.kind != Kind::Object)];
+        // Under a rule with keys, such as `p[k]`, only results make objects.
+        let is_under_rule =
+            (1..path.len()).any(|end| definitions.by_path.contains_key(&path[..end]));
+        if object == first.package() || is_under_rule || !seen.insert(object) {
+            continue;
+        }
+        let names = &object[first.package().len()..];
+        let keywords = names.iter().take_while(|name| !is_word(name)).count();
+        let (package, name) = object.split_at(first.package().len() + keywords);
+        let line = name.split_first().map(|(start, rest)| {
+            format!(
+                "{}[key] := 0 if {{ some key in [] }}",
+                path_text(start, rest)
+            )
+        });
+        found.push((
+            package.to_vec(),
+            (line.unwrap_or_default(), first.place.clone()),
+        ));
+    }
+    found
+}
+
 /// Rewrites the definitions that share a path.
 pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
     let mut rewritten = Rewritten::default();
@@ -37,6 +81,7 @@ pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
             definitions,
             definition: &definitions.all[index],
             out: &mut rewritten,
+            names_as_keys: &[],
             scopes: Vec::new(),
             variables: 0,
             names_wildcards: false,
@@ -72,12 +117,21 @@ pub fn path_text(start: &str, names: &[String]) -> String {
         .fold(start.to_owned(), |text, name| text + &step_text(name))
 }
 
-fn step_text(name: &str) -> String {
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+pub fn is_keyword(name: &str) -> bool {
     let keywords =
         "as contains default else every false if import in not null package some true with";
-    if is_word && !keywords.split(' ').any(|keyword| keyword == name) {
+    keywords.split(' ').any(|keyword| keyword == name)
+}
+
+/// Whether it can stand without quotes.
+fn is_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !is_keyword(name)
+}
+
+fn step_text(name: &str) -> String {
+    if is_word(name) {
         format!(".{name}")
     } else {
         format!("[{}]", serde_json::Value::from(name))
@@ -93,6 +147,8 @@ struct Writer<'a> {
     definitions: &'a Definitions<'a>,
     definition: &'a Definition<'a>,
     out: &'a mut Rewritten,
+    /// The last parts of the rule's name, if they are to be written as keys that the body sets.
+    names_as_keys: &'a [String],
     /// The new names of the declared variables, innermost last.
     scopes: Vec<BTreeMap<String, String>>,
     variables: usize,
@@ -117,9 +173,22 @@ impl<'a> Writer<'a> {
 
     fn definition(&mut self, first: usize) -> Result<()> {
         let definition = self.definition;
+        // Another definition may be in another package, with a shorter or a longer name.
+        let leader = &self.definitions.all[first];
+        let (package, mut name) = home(leader);
+        // Beside `p[k]`, `p.a contains x` with no result must leave no empty set at `a`.
+        if matches!(definition.kind, Kind::Set | Kind::Object) {
+            let is_rule = |end: &usize| {
+                self.definitions
+                    .by_path
+                    .contains_key(&leader.path[..package.len() + end])
+            };
+            let end = (1..name.len()).find(is_rule).unwrap_or(name.len());
+            (name, self.names_as_keys) = name.split_at(end);
+        }
         let name = match definition.kind {
-            Kind::Function(_) => function_name(definition, first),
-            _ => path_text(&definition.name()[0], &definition.name()[1..]),
+            Kind::Function(_) => function_name(leader, first),
+            _ => path_text(&name[0], &name[1..]),
         };
         match definition.rule {
             Rule::Default {
@@ -180,6 +249,10 @@ impl<'a> Writer<'a> {
         self.body(query)?;
 
         let mut target = format!("{name}{}", parenthesised(&arguments));
+        for name in self.names_as_keys {
+            let name = serde_json::Value::from(name.as_str()).to_string();
+            target += &format!("[{}]", self.hold(span, &name, ""));
+        }
         for key in &self.definition.keys {
             target += &match key {
                 Step::Name(name) => step_text(name),

@@ -5,7 +5,7 @@ use regorus::unstable::{ArithOp, BUILTINS, BinOp, BoolOp, Expr, Query, Ref, Span
 
 use super::statements::has_object;
 use super::{MARK, Writer, function_name, is_scalar, path_text, step_text};
-use crate::analysis::rego::definitions::{Step, names, split};
+use crate::analysis::rego::definitions::{Kind, Step, names, split, start_name};
 use crate::analysis::rego::sources::Place;
 use crate::analysis::rego::workarounds::functions;
 use crate::error::Result;
@@ -181,7 +181,8 @@ impl<'a> Writer<'a> {
             let is_rule = self
                 .definitions
                 .under(&path)
-                .any(|(_, found)| self.definitions.all[found[0]].package() == package);
+                .flat_map(|(_, found)| found)
+                .any(|&index| self.definitions.all[index].package() == package);
             is_rule.then(|| [&["data".into()], &path[..]].concat())
         })
     }
@@ -196,7 +197,8 @@ impl<'a> Writer<'a> {
 
     fn reference(&mut self, expr: &'a Expr, how: Operands) -> Result<String> {
         let (start, mut steps) = split(expr);
-        let name = start.span().text();
+        let name = start_name(start);
+        let mut whole = None;
         let mut text = if !matches!(start, Expr::Var { .. }) {
             self.operand(start, how)?
         } else if name == "_" {
@@ -210,7 +212,7 @@ impl<'a> Writer<'a> {
         } else if let Some(mut path) = self.global(name) {
             steps.splice(..0, path.drain(1..).map(Step::Name));
             if path[0] == "data" {
-                self.read_data(start.span(), &steps);
+                whole = self.read_data(start.span(), &steps);
             }
             path.remove(0)
         } else {
@@ -219,7 +221,10 @@ impl<'a> Writer<'a> {
                 .or_insert_with(|| Place::of(start.span()));
             format!("{name}{MARK}")
         };
-        for step in steps {
+        for (position, step) in steps.into_iter().enumerate() {
+            if whole == Some(position) {
+                text = format!("tfjson.whole({text})");
+            }
             if let (Step::Index(index), Operands::InPlace) = (&step, how) {
                 self.bind(index);
             }
@@ -234,7 +239,9 @@ impl<'a> Writer<'a> {
         Ok(text)
     }
 
-    fn read_data(&mut self, span: &Span, steps: &[Step]) {
+    /// Gives how many steps lead to a rule that must be read whole. Left to itself, regorus would
+    /// take a number for a string key, and run only the rules with the longest matching name.
+    fn read_data(&mut self, span: &Span, steps: &[Step]) -> Option<usize> {
         let rules = self.definitions.read_by(steps);
         match steps.first() {
             Some(Step::Name(name)) if name == "conftest" && rules.is_empty() => {
@@ -245,7 +252,16 @@ impl<'a> Writer<'a> {
             }
             _ => {}
         }
+        let firsts = rules.iter().map(|&index| &self.definitions.all[index]);
+        let whole = firsts
+            .min_by_key(|first| first.path.len())
+            .and_then(|first| {
+                let inside = steps.get(first.path.len()..)?;
+                let has_index = inside.iter().any(|step| matches!(step, Step::Index(_)));
+                (has_index || first.kind == Kind::Object).then_some(first.path.len())
+            });
         self.out.uses.extend(rules);
+        whole
     }
 
     fn lack(&mut self, span: &Span, what: &str) {
@@ -280,24 +296,26 @@ impl<'a> Writer<'a> {
         how: Operands,
     ) -> Result<String> {
         let written = names(callee).0.join(".");
-        let builtin = BUILTINS.get(written.as_str());
+        let builtin = functions::arity(&written).or_else(|| Some(BUILTINS.get(&*written)?.1));
         let rule = self
             .global_path(callee)
             .and_then(|path| self.definitions.by_path.get(&path[1..]));
         let (name, arity) = match self.own_function(callee) {
             Some(own) => own,
             None if rule.is_some() && arguments.is_empty() => return self.reference(callee, how),
-            // They would show values in the clear.
-            None if written == "print" || written == "trace" => return Ok("true".into()),
-            None if builtin.is_some() || functions::has(&written) => (
-                written.clone(),
-                builtin.map_or(arguments.len(), |builtin| builtin.1.into()),
-            ),
+            // It would show values in the clear.
+            None if written == "print" => return Ok("true".into()),
+            None if builtin.is_some() => (written.clone(), builtin.map_or(0, usize::from)),
             // The functions of OPA and conftest that we lack have a dot, or start with `parse_`.
             None if self.global_path(callee).is_none()
                 && (written.contains('.') || written.starts_with("parse_")) =>
             {
                 self.lack(span, &format!("the function {written}"));
+                // The last argument may take the result.
+                arguments
+                    .last()
+                    .into_iter()
+                    .for_each(|last| self.bind(last));
                 (written.clone(), arguments.len())
             }
             None => {
