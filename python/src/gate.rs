@@ -27,6 +27,9 @@ impl Settings {
 #[pyclass(frozen, module = "tfjson._native")]
 pub struct Gate(tfjson::Gate);
 
+/// The rule, the address, the reason, the message and the plan.
+type WaiverFields = (String, String, String, Option<String>, Option<String>);
+
 /// The arguments of Python's `Gate`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -39,29 +42,30 @@ struct Rules {
     extended: bool,
     infer: bool,
     policy_timeout: u32,
-    /// The rule, the address, the reason and the message.
-    waivers: Vec<(String, String, String, Option<String>)>,
-    fail_on: String,
+    waivers: Vec<WaiverFields>,
+    fail_on: Option<String>,
 }
 
 #[pymethods]
 impl Gate {
     #[new]
     fn new(py: Python, rules: Rules, settings: Option<&Settings>) -> Result<Self> {
-        let mut options = GateOptions::default();
+        let mut options = settings.map_or_else(GateOptions::default, |it| it.0.rules());
         (options.builtin, options.extended) = (rules.builtin, rules.extended);
         options.infer = rules.infer;
-        (options.policies, options.data) = (rules.policy, rules.data);
+        options.policies.extend(rules.policy);
+        options.data.extend(rules.data);
         options.namespaces = rules.namespaces;
         options.policy_timeout = Duration::from_secs(rules.policy_timeout.into());
-        options.fail_on = rules.fail_on.parse()?;
+        if let Some(severity) = rules.fail_on {
+            options.fail_on = severity.parse()?;
+        }
         for denial in rules.deny {
             options.deny.push(denial.parse()?);
         }
-        options.waivers = settings.map(|it| it.0.waivers.clone()).unwrap_or_default();
-        for (rule, address, reason, message) in rules.waivers {
+        for (rule, address, reason, message, plan) in rules.waivers {
             let mut waiver = Waiver::new(&rule, &address, &reason);
-            waiver.message = message;
+            (waiver.message, waiver.plan) = (message, plan);
             options.waivers.push(waiver);
         }
         Ok(Self(py.detach(|| tfjson::Gate::new(&options))?))

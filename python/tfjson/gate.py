@@ -18,6 +18,7 @@ class Waiver:
     address: str
     reason: str
     message: str | None = None
+    plan: str | None = None
 
 
 class Verdict:
@@ -69,7 +70,8 @@ class Verdict:
 class Gate:
     """Rules that are compiled once, and then judge any number of plans.
 
-    The options are those of `tfjson check`. `namespaces=None` runs the rules of every package.
+    The options are those of `tfjson check`, and add to the rules in `settings`.
+    `namespaces=None` runs the rules of every package.
     """
 
     def __init__(
@@ -83,7 +85,7 @@ class Gate:
         extended: bool = False,
         infer: bool = False,
         policy_timeout: int = 120,
-        fail_on: Literal["high", "medium", "low"] = "high",
+        fail_on: Literal["high", "medium", "low"] | None = None,
         waivers: Iterable[Waiver] = (),
         settings: Settings | None = None,
     ) -> None:

@@ -18,6 +18,8 @@ pub struct Denial {
     /// Each with the word that names its rule.
     actions: Vec<(Facet, String)>,
     glob: String,
+    /// A glob over the plan's path. Without it, the denial is for every plan.
+    pub plan: Option<String>,
 }
 
 impl Denial {
@@ -25,6 +27,7 @@ impl Denial {
         review::Denial {
             actions: self.actions.clone(),
             glob: self.glob.clone(),
+            plan: self.plan.clone(),
         }
     }
 }
@@ -41,6 +44,7 @@ impl FromStr for Denial {
         Ok(Self {
             actions: actions.split(',').map(action).collect::<Result<_>>()?,
             glob: glob.into(),
+            plan: None,
         })
     }
 }

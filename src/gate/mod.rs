@@ -1,12 +1,14 @@
 //! A team's rules, and the verdict that they give on plans.
 
 mod denial;
+mod idle;
 mod settings;
 mod verdict;
 mod waiver;
+mod written;
 
 use std::borrow::Borrow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Debug, Formatter};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,10 +18,10 @@ pub use settings::Settings;
 pub use verdict::Verdict;
 pub use waiver::Waiver;
 
-use crate::report::review::Rules;
+use crate::report::review::{Rules, unmatched};
 use crate::{Document, Error, Facet, Result, Review, ReviewOptions, Severity};
 
-/// The rules of a [`Gate`], which has an example. Start from `GateOptions::default()` and set fields.
+/// The rules of a [`Gate`], which has an example. Start from [`Settings::rules`] or the default, and set fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GateOptions {
@@ -43,6 +45,12 @@ pub struct GateOptions {
     pub waivers: Vec<Waiver>,
     /// The least severity that fails; by default high.
     pub fail_on: Severity,
+    /// For a rule's name, the severity of all its findings. `None` switches it off.
+    pub severities: BTreeMap<String, Option<Severity>>,
+    /// Globs over the roots that must each have a plan, from `directory`.
+    pub plans: Vec<String>,
+    /// The folder of the team's settings; by default the working directory.
+    pub directory: PathBuf,
 }
 
 impl Default for GateOptions {
@@ -58,6 +66,9 @@ impl Default for GateOptions {
             policy_timeout: Duration::from_secs(120),
             waivers: Vec::new(),
             fail_on: Severity::High,
+            severities: BTreeMap::new(),
+            plans: Vec::new(),
+            directory: PathBuf::new(),
         }
     }
 }
@@ -65,12 +76,11 @@ impl Default for GateOptions {
 /// Rules that are compiled once, and then judge any number of plans as `tfjson check` does.
 ///
 /// ```
-/// use tfjson::{Document, Gate, GateOptions, Options, Settings};
+/// use tfjson::{Document, Gate, Options, Settings};
 ///
 /// let settings = Settings::find()?;
-/// let mut rules = GateOptions::default();
+/// let mut rules = settings.rules();
 /// rules.deny.push("destroy:null_resource.*".parse()?);
-/// rules.waivers = settings.waivers.clone();
 /// let gate = Gate::new(&rules)?;
 ///
 /// let options = settings.added_to(Options::default());
@@ -112,6 +122,8 @@ impl Gate {
             waivers: waivers.iter().map(Waiver::compiled).collect(),
             #[cfg(feature = "rego")]
             policies: has_policies.then(|| policies(options)).transpose()?,
+            severities: options.severities.clone(),
+            directory: options.directory.clone(),
             is_extended: options.extended,
             is_inferred: options.infer,
         };
@@ -165,12 +177,14 @@ impl Gate {
         }
         let review = Review::of_files(reports);
         let mut warnings: Vec<_> = review.warnings().map(String::from).collect();
+        warnings.extend(self.idle_rules(&review.0.plans));
         warnings.extend(self.expired.iter().filter_map(Waiver::expiry_warning));
         let used =
             HashSet::<_>::from_iter(review.0.plans.iter().flat_map(|plan| &plan.used_waivers));
         for (index, waiver) in self.waivers.iter().enumerate() {
             if !used.contains(&index) {
-                warnings.push(format!("{waiver} is unused: it matches no finding"));
+                let hint = unmatched::hint(&review.0.plans, &waiver.address).unwrap_or_default();
+                warnings.push(format!("{waiver} is unused: it matches no finding{hint}"));
             }
         }
         Ok(Verdict {
@@ -193,16 +207,18 @@ impl Gate {
         let reports =
             (plans.into_iter()).map(|plan| plan?.borrow().plan_report(options, &self.rules));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
+        let mut warnings = self.idle_rules(&reports);
         for glob in &options.addresses {
             if reports
                 .iter()
                 .all(|report| report.idle_globs.contains(glob))
-                && let Some(first) = reports.first_mut()
             {
-                first
-                    .warnings
-                    .push(format!("--address {glob} matches no change"));
+                let hint = unmatched::hint(&reports, glob).unwrap_or_default();
+                warnings.push(format!("--address {glob} matches no change{hint}"));
             }
+        }
+        if let Some(first) = reports.first_mut() {
+            first.warnings.extend(warnings);
         }
         Ok(Review::of_files(reports))
     }

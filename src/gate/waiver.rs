@@ -1,8 +1,10 @@
 //! A waiver as `.tfjson.toml` has it.
 
 use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
 
 use chrono::{NaiveDate, Utc};
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
@@ -15,8 +17,9 @@ use crate::analysis::findings;
 /// let mut rules = tfjson::GateOptions::default();
 /// rules.waivers.push(tfjson::Waiver::new("data-loss", "module.scratch", "It holds only a cache."));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(description = "A decision to accept some findings.")]
 pub struct Waiver {
     /// A glob over the rule's name.
     pub rule: String,
@@ -24,11 +27,14 @@ pub struct Waiver {
     pub address: String,
     /// A glob over the message, which tells apart the results of a policy's rule.
     pub message: Option<String>,
+    /// A glob over the plan's path. Without it, the waiver is for every plan.
+    pub plan: Option<String>,
     /// What reports print beside the finding.
     #[serde(deserialize_with = "reason")]
     pub reason: String,
     /// Its last day, in UTC.
     #[serde(default, deserialize_with = "day")]
+    #[schemars(with = "Option<String>")]
     until: Option<NaiveDate>,
 }
 
@@ -57,6 +63,7 @@ impl Waiver {
             rule: rule.into(),
             address: address.into(),
             message: None,
+            plan: None,
             reason: reason.into(),
             until: None,
         }
@@ -81,7 +88,23 @@ impl Waiver {
             glob: self.address.clone(),
             message: self.message.as_deref().map(WildMatch::new),
             reason: self.reason.trim().into(),
+            plan: self.plan.clone(),
         }
+    }
+}
+
+/// `RULE:GLOB`, as `--waive` takes it.
+impl FromStr for Waiver {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        let parts = text
+            .split_once(':')
+            .filter(|(rule, glob)| !rule.is_empty() && !glob.is_empty());
+        let (rule, glob) = parts.ok_or_else(|| {
+            crate::Error::invalid("write a rule and a glob, such as data-loss:module.scratch")
+        })?;
+        Ok(Self::new(rule, glob, "Approved for this run with --waive."))
     }
 }
 

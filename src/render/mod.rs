@@ -62,6 +62,8 @@ pub enum JsonFormat {
     Review,
     /// `check --format json`.
     Check,
+    /// `.tfjson.toml`, which tfjson reads.
+    Settings,
 }
 
 impl JsonFormat {
@@ -74,6 +76,7 @@ impl JsonFormat {
             Self::Diff => schema::of::<crate::report::comparison::Report>(),
             Self::Review => schema::of::<crate::report::review::Report>(),
             Self::Check => schema::of::<check::Check>(),
+            Self::Settings => schema::of_input::<crate::Settings>(),
         }
     }
 }

@@ -63,5 +63,6 @@ mod stable;
 mod state;
 mod state_diff;
 mod support;
+mod team_rules;
 mod test_stream;
 mod withholding;

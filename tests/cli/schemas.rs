@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, recordings};
 
-const DOCUMENTS: [&str; 5] = ["plan", "state", "config", "diff", "review"];
+const DOCUMENTS: [&str; 6] = ["plan", "state", "config", "diff", "review", "settings"];
 
 fn path(document: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("schema/{document}.json"))

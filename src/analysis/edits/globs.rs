@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use wildmatch::WildMatch;
 
 use super::{EditPath, Element, Label, Segment, spelling};
-use crate::address::reference::without_keys;
+use crate::address::reference::{steps, without_keys};
 use crate::embedded::Encoding;
 
 /// An attribute that a provider fills in, and the one that it copies there beside its defaults.
@@ -96,12 +96,20 @@ impl Globs {
     }
 
     pub fn cover(&self, text: &str) -> bool {
-        self.covering(text).next().is_some()
+        let covers = |text: &str| self.covering(text).next().is_some();
+        covers(text) || !self.is_empty() && without_module_keys(text).iter().any(|it| covers(it))
     }
 
     /// The indexes of the globs that cover a text, ascending.
     pub fn matching(&self, text: &str) -> impl Iterator<Item = usize> + use<> {
         let mut found = Vec::from_iter(self.covering(text));
+        for text in if self.is_empty() {
+            Vec::new()
+        } else {
+            without_module_keys(text)
+        } {
+            found.extend(self.covering(&text));
+        }
         found.sort_unstable();
         found.dedup();
         found.into_iter()
@@ -133,6 +141,40 @@ impl Globs {
         self.cover(&format!("{address}{dot}{path}"))
             || address.contains('[') && self.cover(&format!("{}{dot}{path}", without_keys(address)))
     }
+}
+
+/// The text with some of its modules' keys left out, since a glob that names a module covers its instances.
+fn without_module_keys(text: &str) -> Vec<String> {
+    /// Past this many keys, a glob must give all of the further ones or none.
+    const APART: usize = 3;
+    if !text.starts_with("module.") || !text.contains('[') {
+        return Vec::new();
+    }
+    let (steps, mut keys, mut step, mut offset) = (steps(text), Vec::new(), 0, 0);
+    while let ["module", name, rest @ ..] = &steps[step..] {
+        offset += "module.".len() + name.len();
+        step += 2;
+        if let Some(key) = rest.first().filter(|it| it.starts_with('[')) {
+            keys.push(offset..offset + key.len());
+            (step, offset) = (step + 1, offset + key.len());
+        }
+        offset += 1;
+    }
+    let without = |chosen: usize| {
+        let (mut out, mut copied) = (String::new(), 0);
+        for (_, key) in keys
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| chosen >> (*at).min(APART) & 1 == 1)
+        {
+            out += text.get(copied..key.start)?;
+            copied = key.end;
+        }
+        Some(out + text.get(copied..)?)
+    };
+    (1..1 << keys.len().min(APART + 1))
+        .filter_map(without)
+        .collect()
 }
 
 /// A glob may say where it enters a string, as a snapshot's `policy(json).Version` does, or not.
@@ -183,6 +225,29 @@ mod tests {
         ) {
             let alone = (0..globs.len()).filter(|&at| Globs::new([&globs[at]]).cover(&text));
             prop_assert_eq!(Vec::from_iter(Globs::new(&globs).matching(&text)), Vec::from_iter(alone));
+        }
+    }
+
+    #[test]
+    fn a_module_covers_its_instances() {
+        let covers =
+            |glob: &str| Globs::new([&glob.into()]).cover(r#"module.a["x.y"].module.b[0].t.n[1]"#);
+        for glob in [
+            "module.a.*",
+            "module.a.module.b.t.n",
+            "module.a.module.b[0].t.n[1]",
+            r#"module.a["x.y"].module.b.t"#,
+            "*.b.t.n",
+        ] {
+            assert!(covers(glob), "{glob}");
+        }
+        for glob in [
+            "module.b.*",
+            "module.a.module.b[1].*",
+            r#"module.a["x"].*"#,
+            "module.a.t.n",
+        ] {
+            assert!(!covers(glob), "{glob}");
         }
     }
 

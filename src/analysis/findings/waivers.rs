@@ -11,6 +11,8 @@ pub struct Waiver {
     /// Tells apart the results of policies, whose rules often share the name `deny`.
     pub message: Option<WildMatch>,
     pub reason: String,
+    /// Over the plan's path.
+    pub plan: Option<String>,
 }
 
 impl Waiver {

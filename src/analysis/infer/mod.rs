@@ -92,6 +92,9 @@ pub fn add_to<'a>(
         (module.resources).edit_unless_skimmed(move |it| inferrer.add_to_planned(it));
         modules.extend(&mut module.children);
     }
+    plan.deferred
+        .iter_mut()
+        .for_each(|it| inferrer.add_to_change(&mut it.change));
     plan.changes
         .edit_unless_skimmed(move |change| inferrer.add_to_change(change));
 }

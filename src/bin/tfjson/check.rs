@@ -20,14 +20,9 @@ pub struct Check {
     /// How to print the findings
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Exit 2 if a finding is at least this severe; a policy's `deny` is high, and its `warn` low
-    #[arg(
-        long,
-        value_name = "SEVERITY",
-        default_value = "high",
-        hide_possible_values = true
-    )]
-    fail_on: Severity,
+    /// Exit 2 if a finding is at least this severe; a policy's `deny` is high, and its `warn` low [default: high]
+    #[arg(long, value_name = "SEVERITY", hide_possible_values = true)]
+    fail_on: Option<Severity>,
     #[command(flatten)]
     policies: PolicyFlags,
     #[command(flatten)]
@@ -46,8 +41,8 @@ enum Format {
 
 pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
     let settings = check.settings.load()?;
-    let mut rules = check.policies.options(&settings);
-    rules.fail_on = check.fail_on;
+    let mut rules = check.policies.options(&settings)?;
+    rules.fail_on = check.fail_on.unwrap_or(rules.fail_on);
     let options = settings.added_to(check.reading.options());
     let verdict = Gate::new(&rules)?.check(Document::search(&check.paths, &options))?;
     if !verdict.passed() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use tfjson::{Denial, GateOptions, Settings};
+use tfjson::{Denial, Error, GateOptions, Result, Settings, Waiver};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -13,6 +13,9 @@ pub struct PolicyFlags {
     /// Make these actions high findings, such as 'destroy:module.db' or 'create,update:*aws_iam_*'; may be repeated
     #[arg(long, value_name = "ACTIONS:GLOB")]
     deny: Vec<Denial>,
+    /// Accept these findings for this run, such as 'data-loss:module.scratch'; may be repeated
+    #[arg(long, value_name = "RULE:GLOB")]
+    waive: Vec<Waiver>,
     /// Leave out the built-in findings
     #[arg(long)]
     no_builtin: bool,
@@ -20,22 +23,16 @@ pub struct PolicyFlags {
     #[arg(short, long, value_name = "DIR")]
     policy: Vec<PathBuf>,
     /// JSON or YAML that the policies find under `data`; may be repeated
-    #[arg(short, long, value_name = "DIR", requires = "policy")]
+    #[arg(short, long, value_name = "DIR")]
     data: Vec<PathBuf>,
     /// Run the rules of this package; may be repeated [default: main]
-    #[arg(
-        short,
-        long,
-        value_name = "NAME",
-        value_delimiter = ',',
-        requires = "policy"
-    )]
+    #[arg(short, long, value_name = "NAME", value_delimiter = ',')]
     namespace: Vec<String>,
     /// Run the rules of every package
-    #[arg(long, requires = "policy", conflicts_with = "namespace")]
+    #[arg(long, conflicts_with = "namespace")]
     all_namespaces: bool,
     /// Give the policies the JSON of `show -json --extended`
-    #[arg(long, requires = "policy")]
+    #[arg(long)]
     extended: bool,
     /// Give the policies the JSON of `show -json --infer`; the built-in rules always see inferred values
     #[arg(long)]
@@ -46,18 +43,28 @@ pub struct PolicyFlags {
 }
 
 impl PolicyFlags {
-    pub fn options(&self, settings: &Settings) -> GateOptions {
-        let mut options = GateOptions::default();
+    pub fn options(&self, settings: &Settings) -> Result<GateOptions> {
+        let mut options = settings.rules();
         options.builtin = !self.no_builtin;
-        options.deny = self.deny.clone();
-        options.policies = self.policy.clone();
-        options.data = self.data.clone();
+        options.deny.extend_from_slice(&self.deny);
+        options.policies.extend_from_slice(&self.policy);
+        options.data.extend_from_slice(&self.data);
+        let tunes_policies = !self.data.is_empty()
+            || !self.namespace.is_empty()
+            || self.all_namespaces
+            || self.extended;
+        if tunes_policies && options.policies.is_empty() {
+            return Err(Error::new(
+                tfjson::ErrorKind::Invalid,
+                "--data, --namespace, --all-namespaces and --extended need a policy; give --policy",
+            ));
+        }
         if self.all_namespaces || !self.namespace.is_empty() {
             options.namespaces = (!self.all_namespaces).then(|| self.namespace.clone());
         }
         (options.extended, options.infer) = (self.extended, self.infer);
         options.policy_timeout = Duration::from_secs(self.policy_timeout.into());
-        options.waivers = settings.waivers.clone();
-        options
+        options.waivers.extend_from_slice(&self.waive);
+        Ok(options)
     }
 }

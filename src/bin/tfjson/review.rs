@@ -95,7 +95,7 @@ pub fn run(review: &Review, terminal: &mut Terminal) -> Result<ExitCode> {
         options.skip_html();
     }
     let settings = review.settings.load()?;
-    let gate = Gate::new(&review.policies.options(&settings))?;
+    let gate = Gate::new(&review.policies.options(&settings)?)?;
     let mut reading = settings.added_to(review.reading.options());
     reading.ignore.extend_from_slice(&review.ignoring.ignore);
     let mut has_changes = false;

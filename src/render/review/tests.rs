@@ -85,6 +85,8 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         findings_left_out: 0,
         used_waivers: Vec::new(),
         idle_globs: Vec::new(),
+        unmatched: Vec::new(),
+        switched_off: Default::default(),
         digest: None,
         same_as: None,
         findings: Vec::new(),

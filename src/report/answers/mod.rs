@@ -3,7 +3,7 @@
 mod inventory;
 pub mod listing;
 pub mod lookup;
-mod nearest;
+pub mod nearest;
 pub mod secrets;
 mod selection;
 

@@ -10,6 +10,10 @@ const MOST_LISTED: usize = 20;
 
 /// The end of a message, or nothing if no candidate is near.
 pub fn hint<'c>(wrong: &str, candidates: impl Iterator<Item = &'c str>) -> String {
+    find(wrong, candidates).map_or(String::new(), |name| format!("; did you mean {name}?"))
+}
+
+pub fn find<'c>(wrong: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
     let same = |(a, b): &(u8, u8)| a == b;
     let mut candidates: Vec<_> = candidates
         .filter(|candidate| candidate.len().max(wrong.len()) <= LONGEST)
@@ -27,9 +31,8 @@ pub fn hint<'c>(wrong: &str, candidates: impl Iterator<Item = &'c str>) -> Strin
     candidates.dedup();
     candidates.truncate(SHORTLIST);
     let nearest = similar::get_close_matches(wrong, &candidates, 1, 0.6);
-    nearest
-        .first()
-        .map_or(String::new(), |name| format!("; did you mean {name}?"))
+    let nearest = *nearest.first()?;
+    candidates.iter().copied().find(|it| *it == nearest)
 }
 
 /// The first few, each on a line of its own.

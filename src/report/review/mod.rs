@@ -20,10 +20,12 @@ mod prose;
 mod report;
 mod resource;
 mod rules;
+mod scope;
 mod sharing;
 mod trimming;
 mod typed;
 mod unchanged;
+pub mod unmatched;
 mod wording;
 
 pub(crate) use draft::{INDEX_VARIES, Inference};

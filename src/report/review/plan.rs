@@ -11,6 +11,8 @@ use super::entries::{Entry, Source};
 use super::filters::LeftOut;
 use super::locations::Locator;
 use super::resource::Reviewer;
+use super::scope::PlanPaths;
+use super::unmatched;
 use super::{
     Facet, PlanReport, ReviewOptions, Rules, Totals, cascades, common_cause, drift, grouping, moves,
 };
@@ -71,8 +73,16 @@ pub fn review(
     let changes = examined.changes.len();
     let all = examined.changes.into_iter().chain(drift);
     let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
-    let mut findings =
-        rules.findings(plan, &entries, (&of_plan, &examined.of_policies), redactor)?;
+    let paths = PlanPaths::new(name, &rules.directory);
+    let mut findings = rules.findings(
+        (plan, &paths),
+        &entries,
+        (&of_plan, &examined.of_policies),
+        redactor,
+    )?;
+    let switched_off = rules.switch_off(&mut findings);
+    let filters = options.into_iter().flat_map(|it| &it.addresses);
+    let globs = Vec::from_iter(rules.globs(&paths).chain(filters));
     let mut used_waivers =
         Vec::from_iter(findings.iter().flat_map(|it| it.waivers.iter().copied()));
     used_waivers.sort_unstable();
@@ -83,6 +93,8 @@ pub fn review(
         totals: count(entries.iter()),
         incidental_drift,
         used_waivers,
+        switched_off,
+        unmatched: unmatched::find(plan, &entries, &globs),
         digest: Some(0),
         ..PlanReport::default()
     };

@@ -56,6 +56,12 @@ pub struct PlanReport {
     /// The `--address` globs that match no change.
     #[serde(skip)]
     pub idle_globs: Vec<String>,
+    /// The globs of any kind that match nothing in the plan or its state.
+    #[serde(skip)]
+    pub unmatched: super::unmatched::Unmatched,
+    /// For each rule that the settings switch off, how many findings it had.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub switched_off: BTreeMap<String, usize>,
     /// Stands for the edits that the items lack. `None` if the plan can't be compared with another.
     #[serde(skip)]
     pub digest: Option<u64>,

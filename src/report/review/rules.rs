@@ -1,6 +1,10 @@
 //! Which rules a review applies, beside or in place of the built-in ones.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use super::entries::Entry;
+use super::scope::PlanPaths;
 use super::{Facet, Order};
 use crate::analysis::edits::Globs;
 use crate::analysis::findings::{Finding, Judgement, Origin, Sentence, Severity, Waiver, sentence};
@@ -15,6 +19,10 @@ pub struct Rules {
     pub omits_builtin: bool,
     pub denials: Vec<Denial>,
     pub waivers: Vec<Waiver>,
+    /// In place of a rule's own. `None` switches it off.
+    pub severities: BTreeMap<String, Option<Severity>>,
+    /// That of the team's settings.
+    pub directory: PathBuf,
     #[cfg(feature = "rego")]
     pub policies: Option<crate::analysis::rego::Policies>,
     /// Whether the policies read the JSON of `--extended`.
@@ -28,6 +36,7 @@ pub struct Denial {
     /// Each with the word that the user would write for it.
     pub actions: Vec<(Facet, String)>,
     pub glob: String,
+    pub plan: Option<String>,
 }
 
 /// A redacted finding, with what filters need to know of it.
@@ -45,12 +54,17 @@ impl Rules {
     /// The built-in rules' findings, then the policies', then the denials, with the weightiest first.
     pub(super) fn findings(
         &self,
-        plan: &Plan,
+        (plan, paths): (&Plan, &PlanPaths),
         entries: &[Entry],
         (of_plan, of_policies): (&[Judgement], &[Judgement]),
         redactor: &Redactor,
     ) -> Result<Vec<Raised>> {
-        let denied = self.denied(entries);
+        let denied = self.denied(entries, paths);
+        let is_for_plan = Vec::from_iter(
+            self.waivers
+                .iter()
+                .map(|it| paths.are_covered_by(it.plan.as_deref()) == Some(true)),
+        );
         let builtin = entries
             .iter()
             .flat_map(|entry| &entry.judgements)
@@ -76,11 +90,17 @@ impl Rules {
             } else {
                 message
             };
-            let covers = |&index: &usize| self.waivers[index].covers(judgement, &message);
+            let covers = |&index: &usize| {
+                is_for_plan[index] && self.waivers[index].covers(judgement, &message)
+            };
             let waivers = Vec::from_iter(waived.matching(address).filter(covers));
             let finding = Finding {
                 rule: judgement.rule.to_string(),
-                severity: judgement.severity,
+                severity: self
+                    .severities
+                    .get(&*judgement.rule)
+                    .and_then(|it| *it)
+                    .unwrap_or(judgement.severity),
                 address: redactor.address(address).into(),
                 message,
                 attribute: attribute.map(|name| {
@@ -108,8 +128,28 @@ impl Rules {
         Ok(raised)
     }
 
+    /// Takes out the findings of the rules that are off, and counts them.
+    pub(super) fn switch_off(&self, findings: &mut Vec<Raised>) -> BTreeMap<String, usize> {
+        let mut counts = BTreeMap::new();
+        let is_off = |it: &mut Raised| self.severities.get(&it.finding.rule) == Some(&None);
+        for raised in findings.extract_if(.., is_off) {
+            *counts.entry(raised.finding.rule).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The globs over addresses of the denials and the waivers for one plan.
+    pub(super) fn globs(&self, paths: &PlanPaths) -> impl Iterator<Item = &String> {
+        let denials = self.denials.iter().filter(|it| it.is_for(paths));
+        denials
+            .map(|it| &it.glob)
+            .chain(self.waivers.iter().map(|it| &it.glob))
+            .filter(|it| *it != "*")
+    }
+
     /// In the order of the denials.
-    fn denied(&self, entries: &[Entry]) -> Vec<Judgement> {
+    fn denied(&self, entries: &[Entry], paths: &PlanPaths) -> Vec<Judgement> {
+        let is_for_plan = Vec::from_iter(self.denials.iter().map(|it| it.is_for(paths)));
         let globs = Globs::new(self.denials.iter().map(|denial| &denial.glob));
         let mut matches = Vec::new();
         for (place, entry) in entries.iter().enumerate().filter(|_| !globs.is_empty()) {
@@ -118,6 +158,7 @@ impl Rules {
                 .flat_map(|address| globs.matching(address));
             matches.extend(denials.map(|denial| (denial, place)));
         }
+        matches.retain(|(denial, _)| is_for_plan[*denial]);
         matches.sort_unstable();
         matches.dedup();
         let judged = matches
@@ -128,6 +169,11 @@ impl Rules {
 }
 
 impl Denial {
+    /// A plan whose path we don't know may be any.
+    fn is_for(&self, paths: &PlanPaths) -> bool {
+        paths.are_covered_by(self.plan.as_deref()) != Some(false)
+    }
+
     fn judge(&self, entry: &Entry) -> Option<Judgement> {
         if entry.is_incidental {
             return None;
