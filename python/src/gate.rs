@@ -39,6 +39,8 @@ struct Rules {
     policy: Vec<PathBuf>,
     data: Vec<PathBuf>,
     namespaces: Option<Vec<String>>,
+    input_key: Option<String>,
+    conftest: Option<PathBuf>,
     extended: bool,
     infer: bool,
     policy_timeout: u32,
@@ -55,7 +57,10 @@ impl Gate {
         options.infer = rules.infer;
         options.policies.extend(rules.policy);
         options.data.extend(rules.data);
-        options.namespaces = rules.namespaces;
+        (options.namespaces, options.input_key) = (rules.namespaces, rules.input_key);
+        if let Some(path) = rules.conftest {
+            options.read_conftest(path)?;
+        }
         options.policy_timeout = Duration::from_secs(rules.policy_timeout.into());
         if let Some(severity) = rules.fail_on {
             options.fail_on = severity.parse()?;

@@ -42,6 +42,8 @@ impl Document {
                 "this is a state, and only a plan can be reviewed",
             ));
         }
+        #[cfg(feature = "rego")]
+        let running = self.start_policies(rules)?;
         let model = self.read_inferred(Wanted::SECRETS)?;
         let keep = match options {
             Some(ReviewOptions { context: None, .. }) => Keep::All,
@@ -74,7 +76,7 @@ impl Document {
             changes,
             drift,
             #[cfg(feature = "rego")]
-            of_policies: self.policy_findings(rules, &plan, &redactor)?,
+            of_policies: super::policies::findings(running, &plan, &redactor)?,
             #[cfg(not(feature = "rego"))]
             of_policies: Vec::new(),
             redactor: &redactor,

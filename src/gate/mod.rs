@@ -1,5 +1,6 @@
 //! A team's rules, and the verdict that they give on plans.
 
+mod conftest;
 mod denial;
 mod idle;
 mod settings;
@@ -35,6 +36,10 @@ pub struct GateOptions {
     pub data: Vec<PathBuf>,
     /// The packages whose rules run: by default `main`, and all of them for `None`.
     pub namespaces: Option<Vec<String>>,
+    /// Put the plan under this key of `input`, such as `plan` for policies written for HCP Terraform.
+    pub input_key: Option<String>,
+    /// Make the findings of `warn` rules high, as those of `deny` are.
+    pub fail_on_warn: bool,
     /// Give the policies the JSON of `show -json --extended`.
     pub extended: bool,
     /// Give the policies the JSON of `show -json --infer`. The built-in rules always see inferred values.
@@ -61,6 +66,8 @@ impl Default for GateOptions {
             policies: Vec::new(),
             data: Vec::new(),
             namespaces: Some(vec!["main".into()]),
+            input_key: None,
+            fail_on_warn: false,
             extended: false,
             infer: false,
             policy_timeout: Duration::from_secs(120),
@@ -178,6 +185,7 @@ impl Gate {
         let review = Review::of_files(reports);
         let mut warnings: Vec<_> = review.warnings().map(String::from).collect();
         warnings.extend(self.idle_rules(&review.0.plans));
+        warnings.extend(self.rules.policy_warnings());
         warnings.extend(self.expired.iter().filter_map(Waiver::expiry_warning));
         let used =
             HashSet::<_>::from_iter(review.0.plans.iter().flat_map(|plan| &plan.used_waivers));
@@ -208,6 +216,7 @@ impl Gate {
             (plans.into_iter()).map(|plan| plan?.borrow().plan_report(options, &self.rules));
         let mut reports = reports.collect::<Result<Vec<_>>>()?;
         let mut warnings = self.idle_rules(&reports);
+        warnings.extend(self.rules.policy_warnings());
         for glob in &options.addresses {
             if reports
                 .iter()
@@ -231,6 +240,8 @@ fn policies(options: &GateOptions) -> Result<crate::analysis::rego::Policies> {
         data: options.data.clone(),
         namespaces: options.namespaces.clone(),
         time_limit: options.policy_timeout,
+        input_key: options.input_key.clone(),
+        fail_on_warn: options.fail_on_warn,
     })
 }
 

@@ -10,6 +10,8 @@ use super::{Sentence, Severity};
 pub struct Judgement {
     /// The true address of the instance that it is about. It is empty if a policy names none.
     pub address: String,
+    /// The further instances that a policy's result names. A waiver must cover these too.
+    pub others: Vec<String>,
     pub rule: Cow<'static, str>,
     pub severity: Severity,
     /// The top-level attribute that it is about, if it is about one.
@@ -34,6 +36,7 @@ impl Judgement {
     ) -> Self {
         Self {
             address: address.into(),
+            others: Vec::new(),
             rule: rule.into(),
             severity,
             attribute: (!attribute.is_empty()).then(|| attribute.into()),

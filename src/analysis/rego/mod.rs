@@ -1,16 +1,21 @@
 //! A team's Rego policies, run in this process as conftest would run them.
 //!
 //! `sources` parses the files, `definitions` finds their rules, `rewrite` spells each rule so that
-//! regorus gives OPA's result, and `program` checks and compiles them all.
+//! regorus gives OPA's result, and `program` checks and compiles them all. `silent` and `reads`
+//! find the rules that could never fire.
 
 mod data;
 mod definitions;
+mod input;
 pub mod naming;
 mod program;
+mod reads;
 mod results;
+mod silent;
 mod sources;
 mod workarounds;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,11 +23,13 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use regorus::Value;
 use regorus::utils::limits::ExecutionTimerConfig;
-use regorus::{Engine, Value};
 
 use self::definitions::Definitions;
+pub use self::input::Input;
 use self::program::Program;
+use self::reads::Reads;
 use self::workarounds::rewrite;
 use super::findings::Severity;
 use crate::error::{Error, Result};
@@ -33,6 +40,7 @@ const STACK_SIZE: usize = 16 << 20;
 const CLOCK_INTERVAL: NonZeroU32 = NonZeroU32::new(4096).unwrap();
 
 /// Which policies to run, in conftest's terms.
+#[derive(Default)]
 pub struct Selection {
     /// Files, or directories to search.
     pub policies: Vec<PathBuf>,
@@ -42,6 +50,16 @@ pub struct Selection {
     pub namespaces: Option<Vec<String>>,
     /// For all the rules on one plan.
     pub time_limit: Duration,
+    /// The member of `input` that holds the plan. With `None`, `input` is the plan.
+    pub input_key: Option<String>,
+    /// Whether `warn` is as severe as `deny`.
+    pub fail_on_warn: bool,
+}
+
+impl Selection {
+    fn includes(&self, package: &String) -> bool {
+        (self.namespaces.as_ref()).is_none_or(|all| all.contains(package))
+    }
 }
 
 /// One result of a rule. It may quote a secret.
@@ -56,41 +74,66 @@ pub struct Verdict {
 
 pub struct Policies {
     program: Arc<Program>,
+    pub reads: Reads,
+    /// The rules that other rules use, each as its first definition.
+    helpers: BTreeSet<usize>,
+    input_key: Option<String>,
     time_limit: Duration,
+    /// About the policies themselves, whatever the plan.
+    pub warnings: Vec<String>,
+}
+
+/// Policies at work on one plan.
+pub struct Running<'a> {
+    policies: &'a Policies,
+    started: Instant,
+    /// Each entry's index and value, as it is ready.
+    receiver: mpsc::Receiver<(usize, anyhow::Result<Value>)>,
 }
 
 impl Policies {
     pub fn load(selection: &Selection) -> Result<Self> {
         let modules = sources::parse_all(&selection.policies)?;
         let definitions = Definitions::of(&modules)?;
-        let data = data::load(&selection.data)?;
+        let mut warnings = Vec::new();
+        let data = data::load(&selection.data, &mut warnings)?;
+        let program = Program::compile(&definitions, data.clone(), selection)?;
+        let helpers = reads::helpers(&program);
+        warnings.extend(silent::check(&definitions, selection, &helpers)?);
+        warnings.extend(reads::unset_data(&definitions, &program, &data));
+        let reads = Reads::of(&definitions, &program, selection.input_key.as_deref());
+        warnings.extend(reads.obstacle().map(|error| error.to_string()));
         Ok(Self {
-            program: Arc::new(Program::compile(&definitions, data, selection)?),
+            reads,
+            program: Arc::new(program),
+            helpers,
+            input_key: selection.input_key.clone(),
             time_limit: selection.time_limit,
+            warnings,
         })
     }
 
-    /// `input` is one JSON document. An error may quote a secret too.
-    pub fn run(&self, input: &str) -> Result<Vec<Verdict>> {
-        let mut engine = self.program.engine.clone();
-        engine.set_input(Value::from_json_str(input).map_err(|error| {
-            Error::invalid(format!("the policies cannot read their input: {error}"))
-        })?);
-        let values = self.evaluate(engine)?;
-        let mut verdicts = Vec::new();
-        for (entry, value) in self.program.entries.iter().zip(&values) {
-            let found = results::verdicts(entry, value)?;
-            let exceptions = entry.exceptions.map(|index| &values[index]);
-            if !exceptions.is_some_and(|exceptions| results::is_excepted(entry, exceptions)) {
-                verdicts.extend(found);
-            }
-        }
-        Ok(verdicts)
+    /// Fails if a rule reads a key that no plan has.
+    pub fn start(&self, input: Input) -> Result<Running<'_>> {
+        self.reads.check(&input)?;
+        let plan = Value::from(input.0);
+        self.spawn(match &self.input_key {
+            Some(key) => BTreeMap::from([(Value::from(key.as_str()), plan)]).into(),
+            None => plan,
+        })
     }
 
-    /// The value of each entry. The threads share one copy of the input. Nothing waits for them
-    /// past the limit, since a built-in function doesn't look at the clock.
-    fn evaluate(&self, engine: Engine) -> Result<Vec<Value>> {
+    /// On any JSON object.
+    #[cfg(test)]
+    fn run(&self, json: &str) -> Result<Vec<Verdict>> {
+        self.spawn(Input::parse(json.as_bytes())?.0.into())?
+            .verdicts()
+    }
+
+    /// The threads share one copy of the input, and the last of them frees it.
+    fn spawn(&self, input: Value) -> Result<Running<'_>> {
+        let mut engine = self.program.engine.clone();
+        engine.set_input(input);
         let (started, limit) = (Instant::now(), self.time_limit);
         let left = move || limit.saturating_sub(started.elapsed());
         let entries = &self.program.entries;
@@ -118,14 +161,46 @@ impl Policies {
             };
             thread::Builder::new().stack_size(STACK_SIZE).spawn(work)?;
         }
-        drop(sender);
+        Ok(Running {
+            policies: self,
+            started,
+            receiver,
+        })
+    }
+}
 
+impl Running<'_> {
+    /// An error may quote a secret too.
+    pub fn verdicts(self) -> Result<Vec<Verdict>> {
+        let values = self.values()?;
+        let mut verdicts = Vec::new();
+        for (entry, value) in self.policies.program.entries.iter().zip(&values) {
+            let is_helper = self.policies.helpers.contains(&entry.definition);
+            let found = results::verdicts(entry, value, is_helper)?;
+            let exceptions = entry.exceptions.map(|index| &values[index]);
+            if !exceptions.is_some_and(|exceptions| results::is_excepted(entry, exceptions)) {
+                verdicts.extend(found);
+            }
+        }
+        let denies = verdicts.iter().any(|it| it.severity == Severity::High);
+        match self.policies.reads.obstacle() {
+            Some(error) if !denies => Err(error),
+            _ => Ok(verdicts),
+        }
+    }
+
+    /// The value of each entry. Nothing waits for the threads past the limit, since a built-in
+    /// function doesn't look at the clock.
+    fn values(&self) -> Result<Vec<Value>> {
+        let (program, limit) = (&self.policies.program, self.policies.time_limit);
+        let left = || limit.saturating_sub(self.started.elapsed());
+        let entries = &program.entries;
         // Taken in order, so that the same error is reported each time.
         let mut arrived: Vec<_> = entries.iter().map(|_| None).collect();
         let mut values = Vec::new();
         for (index, entry) in entries.iter().enumerate() {
             while arrived[index].is_none() {
-                match receiver.recv_timeout(left()) {
+                match self.receiver.recv_timeout(left()) {
                     Ok((index, value)) => arrived[index] = Some(value),
                     Err(_) => break,
                 }
@@ -139,7 +214,7 @@ impl Policies {
                     "{} was still running at the time limit of {limit:?}",
                     entry.name
                 )),
-                Some(Err(error)) => self.program.explain(&error.to_string()),
+                Some(Err(error)) => program.explain(&error.to_string()),
                 None => Error::invalid(format!("{} could not be run", entry.name)),
             };
             return Err(error.in_file(&entry.place));

@@ -1,4 +1,6 @@
-//! Finds the resource that a policy's result names.
+//! Finds the resources that a policy's result names.
+
+use std::borrow::Cow;
 
 use foldhash::HashMap;
 
@@ -32,26 +34,40 @@ impl Addresses {
         Self(known)
     }
 
-    /// The first one in a text, and the attribute after it.
-    pub fn first_in<'t>(&self, text: &'t str) -> Option<(&str, Option<&'t str>)> {
-        let starts = text.char_indices().filter(|&(at, character)| {
-            character.is_alphabetic()
-                && !text[..at].ends_with(|before| is_in_name(before) || before == '.')
-        });
-        starts
-            .map(|(at, _)| leading_reference(&text[at..]))
-            .find_map(|reference| {
-                let (mut end, mut attribute) = (reference.len(), None);
-                for step in steps(reference).into_iter().rev() {
-                    if let Some(address) = self.0.get(reference.get(..end)?) {
-                        return Some((&**address, attribute));
-                    }
-                    attribute =
-                        Some(step).filter(|step| !step.is_empty() && !step.starts_with('['));
-                    end = end.saturating_sub(step.len() + usize::from(!step.starts_with('[')));
-                }
-                None
-            })
+    /// Each one in a text, with the attribute after it or an empty string.
+    pub fn all_in(&self, text: &str) -> Vec<(&str, String)> {
+        // `sprintf("%v", [addresses])` escapes the quotes of their keys.
+        let text = match text.contains("[\\\"") {
+            true => Cow::Owned(text.replace("\\\"", "\"")),
+            false => Cow::Borrowed(text),
+        };
+        let (mut found, mut next) = (Vec::new(), 0);
+        for (at, character) in text.char_indices() {
+            if at < next
+                || !character.is_alphabetic()
+                || text[..at].ends_with(|before| is_in_name(before) || before == '.')
+            {
+                continue;
+            }
+            let reference = leading_reference(&text[at..]);
+            if let Some((address, attribute)) = self.at_start_of(reference) {
+                found.push((address, attribute.unwrap_or_default().into()));
+                next = at + reference.len();
+            }
+        }
+        found
+    }
+
+    fn at_start_of<'t>(&self, reference: &'t str) -> Option<(&str, Option<&'t str>)> {
+        let (mut end, mut attribute) = (reference.len(), None);
+        for step in steps(reference).into_iter().rev() {
+            if let Some(address) = self.0.get(reference.get(..end)?) {
+                return Some((&**address, attribute));
+            }
+            attribute = Some(step).filter(|step| !step.is_empty() && !step.starts_with('['));
+            end = end.saturating_sub(step.len() + usize::from(!step.starts_with('[')));
+        }
+        None
     }
 }
 

@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 pub struct Program {
     pub engine: Engine,
     pub entries: Vec<Entry>,
+    /// What each rule reads and uses, under the index of its first definition.
+    pub rules: BTreeMap<usize, Rewritten>,
     /// For each rewritten module, where each of its lines came from.
     origins: Vec<Vec<Place>>,
 }
@@ -53,8 +55,11 @@ impl Program {
                 .extend(lines);
         };
         // Nothing that runs can reach a rule that lacks something.
-        for (index, rule) in rules.into_iter().filter(|(_, rule)| rule.lacks.is_none()) {
-            add(rewrite::home(&definitions.all[index]).0, rule.lines);
+        for (&index, rule) in rules.iter_mut().filter(|(_, rule)| rule.lacks.is_none()) {
+            add(
+                rewrite::home(&definitions.all[index]).0,
+                std::mem::take(&mut rule.lines),
+            );
         }
         for (package, line) in rewrite::empty_objects(definitions) {
             add(&package, vec![line]);
@@ -63,6 +68,7 @@ impl Program {
         let mut program = Self {
             engine: new_engine(),
             entries,
+            rules,
             origins: Vec::new(),
         };
         program.engine.set_gather_prints(true);

@@ -5,7 +5,7 @@ use regorus::Value;
 use super::definitions::{Definitions, Kind, names};
 use super::rewrite::path_text;
 use super::sources::Place;
-use super::{Selection, Verdict};
+use super::{Selection, Verdict, silent};
 use crate::analysis::findings::Severity;
 use crate::error::{Error, Result};
 
@@ -22,7 +22,7 @@ pub struct Entry {
     pub exceptions: Option<usize>,
 }
 
-fn gate(name: &str) -> Option<(Severity, String)> {
+pub fn gate(name: &str) -> Option<(Severity, String)> {
     let mut words = name.split('_');
     let severity = match words.next()? {
         "deny" | "violation" => Severity::High,
@@ -55,27 +55,21 @@ pub fn entries(definitions: &Definitions, selection: &Selection) -> Result<Vec<E
             exceptions,
         }
     };
-    let mut namespaces = Vec::new();
+    // `keyed` is a rule such as `deny[msg] if`, which makes an object.
+    let (mut namespaces, mut keyed) = (Vec::new(), None);
     for indexes in definitions.by_path.values() {
         let first = &definitions.all[indexes[0]];
         let name = &first.name()[0];
-        let Some(gate) = gate(name) else { continue };
-        let has_keys = first.kind == Kind::Object || first.name().len() > 1;
-        if has_keys
-            && indexes
-                .iter()
-                .any(|&index| is_always_true(definitions.all[index].rule))
-        {
-            return Err(first.place.error(format!(
-                "this rule can give no message; write `{name} contains msg if`"
-            )));
+        let Some(mut gate) = gate(name) else { continue };
+        if selection.fail_on_warn {
+            gate.0 = Severity::High;
         }
         let namespace = first.package().join(".");
-        let is_selected = selection
-            .namespaces
-            .as_ref()
-            .is_none_or(|all| all.contains(&namespace));
-        if has_keys || !is_selected {
+        if !selection.includes(&namespace) {
+            continue;
+        }
+        if first.kind == Kind::Object || first.name().len() > 1 {
+            keyed.get_or_insert(first);
             continue;
         }
         if matches!(first.kind, Kind::Function(_)) {
@@ -103,14 +97,11 @@ pub fn entries(definitions: &Definitions, selection: &Selection) -> Result<Vec<E
         .find(|name| !namespaces.contains(name))
     {
         None if !entries.is_empty() => Ok(entries),
-        idle => Err(nothing_to_run(definitions, selection, idle)),
+        idle => Err(keyed.map_or_else(
+            || nothing_to_run(definitions, selection, idle),
+            silent::no_message,
+        )),
     }
-}
-
-fn is_always_true(rule: &regorus::unstable::Rule) -> bool {
-    use regorus::unstable::{Rule, RuleHead};
-    matches!(rule, Rule::Spec { head: RuleHead::Compr { assign, .. }, .. }
-        if assign.as_ref().is_none_or(|assign| assign.value.span().text() == "true"))
 }
 
 fn nothing_to_run(
@@ -162,11 +153,28 @@ pub fn is_excepted(entry: &Entry, exceptions: &Value) -> bool {
     })
 }
 
-/// Like conftest, this finds messages only in a set or an array, and passes over empty ones.
-pub fn verdicts(entry: &Entry, value: &Value) -> Result<Vec<Verdict>> {
-    let (Some((severity, _)), Value::Set(_) | Value::Array(_)) = (&entry.gate, value) else {
+/// Like conftest, this finds messages only in a set or an array, and passes over empty ones. Where
+/// a rule fires with something else, conftest passes. Here that is an error, except in a helper.
+pub fn verdicts(entry: &Entry, value: &Value, is_helper: bool) -> Result<Vec<Verdict>> {
+    let Some((severity, _)) = &entry.gate else {
         return Ok(Vec::new());
     };
+    let is_list = matches!(value, Value::Set(_) | Value::Array(_));
+    let is_message = |it: &&Value| matches!(it, Value::String(_) | Value::Object(_));
+    let has_fired = match value {
+        Value::Bool(is_true) => *is_true,
+        Value::String(text) => !text.is_empty(),
+        _ => !items(value).is_empty(),
+    };
+    if !(is_list && items(value).iter().any(is_message)) {
+        return match has_fired && !is_helper {
+            true => Err(entry.place.error(format!(
+                "{} has a value but no message; it must be a set of strings, or of objects with msg",
+                entry.name
+            ))),
+            false => Ok(Vec::new()),
+        };
+    }
     let mut verdicts = Vec::new();
     for result in items(value) {
         let (message, details) = match (result, &result["msg"]) {

@@ -84,9 +84,12 @@ pub fn find(root: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
         search(root, &mut Vec::new(), &mut found)
             .map_err(|error| Error::from(error).in_file(root.display()))?;
     }
+    // conftest ignores the extension's case only in a file that is named.
     found.retain(|path| {
-        path.extension()
-            .is_some_and(|own| extensions.iter().any(|wanted| own == *wanted))
+        let own = path.extension().unwrap_or_default();
+        let fits =
+            |wanted: &&str| own == *wanted || path == root && own.eq_ignore_ascii_case(wanted);
+        extensions.iter().any(fits)
     });
     Ok(found)
 }
@@ -124,7 +127,7 @@ pub fn parse_all(roots: &[PathBuf]) -> Result<Vec<Ref<Module>>> {
 
 /// Reads a file as Rego v1, or else as v0. The error is from the version that got further.
 fn parse(path: &Path) -> Result<Ref<Module>> {
-    let text = read_text(path)?;
+    let text = super::workarounds::syntax::plain(&read_text(path)?);
     let (mut line, mut cause) = (1, String::new());
     for is_v0 in [false, true] {
         if is_v0 && is_surely_v1(&text) {

@@ -1,6 +1,6 @@
 //! The flags that choose the rules: the built-in ones, denials, and a team's Rego policies.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -31,6 +31,12 @@ pub struct PolicyFlags {
     /// Run the rules of every package
     #[arg(long, conflicts_with = "namespace")]
     all_namespaces: bool,
+    /// Put the plan under this key of `input`: plan for HCP Terraform's policies, tfplan for Scalr's, terraform for Spacelift's
+    #[arg(long, value_name = "NAME")]
+    input_key: Option<String>,
+    /// Take the policies' data and namespaces from this file [default: conftest.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    conftest: Option<PathBuf>,
     /// Give the policies the JSON of `show -json --extended`
     #[arg(long)]
     extended: bool,
@@ -52,13 +58,21 @@ impl PolicyFlags {
         let tunes_policies = !self.data.is_empty()
             || !self.namespace.is_empty()
             || self.all_namespaces
+            || self.input_key.is_some()
             || self.extended;
         if tunes_policies && options.policies.is_empty() {
             return Err(Error::new(
                 tfjson::ErrorKind::Invalid,
-                "--data, --namespace, --all-namespaces and --extended need a policy; give --policy",
+                "--data, --namespace, --all-namespaces, --input-key and --extended need a policy; give --policy",
             ));
         }
+        let usual = Some(Path::new("conftest.toml")).filter(|path| path.exists());
+        if let Some(path) = self.conftest.as_deref().or(usual)
+            && !options.policies.is_empty()
+        {
+            options.read_conftest(path)?;
+        }
+        options.input_key = self.input_key.clone();
         if self.all_namespaces || !self.namespace.is_empty() {
             options.namespaces = (!self.all_namespaces).then(|| self.namespace.clone());
         }

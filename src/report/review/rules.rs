@@ -93,7 +93,13 @@ impl Rules {
             let covers = |&index: &usize| {
                 is_for_plan[index] && self.waivers[index].covers(judgement, &message)
             };
-            let waivers = Vec::from_iter(waived.matching(address).filter(covers));
+            let mut waivers = Vec::from_iter(waived.matching(address).filter(covers));
+            let mut reason = waivers.first().map(|&index| &self.waivers[index].reason);
+            for other in &judgement.others {
+                let count = waivers.len();
+                waivers.extend(waived.matching(other).filter(covers));
+                reason = reason.filter(|_| waivers.len() > count);
+            }
             let finding = Finding {
                 rule: judgement.rule.to_string(),
                 severity: self
@@ -112,9 +118,7 @@ impl Rules {
                 }),
                 example: quoter.example(judgement)?,
                 location: None,
-                waived: waivers
-                    .first()
-                    .map(|&index| self.waivers[index].reason.clone()),
+                waived: reason.cloned(),
             };
             Ok(Raised {
                 address: address.into(),
@@ -145,6 +149,15 @@ impl Rules {
             .map(|it| &it.glob)
             .chain(self.waivers.iter().map(|it| &it.glob))
             .filter(|it| *it != "*")
+    }
+
+    /// About the policies themselves, whatever the plans.
+    pub fn policy_warnings(&self) -> Vec<String> {
+        #[cfg(feature = "rego")]
+        if let Some(policies) = &self.policies {
+            return policies.warnings.clone();
+        }
+        Vec::new()
     }
 
     /// In the order of the denials.

@@ -24,6 +24,7 @@ fn run(rules: &str) -> Result<Value, String> {
         data: Vec::new(),
         namespaces: None,
         time_limit: std::time::Duration::from_secs(600),
+        ..Selection::default()
     };
     let verdicts = Policies::load(&selection).and_then(|policies| policies.run(INPUT));
     let verdicts = verdicts.map_err(|error| error.to_string())?;

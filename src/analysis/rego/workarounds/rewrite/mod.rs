@@ -20,8 +20,19 @@ pub const MARK: &str = "__tfjson";
 /// A line of rewritten Rego, and where it came from.
 pub type Line = (String, Place);
 
+/// A reference that starts from `input` or `data`.
+pub struct Read {
+    /// With `None` for a step that isn't a constant string.
+    pub path: Vec<Option<String>>,
+    pub place: Place,
+    pub is_negated: bool,
+}
+
 #[derive(Default)]
 pub struct Rewritten {
+    pub reads: Vec<Read>,
+    /// The targets of its `with` modifiers.
+    pub replaced: Vec<Vec<String>>,
     pub lines: Vec<Line>,
     /// The first definitions of the rules and functions that it uses.
     pub uses: BTreeSet<usize>,

@@ -211,6 +211,15 @@ impl<'a> Writer<'a> {
             local
         } else if let Some(mut path) = self.global(name) {
             steps.splice(..0, path.drain(1..).map(Step::Name));
+            let names = steps.iter().map(|step| match step {
+                Step::Name(name) => Some(name.clone()),
+                Step::Index(_) => None,
+            });
+            self.out.reads.push(super::Read {
+                path: [Some(path[0].clone())].into_iter().chain(names).collect(),
+                place: Place::of(start.span()),
+                is_negated: matches!(how, Operands::Held(_)),
+            });
             if path[0] == "data" {
                 whole = self.read_data(start.span(), &steps);
             }
@@ -364,6 +373,7 @@ impl<'a> Writer<'a> {
                 Place::of(target.span()).error("the target of `with` must be a path of names")
             );
         }
+        self.out.replaced.push(path.clone());
         Ok(path_text(&path[0], &path[1..]))
     }
 

@@ -1,0 +1,1 @@
+required_tags: [Environment, Owner]
