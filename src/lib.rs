@@ -103,5 +103,5 @@ pub use report::comparison::{ComparedItem, ComparedKind, Comparison, Difference}
 pub use report::moves::{DoubtfulMove, IndexShift, Move, MoveAdvice};
 pub use report::review::{Facet, Review, ReviewOptions};
 pub use report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};
-pub use text::visible;
+pub use text::{visible, without_ci_commands};
 pub use value::{Hidden, Path, Step, Unknown, Value};

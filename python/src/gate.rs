@@ -136,4 +136,12 @@ impl Verdict {
     fn github(&self) -> String {
         self.0.to_github()
     }
+
+    fn gitlab(&self) -> String {
+        self.0.to_gitlab()
+    }
+
+    fn junit(&self) -> String {
+        self.0.to_junit()
+    }
 }

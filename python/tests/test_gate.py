@@ -17,7 +17,7 @@ def command(*words):
     return subprocess.run([program, *words], capture_output=True, encoding="utf-8", check=False).stdout
 
 
-@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github", "gitlab", "junit"])
 def test_a_verdict_is_the_commands(form):
     policy = ROOT / "examples/policy/ten-rules"
     verdict = tfjson.Gate(policy=policy, deny="update:aws_s3*", fail_on="low").check(tfjson.search(RISKY.parent))

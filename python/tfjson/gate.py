@@ -66,6 +66,12 @@ class Verdict:
     def github(self) -> str:
         return self._native.github()
 
+    def gitlab(self) -> str:
+        return self._native.gitlab()
+
+    def junit(self) -> str:
+        return self._native.junit()
+
 
 class Gate:
     """Rules that are compiled once, and then judge any number of plans.

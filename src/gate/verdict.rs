@@ -52,6 +52,16 @@ impl Verdict {
         self.check().to_annotations()
     }
 
+    /// What `--format gitlab` prints: a Code Quality report.
+    pub fn to_gitlab(&self) -> String {
+        self.check().to_code_quality()
+    }
+
+    /// What `--format junit` prints: XML with a suite for each plan, and a test for each finding.
+    pub fn to_junit(&self) -> String {
+        self.check().to_junit()
+    }
+
     fn check(&self) -> Check<'_> {
         Check::new(&self.review.0, self.fail_on)
     }

@@ -6,6 +6,7 @@ mod breakage;
 #[cfg(all(unix, feature = "plugin"))]
 mod cache;
 mod check;
+mod ci_formats;
 mod clear_values;
 mod configuration;
 mod damage;

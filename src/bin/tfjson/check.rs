@@ -37,6 +37,8 @@ enum Format {
     Json,
     Sarif,
     Github,
+    Gitlab,
+    Junit,
 }
 
 pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
@@ -52,7 +54,13 @@ pub fn run(check: &Check, terminal: &mut Terminal) -> Result<ExitCode> {
         Format::Text => verdict.to_text(terminal.width(), terminal.has_color()),
         Format::Json => verdict.to_json(),
         Format::Sarif => verdict.to_sarif(),
-        Format::Github => verdict.to_github(),
+        Format::Github => {
+            // These commands are ours.
+            terminal.defuses_ci_commands = false;
+            verdict.to_github()
+        }
+        Format::Gitlab => verdict.to_gitlab(),
+        Format::Junit => verdict.to_junit(),
     };
     terminal.write_all(output.as_bytes())?;
     // So that the warnings come last on a terminal.

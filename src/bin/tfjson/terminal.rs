@@ -5,11 +5,16 @@ use std::process::ExitCode;
 
 use clap::ColorChoice;
 use owo_colors::{OwoColorize, Style};
+use tfjson::without_ci_commands;
 
 /// Standard output, which remembers why a write failed.
 pub struct Terminal {
     out: BufWriter<StdoutLock<'static>>,
     color: ColorChoice,
+    /// Whether what is written passes through [`without_ci_commands`], as standard error always does.
+    pub defuses_ci_commands: bool,
+    /// Held back until its line ends, since a command may be written in pieces.
+    unfinished: Vec<u8>,
     pub failure: Option<io::ErrorKind>,
     /// The exit status, settled before printing so that a closed pipe can't change it.
     pub verdict: ExitCode,
@@ -22,6 +27,8 @@ impl Terminal {
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
             color,
+            defuses_ci_commands: false,
+            unfinished: Vec::new(),
             failure: None,
             verdict: ExitCode::SUCCESS,
         }
@@ -58,8 +65,30 @@ impl Terminal {
         });
         // Messages hold names from the input, which must not steer the terminal.
         let lines: Vec<_> = text.lines().map(tfjson::visible).collect();
+        let text = without_ci_commands(lines.join("\n"));
         // With standard error closed, there is nowhere left to complain.
-        _ = writeln!(io::stderr(), "{label} {}", lines.join("\n"));
+        _ = writeln!(io::stderr(), "{label} {text}");
+    }
+
+    #[inline]
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.out
+            .write_all(bytes)
+            .inspect_err(|error| self.failure = Some(error.kind()))
+    }
+
+    fn put_defused(&mut self, end: &[u8]) -> io::Result<()> {
+        let mut joined = std::mem::take(&mut self.unfinished);
+        let lines = if joined.is_empty() {
+            end
+        } else {
+            joined.extend_from_slice(end);
+            &joined
+        };
+        // `from_utf8` is much the faster check.
+        let text =
+            str::from_utf8(lines).map_or_else(|_| String::from_utf8_lossy(lines), Into::into);
+        self.put(without_ci_commands(text).as_bytes())
     }
 
     fn colors(&self, stream: &impl IsTerminal) -> bool {
@@ -83,12 +112,18 @@ impl Write for Terminal {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.out
-            .write_all(bytes)
-            .inspect_err(|error| self.failure = Some(error.kind()))
+        if !self.defuses_ci_commands {
+            return self.put(bytes);
+        }
+        if bytes.ends_with(b"\n") {
+            return self.put_defused(bytes);
+        }
+        self.unfinished.extend_from_slice(bytes);
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        self.put_defused(&[])?;
         self.out
             .flush()
             .inspect_err(|error| self.failure = Some(error.kind()))

@@ -1,7 +1,7 @@
 //! Findings as the workflow commands that GitHub Actions turns into annotations.
 
 use super::Check;
-use crate::text::visible;
+use crate::text::{visible, without_ci_commands};
 
 impl Check<'_> {
     pub fn to_annotations(&self) -> String {
@@ -23,19 +23,14 @@ impl Check<'_> {
                 place.unwrap_or_default()
             );
         }
-        out + &self.conclusion()
+        out + &without_ci_commands(self.conclusion())
     }
 }
 
 /// One line, so that no part of it starts another command.
 fn data(text: &str) -> String {
-    visible(
-        &text
-            .replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A"),
-    )
-    .into()
+    let line = (text.replace('%', "%25").replace('\r', "%0D")).replace('\n', "%0A");
+    without_ci_commands(visible(&line)).into()
 }
 
 fn property(text: &str) -> String {

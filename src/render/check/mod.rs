@@ -1,6 +1,10 @@
 //! What `tfjson check` prints.
 
+mod alerts;
+mod descriptions;
 mod github;
+mod gitlab;
+mod junit;
 mod sarif;
 
 use schemars::JsonSchema;
@@ -9,7 +13,7 @@ use serde::Serialize;
 use super::{WIDTH, review};
 use crate::analysis::findings::{Finding, Severity};
 use crate::report::review::Report;
-use crate::text::count;
+use crate::text::{count, without_ci_commands};
 
 /// What `tfjson check --format json` prints.
 #[derive(Serialize, JsonSchema)]
@@ -112,10 +116,11 @@ impl<'r> Check<'r> {
     pub fn to_text(&self, width: Option<usize>, has_color: bool) -> String {
         let findings = review::findings_text(self.report, width.unwrap_or(WIDTH), has_color);
         let gap = if findings.is_empty() { "" } else { "\n" };
-        format!("{findings}{gap}{}", self.conclusion())
+        without_ci_commands(format!("{findings}{gap}{}", self.conclusion())).into()
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a verdict is plain JSON") + "\n"
+        let json = serde_json::to_string(self).expect("a verdict is plain JSON");
+        without_ci_commands(json + "\n").into()
     }
 }

@@ -4,15 +4,18 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::Check;
-use crate::analysis::findings::{Finding, Severity};
+use super::alerts::Alert;
+use super::{Check, descriptions};
+use crate::analysis::findings::Severity;
+use crate::text::without_ci_commands;
 
 impl Check<'_> {
     pub fn to_sarif(&self) -> String {
-        let rules: BTreeSet<_> = self.findings().map(|(_, finding)| &finding.rule).collect();
-        let results = self
-            .findings()
-            .map(|(plan, finding)| self.result(plan, finding));
+        let alerts = self.alerts();
+        let rules: BTreeSet<_> = alerts.iter().map(|alert| &*alert.finding.rule).collect();
+        let warnings = self.plans.iter().flat_map(|plan| plan.warnings);
+        let notifications =
+            warnings.map(|text| json!({"level": "warning", "message": {"text": plain(text)}}));
         let log = json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
             "version": "2.1.0",
@@ -20,40 +23,54 @@ impl Check<'_> {
                 "tool": {"driver": {
                     "name": "tfjson",
                     "version": env!("CARGO_PKG_VERSION"),
-                    "rules": Vec::from_iter(rules.iter().map(|id| json!({"id": id}))),
+                    "rules": Value::from_iter(rules.into_iter().map(rule)),
                 }},
-                "results": Vec::from_iter(results),
+                "invocations": [{
+                    "executionSuccessful": true,
+                    "toolExecutionNotifications": Value::from_iter(notifications),
+                }],
+                "results": Value::from_iter(alerts.iter().map(result)),
             }],
         });
-        format!("{log}\n")
+        without_ci_commands(format!("{log}\n")).into()
     }
+}
 
-    fn result(&self, plan: &str, finding: &Finding) -> Value {
-        // GitHub refuses a result with no file, so the plan stands in for a block that is gone.
-        let (file, line) = finding
-            .location
-            .as_ref()
-            .map_or((plan, 1), |place| (&place.file, place.line));
-        let mut location = json!({"physicalLocation": {"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line}}});
-        if !finding.address.is_empty() {
-            location["logicalLocations"] =
-                json!([{"fullyQualifiedName": finding.address, "kind": "resource"}]);
-        }
-        let mut result = json!({
-            "ruleId": finding.rule,
-            "level": match finding.severity {
-                Severity::High => "error",
-                Severity::Medium => "warning",
-                Severity::Low => "note",
-            },
-            "message": {"text": plain(&self.sentence(plan, finding))},
-            "locations": [location],
-        });
-        if let Some(reason) = &finding.waived {
-            result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
-        }
-        result
+fn rule(id: &str) -> Value {
+    let (title, text) = descriptions::of(id);
+    let help = format!(
+        "{text} If that is intended, add a waiver for the rule {id} and the address to .tfjson.toml, with the reason."
+    );
+    json!({
+        "id": id,
+        "shortDescription": {"text": plain(&title)},
+        "fullDescription": {"text": plain(&text)},
+        "help": {"text": plain(&help)},
+    })
+}
+
+fn result(alert: &Alert) -> Value {
+    let finding = alert.finding;
+    let mut location = json!({"physicalLocation": {
+        "artifactLocation": {"uri": uri(&alert.file)},
+        "region": {"startLine": alert.line},
+    }});
+    if !finding.address.is_empty() {
+        location["logicalLocations"] =
+            json!([{"fullyQualifiedName": finding.address, "kind": "resource"}]);
     }
+    json!({
+        "ruleId": finding.rule,
+        "level": match finding.severity {
+            Severity::High => "error",
+            Severity::Medium => "warning",
+            Severity::Low => "note",
+        },
+        "message": {"text": plain(&alert.text)},
+        "locations": [location],
+        // The only key that GitHub reads.
+        "partialFingerprints": {"primaryLocationLineHash": alert.fingerprint},
+    })
 }
 
 /// In a message, braces are placeholders and `[text](target)` is a link.
@@ -69,6 +86,5 @@ fn uri(path: &str) -> String {
         .remove(b'.')
         .remove(b'-')
         .remove(b'_');
-    percent_encoding::utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), RESERVED)
-        .to_string()
+    percent_encoding::utf8_percent_encode(path, RESERVED).to_string()
 }

@@ -9,7 +9,7 @@ use super::wrapping::{columns, row_length};
 use super::{addresses, findings};
 use crate::analysis::findings::Severity;
 use crate::report::review::{EditKind, Facet, Item, PlanReport, Report, Subject, Totals};
-use crate::text::{count, visible};
+use crate::text::{count, visible, without_ci_commands};
 
 /// Narrower than this, the indents would leave no room.
 const MIN_WIDTH: usize = 30;
@@ -31,7 +31,7 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
         page.cause(plan, 0);
         page.findings(report);
         page.plan(plan);
-        return page.out;
+        return page.finished();
     }
     page.totals(&count(report.plans.len(), "plan"), &report.totals, 0);
     let failed = report.plans.iter().filter(|plan| plan.is_errored());
@@ -56,7 +56,7 @@ pub fn text(report: &Report, width: usize, color: bool) -> String {
             page.plan(plan);
         }
     }
-    page.out
+    page.finished()
 }
 
 /// The findings alone, with no heading.
@@ -69,7 +69,7 @@ pub fn findings_text(report: &Report, width: usize, color: bool) -> String {
     findings::groups(report)
         .iter()
         .for_each(|group| page.finding(group));
-    page.out
+    page.finished()
 }
 
 struct Page {
@@ -79,6 +79,10 @@ struct Page {
 }
 
 impl Page {
+    fn finished(self) -> String {
+        without_ci_commands(self.out).into()
+    }
+
     fn totals(&mut self, title: &str, totals: &Totals, indent: usize) {
         let mut spans = vec![(Style::new().bold(), format!("{title}: "))];
         for (&facet, &number) in &totals.0 {

@@ -16,6 +16,8 @@ pub fn row_length(text: &str, room: usize) -> usize {
         if character == ' '
             && used > 2
             && !rest[1..].starts_with(' ')
+            // At the start of a row, `::/0` would be escaped as a CI command.
+            && !rest[1..].starts_with("::")
             && !(is_quoted && before.ends_with(' '))
         {
             word = Some(at + 1);
