@@ -18,8 +18,14 @@ inputs:
     description: Directories of Rego policies, one on each line. Their results join the review's findings
     default: ""
   fail-on:
-    description: "`high`, `medium` or `low` fails the step on a finding so severe, and `never` doesn't. With a policy the default is `high`"
+    description: "`high`, `medium` or `low` fails the step on a finding so severe, and `never` doesn't. The default is the settings' `fail_on`, or `high` if the team has rules of its own"
     default: ""
+  waive:
+    description: Waivers for this run, as RULE:GLOB, one on each line
+    default: ""
+  rules-from:
+    description: "`base` gates a pull request by its base branch's settings, policies and data, and `checkout` by its own"
+    default: base
   title:
     description: A heading for the review, in Markdown
     default: ""
@@ -73,6 +79,8 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_WAIVE: ${{ inputs.waive }}
+        INPUT_RULES_FROM: ${{ inputs.rules-from }}
         INPUT_TITLE: ${{ inputs.title }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_COMMENT: ${{ inputs.comment }}

@@ -6,25 +6,55 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from base_branch import BaseBranch, BaseError, base_commit, is_another_project, repository
 from comments import Comments
 from github import ApiError
+from rule_files import POLICY, RuleFiles
 
 # GitHub counts a comment's characters, which are never more than its bytes.
 COMMENT_BYTES = 65_536
 SUMMARY_BYTES = 1_000_000
+NAMED_FILES = 10
 
 FAILED = "## No review\n\ntfjson failed, so the changes are not known. The run's log has the cause.\n"
 
 
 class Failure(Exception):
     """Ends the step with its message."""
+
+
+class NoCheckout(BaseError):
+    """A file of rules has no history. That only matters to a gate."""
+
+
+@dataclass
+class Rules:
+    """What this run judges by."""
+
+    policies: list[str]
+    is_gate: bool
+    # The files whose base version stands in for the pull request's.
+    changed: list[str] = field(default_factory=list)
+
+    def notice(self) -> str:
+        if not self.changed:
+            return ""
+        names = ["`" + re.sub(r"[^\w./ -]", "?", name)[-200:] + "`" for name in self.changed[:NAMED_FILES]]
+        more = f" and {len(self.changed) - len(names)} more" * (len(self.changed) > len(names))
+        return (
+            f"> [!WARNING]\n> **This pull request changes the gate's rules:** {', '.join(names)}{more}.\n"
+            "> The review and the verdict use the base branch's, so the new ones apply once they are merged.\n\n"
+        )
 
 
 def setting(name: str) -> str:
@@ -59,17 +89,72 @@ def without_filters(arguments: list[str]) -> list[str]:
     return parser.parse_known_args(arguments)[1]
 
 
-def tfjson(command: str, *options: str) -> subprocess.CompletedProcess[str]:
+def more_arguments() -> list[str]:
+    try:
+        return shlex.split(setting("ARGS"))
+    except ValueError as error:
+        raise Failure(f"The args input can't be read: {error}.") from error
+
+
+def choose_rules(pull: dict[str, Any], undo: ExitStack) -> Rules:
+    """A pull request is gated by its base branch's files, which are in the checkout until `undo` closes."""
+    directory, policies = Path(setting("WORKING_DIRECTORY")).resolve(), lines("POLICY")
+    files = RuleFiles(directory, more_arguments() + [f"--policy={path}" for path in policies])
+
+    def is_gate() -> bool:
+        return setting("FAIL_ON") != "never" and bool(setting("FAIL_ON") or policies or files.asks_for_a_gate())
+
+    if not pull or setting("RULES_FROM") == "checkout" or setting("FAIL_ON") == "never":
+        return Rules(policies, is_gate())
+    filled = [path for path in policies if has_policy(directory / path)]
+    try:
+        changed = take_from_base(files, pull, undo)
+    except (BaseError, OSError) as error:
+        if isinstance(error, NoCheckout) and not is_gate():
+            return Rules(policies, False)
+        advice = "`rules-from: checkout` trusts the pull request's own."
+        raise Failure(f"The base branch's rules could not be read. {error}\n{advice}") from error
+    # Only the base can say whether there is a gate, since the pull request could remove `fail_on`.
+    if not is_gate():
+        undo.close()
+        return Rules(policies, is_gate())
+    # The pull request that adds a directory of policies must be able to pass.
+    return Rules([path for path in policies if path not in filled or has_policy(directory / path)], True, changed)
+
+
+def has_policy(path: Path) -> bool:
+    return path.is_file() or any(name.endswith(POLICY) for *_, names in os.walk(path) for name in names)
+
+
+def take_from_base(files: RuleFiles, pull: dict[str, Any], undo: ExitStack) -> list[str]:
+    """Returns the names of the files that differ."""
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    bases: dict[Path, BaseBranch | None] = {}
+    for path, endings in files.paths():
+        root = repository(path, workspace)
+        if root is None:
+            if "base" in pull and path.exists() and workspace in path.resolve().parents:
+                raise NoCheckout(f"{path} is not in a git checkout.")
+            continue
+        if root not in bases:
+            is_ours = not is_another_project(root, pull)
+            bases[root] = BaseBranch(root, base_commit(root, pull, setting("TOKEN")), undo) if is_ours else None
+        if base := bases[root]:
+            existed = path.exists()
+            base.take(path, endings)
+            if path in files.named and existed and not path.exists():
+                base.write(path, b"")
+    return sorted(file.relative_to(root).as_posix() for root, base in bases.items() if base for file in base.replaced)
+
+
+def tfjson(rules: Rules, command: str, *options: str) -> subprocess.CompletedProcess[str]:
     plans = lines("PLANS")
     if not plans:
         raise Failure("The plans input is empty.")
-    try:
-        arguments = shlex.split(setting("ARGS"))
-    except ValueError as error:
-        raise Failure(f"The args input can't be read: {error}.") from error
+    arguments = more_arguments()
     if command == "check":
         arguments = without_filters(arguments)
-    arguments += [f"--policy={path}" for path in lines("POLICY")]
+    arguments += [f"--policy={path}" for path in rules.policies] + [f"--waive={waiver}" for waiver in lines("WAIVE")]
     try:
         return subprocess.run(
             ["tfjson", f"--chdir={setting('WORKING_DIRECTORY') or '.'}", command, *options, *arguments, "--", *plans],
@@ -88,16 +173,16 @@ def failure(run: subprocess.CompletedProcess[str]) -> Failure:
     return Failure(f"tfjson failed with status {run.returncode}.\n{run.stderr.strip()}")
 
 
-def markdown(max_bytes: int) -> str:
-    run = tfjson("review", "--format=markdown", f"--max-bytes={max_bytes}")
+def markdown(rules: Rules, max_bytes: int) -> str:
+    run = tfjson(rules, "review", "--format=markdown", f"--max-bytes={max_bytes}")
     if run.returncode != 0:
         raise failure(run)
     return run.stdout
 
 
-def review(room: int) -> tuple[str, str, bool]:
+def review(rules: Rules, room: int) -> tuple[str, str, bool]:
     """Sets the outputs. Returns the summary, a comment of `room` bytes, and whether a plan is errored."""
-    run = tfjson("review", "--format=json", "--detailed-exitcode")
+    run = tfjson(rules, "review", "--format=json", "--detailed-exitcode")
     try:
         report = json.loads(run.stdout)
     except ValueError:
@@ -106,8 +191,8 @@ def review(room: int) -> tuple[str, str, bool]:
     is_errored = "error" in totals
     if run.returncode not in ((1,) if is_errored else (0, 2)):
         raise failure(run)
-    summary = markdown(SUMMARY_BYTES)
-    comment = summary if len(summary.encode()) <= room else markdown(room)
+    summary = markdown(rules, SUMMARY_BYTES)
+    comment = summary if len(summary.encode()) <= room else markdown(rules, room)
 
     for warning in dict.fromkeys(warning for plan in report["plans"] for warning in plan["warnings"]):
         log("warning", warning)
@@ -120,19 +205,18 @@ def review(room: int) -> tuple[str, str, bool]:
     return summary, comment, is_errored
 
 
-def gate() -> None:
+def gate(rules: Rules) -> None:
     """Annotates the findings, and fails if one is severe enough."""
-    level = setting("FAIL_ON") or ("high" if lines("POLICY") else "never")
-    if level == "never":
-        return
-    run = tfjson("check", "--format=github", f"--fail-on={level}")
+    level = setting("FAIL_ON")
+    # With no flag, the settings' `fail_on` applies.
+    run = tfjson(rules, "check", "--format=github", *([f"--fail-on={level}"] if level else []))
     if run.returncode not in (0, 2):
         raise failure(run)
     sys.stdout.buffer.write(run.stdout.encode())
     if run.stderr:
         log("warning", run.stderr.strip())
     if run.returncode == 2:
-        raise Failure(f"A finding is at least {level}, and no waiver covers it.")
+        raise Failure(f"A finding is {f'at least {level}' if level else 'too severe'}, and no waiver covers it.")
 
 
 def marker() -> str:
@@ -148,13 +232,13 @@ def footer(pull: dict[str, Any]) -> str:
 
 
 def pull_request() -> dict[str, Any]:
-    """The pull request to comment on, if any. If GitHub won't describe it, it has only its number."""
+    """The run's pull request, if any. If GitHub won't describe it, it has only its number."""
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     pull: dict[str, Any] = event.get("pull_request") or {}
     # An issue_comment event calls a pull request an issue, and doesn't name its commit.
     issue = event.get("issue") or {}
     number = setting("PULL_REQUEST") or pull.get("number") or (issue.get("pull_request") and issue["number"])
-    if not number or setting("COMMENT") == "false":
+    if not number:
         return {}
     if int(number) == pull.get("number"):
         return pull
@@ -186,35 +270,41 @@ def post(body: str, pull: dict[str, Any], *, only_update: bool = False) -> None:
             raise Failure(f"The token needs the permission `pull-requests: write`. {message}") from error
 
 
-def main() -> None:
+def main(undo: ExitStack) -> None:
     if setting("COMMENT") not in ("true", "false"):
         raise Failure("The comment input takes true or false.")
     if setting("PULL_REQUEST") and not setting("PULL_REQUEST").isdecimal():
         raise Failure("The pull-request input takes a number.")
     if setting("FAIL_ON") not in ("", "high", "medium", "low", "never"):
         raise Failure("The fail-on input takes high, medium, low or never.")
+    if setting("RULES_FROM") not in ("base", "checkout"):
+        raise Failure("The rules-from input takes base or checkout.")
     pull = pull_request()
     title = f"# {setting('TITLE')}\n\n" if setting("TITLE") else ""
     head, foot = f"{marker()}\n{title}", footer(pull)
 
     try:
-        summary, comment, is_errored = review(COMMENT_BYTES - len((head + foot).encode()))
+        rules = choose_rules(pull, undo)
+        notice = rules.notice()
+        summary, comment, is_errored = review(rules, COMMENT_BYTES - len((head + notice + foot).encode()))
     except Failure as error:
         log("error", str(error))
         append("GITHUB_STEP_SUMMARY", title + FAILED)
         # An earlier review would pass for this commit's.
         post(head + FAILED + foot, pull, only_update=True)
         sys.exit(1)
-    append("GITHUB_STEP_SUMMARY", title + summary)
-    post(head + comment + foot, pull)
+    append("GITHUB_STEP_SUMMARY", title + notice + summary)
+    post(head + notice + comment + foot, pull)
     if is_errored:
         raise Failure("Planning failed, so a plan is incomplete and can't be applied.")
-    gate()
+    if rules.is_gate:
+        gate(rules)
 
 
 if __name__ == "__main__":
     try:
-        main()
+        with ExitStack() as stack:
+            main(stack)
     except Failure as error:
         log("error", str(error))
         sys.exit(1)
