@@ -9,6 +9,7 @@ use crate::engine::json::schema;
 use crate::error::Result;
 use crate::model::{Configuration, Plan, State};
 use crate::report::review::Review;
+use crate::text::{markup_without_ci_commands, without_ci_commands};
 
 /// Columns of the text format when nothing else says.
 const WIDTH: usize = 120;
@@ -20,17 +21,26 @@ impl Review {
     ///
     /// Fails if not even the totals fit.
     pub fn to_markdown(&self, max_bytes: usize) -> Result<String> {
-        review::markdown(&self.0, max_bytes)
+        let mut room = max_bytes;
+        loop {
+            let text = without_ci_commands(review::markdown(&self.0, room)?);
+            if text.len() <= max_bytes {
+                return Ok(text.into());
+            }
+            // The escapes took it over the limit.
+            room -= (text.len() - max_bytes).min(room.div_ceil(4));
+        }
     }
 
     /// One page that needs no other file.
     pub fn to_html(&self) -> String {
-        review::html(&self.0)
+        markup_without_ci_commands(review::html(&self.0))
     }
 
     /// What `tfjson review --format json` prints.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).expect("a report is plain JSON") + "\n"
+        let json = serde_json::to_string(&self.0).expect("a report is plain JSON");
+        without_ci_commands(json + "\n").into()
     }
 
     /// What `tfjson review` prints, wrapped to `width` columns or else 120.

@@ -161,19 +161,14 @@ fn the_json_fits_its_schema_and_sarif_has_places() {
     };
     jsonschema::validate(&serde_json::from_str(&printed).unwrap(), &parsed("json")).unwrap();
     let sarif = parsed("sarif");
-    let last = sarif["runs"][0]["results"]
-        .as_array()
-        .unwrap()
-        .last()
-        .unwrap();
-    assert_eq!(
-        last["locations"][0]["physicalLocation"],
-        json!({"artifactLocation": {"uri": "main.tf"}, "region": {"startLine": 8}})
-    );
-    assert_eq!(
-        last["suppressions"][0]["justification"],
-        "The bastion is replaced in March."
-    );
+    let place = json!({"artifactLocation": {"uri": "main.tf"}, "region": {"startLine": 8}});
+    let has_bastion = |sarif: &Value| {
+        let mut results = sarif["runs"][0]["results"].as_array().unwrap().iter();
+        results.any(|it| it["locations"][0]["physicalLocation"] == place)
+    };
+    assert!(!has_bastion(&sarif), "a waived finding would open an alert");
+    sandbox.write(".tfjson.toml", "");
+    assert!(has_bastion(&parsed("sarif")));
 }
 
 #[cfg(feature = "rego")]

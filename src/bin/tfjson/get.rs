@@ -47,7 +47,11 @@ pub fn run(get: &Get, terminal: &mut Terminal) -> Result<ExitCode> {
                 writeln!(terminal, "{}", visible(line))?;
             }
         }
-        Value::String(text) => writeln!(terminal, "{text}")?,
+        // A script gets the exact value, as from the engine's `output -raw`.
+        Value::String(text) => {
+            terminal.defuses_ci_commands = false;
+            writeln!(terminal, "{text}")?;
+        }
         value => writeln!(terminal, "{}", harmless_json(&value.to_string()))?,
     }
     // So that the warnings come last on a terminal.

@@ -85,6 +85,13 @@ fn dispatch(arguments: &Arguments, terminal: &mut Terminal) -> Result<ExitCode> 
     if let Some(directory) = &arguments.chdir {
         tfjson::process::change_directory(directory)?;
     }
+    terminal.defuses_ci_commands = match &arguments.command {
+        // These print the engine's own bytes.
+        Command::Show(_) | Command::Cache(_) => false,
+        #[cfg(feature = "plugin")]
+        Command::Providers(_) => false,
+        _ => true,
+    };
     match &arguments.command {
         Command::Cache(command) => cache::run(command, terminal)?,
         #[cfg(feature = "plugin")]
