@@ -29,22 +29,23 @@ def unquoted(token: str) -> str:
 
 
 def top_level(file: Path) -> dict[str, list[str]]:
-    """The strings of each key before a TOML file's first table. Python 3.9 has no TOML parser."""
+    """The strings of each key before a TOML file's first table, and the tables' names. Python 3.9 has no parser."""
     if not file.is_file():
         return {}
     content = file.read_bytes()
     text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
     keys: dict[str, list[str]] = {}
     values: list[str] | None = None
-    depth = 0
+    depth, is_in_table = 0, False
     for token in TOKEN.findall(text):
-        if token == "[" and values is None:
-            break
+        is_in_table = is_in_table or (token == "[" and values is None)
         depth += (token in "[{") - (token in "]}")
         if token == "\n":
             values = values if depth else None
         elif token[0] not in "#[]{}=":
-            if values is None:
+            if values is None and is_in_table and not depth:
+                values = []
+            elif values is None:
                 values = keys.setdefault(unquoted(token).lower(), [])
             elif token[0] in "\"'":
                 values.append(unquoted(token))
