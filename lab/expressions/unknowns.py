@@ -112,7 +112,15 @@ FORMS = {
         { for i, v in @L : "k${i}" => v } ; transpose({ a = @L }) ; jsondecode("{\"a\": \"${terraform_data.a.id}\", \"k\": ${jsonencode(@A)}}")
     """,
 }
-FOR_ANY_KIND = ["(@F ? @S : @S)", "(true ? @S : @A)", "(false ? null : @S)", "try(@S, @S)", "jsondecode(jsonencode(@S))", "[@S, @A][0]", "CONVERTED @S"]
+FOR_ANY_KIND = [
+    "(@F ? @S : @S)",
+    "(true ? @S : @A)",
+    "(false ? null : @S)",
+    "try(@S, @S)",
+    "jsondecode(jsonencode(@S))",
+    "[@S, @A][0]",
+    "CONVERTED @S",
+]
 # Where a hole's type, its being null or its failing decides what becomes of the known parts.
 DELICATE = r"""
     tolist([@A, @A]) ; tomap({ a = @A, k = @A }) ; toset([@A]) ; (true ? [@A, @A] : []) ; (true ? { a = @A, k = @A } : {}) ; (true ? @L : @L)
@@ -162,7 +170,9 @@ class Case:
         if form.startswith("CONVERTED "):
             form = form.removeprefix("CONVERTED ")
             kind = {"[": "L", "{": "M"}.get(form[0], form[1])
-            number = self.random.choice({"T": [0, 1, 3], "N": [0, 1], "F": [0, 2], "L": [4, 5, 6, 7, 12], "M": [8, 9, 10, 11]}[kind])
+            number = self.random.choice(
+                {"T": [0, 1, 3], "N": [0, 1], "F": [0, 2], "L": [4, 5, 6, 7, 12], "M": [8, 9, 10, 11]}[kind]
+            )
             given = self.fill(form, depth)
             name = f"{self.name}_{len(self.calls)}"
             self.calls.append(f'module "{name}" {{\n  source = "./type{number}"\n  v = {given}\n}}\n')
@@ -171,4 +181,6 @@ class Case:
 
     def text(self, block: str) -> str:
         """`block` has NAME and VALUE. JSON shows each type, and leaves the whole value unknown in the plan."""
-        return "".join(self.calls) + block.replace("NAME", self.name).replace("VALUE", f"jsonencode([{self.expression}])")
+        return "".join(self.calls) + block.replace("NAME", self.name).replace(
+            "VALUE", f"jsonencode([{self.expression}])"
+        )

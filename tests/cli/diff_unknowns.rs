@@ -173,7 +173,8 @@ fn the_sources_on_disk_do_not_vouch_for_older_json() {
 #[test]
 fn a_hole_takes_the_old_value_of_what_its_resource_is_paired_with() {
     let sandbox = Sandbox::with_fixture("rewired");
-    let text = sandbox.run("moves renamed.bin").stdout;
+    // Nothing shows that the renamed pet is the same, so the blocks are commented out.
+    let text = sandbox.run("moves renamed.bin").stdout.replace("# ", "");
     for (from, to) in [("a", "y"), ("b", "x")] {
         let block = format!("from = null_resource.{from}\n  to   = null_resource.{to}\n");
         assert!(text.contains(&block), "{text}");

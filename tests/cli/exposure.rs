@@ -68,7 +68,11 @@ fn a_rule_that_moves_or_narrows_is_no_gain() {
             ssh("0.0.0.0/0"),
         ),
     ]);
-    assert_eq!(found, NONE);
+    // An explicit `ingress = []` will revoke the separate rule at the next apply.
+    assert!(
+        found.len() == 1 && found[0].starts_with("medium lock-out"),
+        "{found:?}"
+    );
 }
 
 #[test]

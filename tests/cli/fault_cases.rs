@@ -102,3 +102,7 @@ cases!(breakage:
     authoritative_binding destination_has_a_block different_objects exclusive_attachment expiry
     index_shift nothing_happened outage rules_that_fight
 );
+cases!(gate:
+    conftest_settings deny_misses empty_nested_rule incomplete named_data_ignored other_input_shape
+    rules_that_never_fire sarif unreadable_plans waiver_covers_another workflow_command yaml_tag
+);

@@ -28,7 +28,7 @@ mod waivers;
 
 pub use finding::{Finding, Location, Severity};
 
-pub use judged::Judged;
+pub use judged::{Judged, outranks_ignore};
 pub use judgement::Judgement;
 pub use rule::Rule;
 pub(crate) use sentence::sentence;

@@ -8,6 +8,7 @@ use super::resource::Reviewer;
 use super::rules::Raised;
 use super::{Facet, ReviewOptions};
 use crate::analysis::edits::{Edit, Globs};
+use crate::analysis::findings::outranks_ignore;
 use crate::value::Path;
 
 /// What the filters take out of a report.
@@ -68,6 +69,7 @@ impl LeftOut {
     ) {
         let judged = findings
             .iter()
+            .filter(|it| outranks_ignore(&it.finding.rule, it.finding.severity))
             .map(|it| (&*it.address, it.finding.attribute.as_deref()));
         let judged = HashSet::from_iter(judged);
         let flagged = HashSet::from_iter(findings.iter().map(|it| (&*it.address, it.is_drift)));
