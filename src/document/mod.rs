@@ -1,5 +1,6 @@
 //! An opened file, and the ways to print it. This is where the stages are put together.
 
+mod batches;
 mod changes;
 mod comparison;
 mod configuration;

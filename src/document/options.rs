@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::dialect::Dialect;
-use crate::host::{Progress, ProgressListener, SchemaSource, SchemaText};
+use crate::host::terragrunt::Modules;
+use crate::host::{Progress, ProgressListener, SchemaSource, SchemaText, SharedSchemas};
 use crate::limits;
 use crate::read::config::VariableSource;
 
@@ -46,7 +47,11 @@ pub struct Options {
     /// out and count. They never hide a finding, a destroy or a replacement.
     pub ignore: Vec<String>,
     /// The working directory, with its lock file and installed providers.
+    /// [`Document::search`](crate::Document::search) prefers the root module that a plan lies in.
     pub directory: PathBuf,
+    /// The caller's `directory`, where a search has put a plan's own root in its place.
+    pub(crate) outer_directory: Option<PathBuf>,
+    pub(crate) shared: Option<Arc<Shared>>,
     /// Values for the root module's variables, which module sources and encryption may use. A
     /// later one wins, and all win over `TF_VAR_` variables and the directory's own `.tfvars`.
     pub variables: Vec<VariableSource>,
@@ -60,6 +65,13 @@ pub struct Options {
     pub(crate) schema_texts: Vec<SchemaText>,
     /// A hint that a plan's prior state will be read, so that it can be inflated meanwhile.
     pub wants_state: bool,
+}
+
+/// What the plans of one search look up only once.
+#[derive(Debug, Default)]
+pub(crate) struct Shared {
+    pub schemas: SharedSchemas,
+    pub modules: Modules,
 }
 
 impl Default for Options {
@@ -76,6 +88,8 @@ impl Default for Options {
             plain_names: Vec::new(),
             ignore: Vec::new(),
             directory: ".".into(),
+            outer_directory: None,
+            shared: None,
             variables: Vec::new(),
             max_size: limits::DEFAULT_SIZE,
             progress: |_| {},

@@ -10,9 +10,10 @@ use crate::analysis::edits::Globs;
 use crate::analysis::findings;
 use crate::error::{Error, Result};
 use crate::host::repository;
+use crate::host::terragrunt::{self, Modules, Unit};
 use crate::model::Change;
 use crate::report::review::{
-    self, Entry, Examined, Keep, PlanReport, Review, ReviewOptions, Rules, TERRAGRUNT_CACHE,
+    self, Entry, Examined, Keep, PlanReport, Review, ReviewOptions, Root, Rules,
 };
 
 impl Document {
@@ -65,16 +66,17 @@ impl Document {
             if is_drift { &mut drift } else { &mut changes }.push(entry);
         }
         let plan = self.with_settled_mode(into_plan(model));
-        let root = self
-            .source_directory()?
-            .and_then(repository::relative)
-            .unwrap_or_default();
+        let deferred = (plan.deferred.iter())
+            .filter_map(|it| Entry::of_change(&mut it.change.clone(), Keep::Nothing, judge));
+        let deferred = deferred.map(|(entry, _)| entry).collect();
+        let root = self.root()?;
         let examined = Examined {
             name: &self.name,
             root: &root,
             plan: &plan,
             changes,
             drift,
+            deferred,
             #[cfg(feature = "rego")]
             of_policies: super::policies::findings(running, &plan, &redactor)?,
             #[cfg(not(feature = "rego"))]
@@ -92,19 +94,35 @@ impl Document {
         })
     }
 
+    /// Where the plan's sources are in the repository.
+    fn root(&self) -> Result<Root> {
+        let (found, path) = (self.source_directory()?, Path::new(&self.name));
+        if let Content::Plan(saved) = &self.content
+            && found.is_none_or(|it| terragrunt::unit_above(it).is_some())
+            && Unit::folder(path).is_some()
+        {
+            let own = Modules::default();
+            let modules = (self.setting.options.shared.as_ref()).map_or(&own, |it| &it.modules);
+            if let Some(unit) = Unit::of(path, &saved.root_files()?, modules) {
+                return Ok(Root::Unit(unit));
+            }
+        }
+        Ok(Root::Directory(
+            found.and_then(repository::relative).unwrap_or_default(),
+        ))
+    }
+
     /// The root module's directory, if its sources are on this machine.
     pub(super) fn source_directory(&self) -> Result<Option<&Path>> {
         let Content::Plan(saved) = &self.content else {
             return Ok(None);
         };
-        // Terragrunt's copy of a module is not in the repository.
-        let is_cached = |directory: &Path| directory.iter().any(|name| name == TERRAGRUNT_CACHE);
-        let mut candidates: Vec<_> = Path::new(&self.name)
-            .ancestors()
-            .skip(1)
-            .filter(|directory| !is_cached(directory))
-            .collect();
-        candidates.insert(candidates.len().min(1), &self.setting.options.directory);
+        let options = &self.setting.options;
+        let mut above = Path::new(&self.name).ancestors().skip(1);
+        let mut candidates = Vec::from_iter(above.next());
+        candidates.push(&options.directory);
+        candidates.extend(options.outer_directory.as_deref());
+        candidates.extend(above);
         Ok(repository::directory_with(
             &candidates,
             &saved.root_files()?,

@@ -3,16 +3,41 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::batches::{batches, side_by_side};
 use super::{Content, Document, Options, configuration};
 use crate::error::{Error, Result};
 use crate::host::file;
+use crate::host::roots::{self, is_generic, stem};
 use crate::process::{STDIN, read_stdin};
 use crate::read::input::{self, Input, sniff};
 
 /// `.terragrunt-cache` is not among them: Terragrunt leaves its plans there.
 const SKIPPED: [&str; 2] = [".git", ".terraform"];
 
+/// A directory with more than a few files of this size is not opened all at once.
+const LARGE: u64 = 4 << 20;
+
 type Found = (PathBuf, Vec<Document>);
+
+/// A piece of a search.
+enum Step {
+    Named(PathBuf),
+    /// Files in one directory, of which one may be another's JSON.
+    Neighbours(Vec<PathBuf>),
+    Failed(Error),
+    /// All below this directory has been listed.
+    End(PathBuf),
+}
+
+impl Step {
+    fn files(&self) -> &[PathBuf] {
+        match self {
+            Self::Named(path) => std::slice::from_ref(path),
+            Self::Neighbours(files) => files,
+            Self::Failed(_) | Self::End(_) => &[],
+        }
+    }
+}
 
 impl Document {
     /// What stands for the file in messages.
@@ -53,7 +78,8 @@ impl Document {
     }
 
     /// The plans in these files and below these directories, each once, as `tfjson review` finds
-    /// them. `-` is standard input. One directory's plans are in memory at a time.
+    /// them. `-` is standard input. Each is read in the root module that it lies in, if any.
+    /// A few are opened at a time, on all cores, and they share their schemas.
     ///
     /// ```
     /// use tfjson::{Document, Options};
@@ -68,58 +94,168 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// An item is an error for a plan that can't be opened, and for a path that has no plan.
+    /// An item is an error for a plan that can't be opened, for a file that is named like a plan
+    /// and is none, and for a path that has no plan.
     pub fn search(
         paths: impl IntoIterator<Item: AsRef<Path>>,
         options: &Options,
     ) -> impl Iterator<Item = Result<Self>> {
-        let paths = Vec::from_iter(paths);
-        let stdins = paths
-            .iter()
-            .filter(|it| it.as_ref() == Path::new("-"))
-            .count();
-        let batches = paths.into_iter().flat_map(move |path| {
-            let path = path.as_ref();
-            let is_stdin = path == Path::new("-");
-            let is_directory = !is_stdin && path.is_dir();
-            let named = (!is_directory).then(|| {
-                if is_stdin && stdins > 1 {
-                    return Err(Error::invalid("standard input can be read only once"));
-                }
-                Ok(vec![(path.to_owned(), named_plans(path, options)?)])
-            });
-            let below = is_directory.then(|| plans_below(path.to_owned(), options));
+        let paths = Vec::from_iter(paths.into_iter().map(|it| it.as_ref().to_owned()));
+        let stdins = paths.iter().filter(|it| is_stdin(it)).count();
+        let steps = paths.into_iter().flat_map(move |path| {
+            let below = (!is_stdin(&path) && path.is_dir()).then(|| steps_below(path.clone()));
+            let named = below
+                .is_none()
+                .then(|| match is_stdin(&path) && stdins > 1 {
+                    true => Step::Failed(Error::invalid("standard input can be read only once")),
+                    false => Step::Named(path),
+                });
             named.into_iter().chain(below.into_iter().flatten())
         });
+        let options = Options {
+            shared: Some(Default::default()),
+            ..options.clone()
+        };
+        let batches = batches(steps, |step| step.files().iter().map(|it| size(it)).sum());
         // Paths may overlap, as a directory and a file in it do.
-        let mut seen = HashSet::new();
-        batches.flat_map(move |batch| match batch {
-            Ok(found) => (found.into_iter())
-                .filter(|(path, _)| seen.insert(file::real_path(path).unwrap_or(path.clone())))
-                .flat_map(|(_, plans)| plans.into_iter().map(Ok))
-                .collect(),
-            Err(error) => vec![Err(error)],
-        })
+        let (mut seen, mut is_empty) = (HashSet::new(), true);
+        batches
+            .flat_map(move |batch| run(batch, &options))
+            .flat_map(move |(step, mut found)| {
+                match step {
+                    Step::End(root) => {
+                        let message = "there is no saved plan, and no plan's JSON, in this directory or below it";
+                        let error = Error::invalid(message).in_file(root.display());
+                        found.extend(std::mem::replace(&mut is_empty, true).then_some(Err(error)));
+                    }
+                    Step::Named(_) => {}
+                    Step::Neighbours(_) | Step::Failed(_) => is_empty &= found.is_empty(),
+                }
+                found
+            })
+            .flat_map(move |found| match found {
+                Ok((path, plans)) => match seen.insert(file::real_path(&path).unwrap_or(path)) {
+                    true => plans.into_iter().map(Ok).collect(),
+                    false => Vec::new(),
+                },
+                Err(error) => vec![Err(error)],
+            })
     }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Roughly that of a file's JSON, if it is a plan.
+fn size(path: &Path) -> u64 {
+    let is_json = path.extension().is_some_and(|it| it == "json");
+    path.metadata().map_or(0, |it| {
+        it.len().saturating_mul(if is_json { 1 } else { 16 })
+    })
+}
+
+/// Each directory's own files first, all in name order. Links to directories are not followed.
+fn steps_below(root: PathBuf) -> impl Iterator<Item = Step> {
+    let mut pending = vec![root.clone()];
+    let steps = std::iter::from_fn(move || {
+        let directory = pending.pop()?;
+        let (mut directories, mut files) = match file::children(&directory) {
+            Ok(children) => children,
+            Err(error) => {
+                return Some(vec![Step::Failed(
+                    Error::from(error).in_file(directory.display()),
+                )]);
+            }
+        };
+        directories.retain(|path| !SKIPPED.iter().any(|name| path.ends_with(name)));
+        pending.extend(directories.into_iter().rev());
+        if files.iter().filter(|it| size(it) > LARGE).count() <= 8 {
+            return Some(vec![Step::Neighbours(files)]);
+        }
+        let family = |path: &PathBuf| Some(stem(path)).filter(|it| !is_generic(it));
+        files.sort_by_cached_key(family);
+        let families = files.chunk_by(|a, b| family(a) == family(b));
+        Some(families.map(|it| Step::Neighbours(it.into())).collect())
+    });
+    steps.flatten().chain([Step::End(root)])
+}
+
+/// Opens the files of some steps, and gives each step what it found.
+fn run(steps: Vec<Step>, options: &Options) -> Vec<(Step, Vec<Result<Found>>)> {
+    let jobs = steps
+        .iter()
+        .flat_map(|step| step.files().iter().map(move |path| (step, path)));
+    let opened = side_by_side(jobs.collect(), |(step, path): (&Step, &PathBuf)| {
+        let plans = match step {
+            Step::Named(_) => named_plans(path, options),
+            _ => plans_in(path, options),
+        };
+        (path.clone(), plans)
+    });
+    let mut opened = opened.into_iter();
+    let steps = steps.into_iter().map(|step| {
+        let files = Vec::from_iter(opened.by_ref().take(step.files().len()));
+        (step, files)
+    });
+    side_by_side(Vec::from_iter(steps), |(step, files)| {
+        let found = match &step {
+            Step::Neighbours(_) => plans_among(files, options),
+            Step::Failed(error) => vec![Err(error.clone())],
+            Step::Named(_) | Step::End(_) => (files.into_iter())
+                .map(|(path, plans)| plans.map(|plans| (path, plans)))
+                .collect(),
+        };
+        (step, found)
+    })
+}
+
+/// Opens a file with the lock file, plugins, encryption settings and sources of the root module
+/// that it lies in. The working directory's keys are tried next.
+fn open_in_root(
+    name: &str,
+    path: &Path,
+    bytes: Vec<u8>,
+    options: &Options,
+) -> Result<Vec<Document>> {
+    let Some(directory) = path
+        .parent()
+        .and_then(|it| roots::around(it, &options.directory))
+    else {
+        return Document::open_all(name, bytes, options);
+    };
+    let own = Options {
+        directory,
+        outer_directory: Some(options.directory.clone()),
+        ..options.clone()
+    };
+    Document::open_all(name, bytes, &own).or_else(|error| {
+        match file::read(path, options.max_size) {
+            Ok(bytes) if input::is_encrypted(&bytes) => {
+                Document::open_all(name, bytes, options).or(Err(error))
+            }
+            _ => Err(error),
+        }
+    })
 }
 
 /// The plans in a file that the user named, which must have one.
 fn named_plans(path: &Path, options: &Options) -> Result<Vec<Document>> {
-    let (name, bytes) = match path == Path::new("-") {
-        true => (STDIN.into(), read_stdin(options)?),
-        false => (
-            path.display().to_string(),
-            file::read(path, options.max_size)?,
+    let (name, documents) = match is_stdin(path) {
+        true => (
+            STDIN.into(),
+            Document::open_all(STDIN, read_stdin(options)?, options)?,
         ),
+        false => {
+            let (name, bytes) = (
+                path.display().to_string(),
+                file::read(path, options.max_size)?,
+            );
+            let documents = open_in_root(&name, path, bytes, options)?;
+            (name, documents)
+        }
     };
-    let documents = Document::open_all(&name, bytes, options)?;
-    if let Some(state) = documents
-        .iter()
-        .find(|it| !it.is_plan() && it.test_run.is_none())
-    {
-        let message = "this is a state, and this command takes plans; `tfjson show` prints a state";
-        return Err(Error::invalid(message).in_file(state.name()));
-    }
+    refuse_states(&documents)?;
     let plans = Document::only_plans(documents);
     if plans.is_empty() {
         let message = "every run of this test applied, so `test -json -verbose` printed states and no plan; give a run `command = plan`";
@@ -128,52 +264,64 @@ fn named_plans(path: &Path, options: &Options) -> Result<Vec<Document>> {
     Ok(plans)
 }
 
-/// A batch for each directory: its own files first, all in name order. Links to directories are
-/// not followed.
-fn plans_below(root: PathBuf, options: &Options) -> impl Iterator<Item = Result<Vec<Found>>> {
-    let (mut pending, mut is_empty) = (vec![root.clone()], true);
-    std::iter::from_fn(move || {
-        let Some(directory) = pending.pop() else {
-            let message =
-                "there is no saved plan, and no plan's JSON, in this directory or below it";
-            return std::mem::take(&mut is_empty)
-                .then(|| Err(Error::invalid(message).in_file(root.display())));
-        };
-        let children = file::children(&directory)
-            .map_err(|error| Error::from(error).in_file(directory.display()));
-        let found = children.and_then(|(mut directories, files)| {
-            directories.retain(|path| !SKIPPED.iter().any(|name| path.ends_with(name)));
-            pending.extend(directories.into_iter().rev());
-            plans_among(files, options)
-        });
-        is_empty &= found.as_ref().is_ok_and(Vec::is_empty);
-        Some(found)
+fn refuse_states(documents: &[Document]) -> Result<()> {
+    let message = "this is a state, and this command takes plans; `tfjson show` prints a state";
+    let state = documents
+        .iter()
+        .find(|it| !it.is_plan() && it.test_run.is_none());
+    state.map_or(Ok(()), |it| Err(Error::invalid(message).in_file(it.name())))
+}
+
+/// The plans in one directory's files, each once, or else an error for each file that fails.
+fn plans_among(
+    files: Vec<(PathBuf, Result<Vec<Document>>)>,
+    options: &Options,
+) -> Vec<Result<Found>> {
+    let (mut found, mut failed) = (Vec::new(), Vec::new());
+    for (path, plans) in files {
+        match plans {
+            Ok(plans) => found.extend((!plans.is_empty()).then_some((path, plans))),
+            Err(error) => failed.push((path, error)),
+        }
+    }
+    let mut copies = match json_copies(&found) {
+        Ok(copies) => copies.into_iter(),
+        Err(error) => return vec![Err(error)],
+    };
+    found.retain(|_| copies.next() == Some(false));
+    let (mut locked, mut errors) = (Vec::new(), Vec::new());
+    for (path, error) in failed {
+        match file::read(&path, options.max_size) {
+            Ok(bytes) if input::is_encrypted(&bytes) => locked.push((path, error)),
+            Ok(bytes) if has_its_plan(&path, &found) && input::is_planning_log(&bytes) => {}
+            _ => errors.push(error),
+        }
+    }
+    errors.extend(stand_in(&found, locked));
+    match errors.is_empty() {
+        true => found.into_iter().map(Ok).collect(),
+        false => errors.into_iter().map(Err).collect(),
+    }
+}
+
+/// Whether a log's plan is beside it, as after `plan -json -out=tfplan > plan.json`.
+fn has_its_plan(log: &Path, found: &[Found]) -> bool {
+    let wanted = stem(log);
+    found.iter().any(|(path, plans)| {
+        let stem = stem(path);
+        let generic = [&stem, &wanted]
+            .into_iter()
+            .filter(|it| is_generic(it))
+            .count();
+        stem == wanted || generic == 2 || generic == 1 && found.len() == 1 && is_saved(plans)
     })
 }
 
-/// The plans in one directory's files, each once.
-fn plans_among(files: Vec<PathBuf>, options: &Options) -> Result<Vec<Found>> {
-    let (mut found, mut locked) = (Vec::new(), Vec::new());
-    for path in files {
-        match plans_in(&path, options) {
-            Ok(plans) => found.extend((!plans.is_empty()).then_some((path, plans))),
-            Err(error) => match file::read(&path, options.max_size) {
-                Ok(bytes) if input::is_encrypted(&bytes) => locked.push((path, error)),
-                _ => return Err(error),
-            },
-        }
-    }
-    let mut copies = json_copies(&found)?.into_iter();
-    found.retain(|_| copies.next() == Some(false));
-    stand_in(&found, locked)?;
-    Ok(found)
-}
-
-/// Finds the JSON of each plan that could not be decrypted, or fails with that plan's error. Only
+/// Finds the JSON of each plan that could not be decrypted, or gives that plan's error. Only
 /// names can tell, so the user is warned, and one JSON never answers for two plans.
-fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Result<()> {
+fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Vec<Error> {
+    let mut errors = Vec::new();
     let is_one_pair = found.len() == 1 && locked.len() == 1;
-    let is_generic = |stem: &str| matches!(stem, "plan" | "tfplan");
     let is_json = |(_, plans): &&Found| is_one_json(plans);
     let mut unclaimed: Vec<_> = found.iter().filter(is_json).collect();
     for (path, error) in locked {
@@ -183,7 +331,8 @@ fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Result<()> {
             stem == wanted || is_one_pair && (is_generic(&stem) || is_generic(&wanted))
         });
         let Some(index) = index else {
-            return Err(error);
+            errors.push(error);
+            continue;
         };
         let json = &unclaimed.remove(index).1[0];
         json.setting.warnings.add(format!(
@@ -191,7 +340,7 @@ fn stand_in(found: &[Found], locked: Vec<(PathBuf, Error)>) -> Result<()> {
             json.name
         ));
     }
-    Ok(())
+    errors
 }
 
 fn is_saved(plans: &[Document]) -> bool {
@@ -209,8 +358,14 @@ fn plans_in(path: &Path, options: &Options) -> Result<Vec<Document>> {
     };
     let is_excused = candidate.excuse();
     let name = path.strip_prefix(".").unwrap_or(path).display().to_string();
-    match Document::open_all(&name, candidate.bytes, options) {
-        Ok(documents) => Ok(Document::only_plans(documents)),
+    match open_in_root(&name, path, candidate.bytes, options) {
+        Ok(documents) => {
+            // Among plans, a state is what `show -json` printed for a root that has no plan.
+            if candidate.is_named || documents.iter().any(Document::is_plan) {
+                refuse_states(&documents)?;
+            }
+            Ok(Document::only_plans(documents))
+        }
         Err(error) if is_excused(&error) => Ok(Vec::new()),
         Err(error) => Err(error),
     }
@@ -241,16 +396,4 @@ fn json_copies(found: &[Found]) -> Result<Vec<bool>> {
         Ok(false)
     };
     found.iter().map(is_copy).collect()
-}
-
-/// `prod` for `prod.tfplan`, `prod.json` and `prod.tfplan.json`.
-fn stem(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let endings = [
-        ".json", ".bin", ".binary", ".out", ".zip", ".cache", ".tfplan", ".plan",
-    ];
-    let stem = endings.iter().fold(&*name, |name, ending| {
-        name.strip_suffix(ending).unwrap_or(name)
-    });
-    stem.into()
 }

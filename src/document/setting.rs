@@ -58,7 +58,12 @@ impl Setting {
             sources: &options.schema_sources,
             embedded: None,
             lock_file: None,
-            directory: &options.directory,
+            directory: options
+                .outer_directory
+                .as_ref()
+                .unwrap_or(&options.directory),
+            root: (options.outer_directory.is_some()).then_some(options.directory.as_path()),
+            shared: options.shared.as_ref().map(|it| &it.schemas),
             allows_tracked_plugins: options.allow_tracked_plugins,
             exact: options.exact,
             sample,

@@ -103,6 +103,7 @@ pub struct Gate {
     expired: Vec<Waiver>,
     fail_on: Severity,
     has_rules: bool,
+    plans: Vec<String>,
 }
 
 impl Gate {
@@ -139,6 +140,7 @@ impl Gate {
             waivers,
             expired,
             fail_on: options.fail_on,
+            plans: options.plans.clone(),
             has_rules: options.builtin || has_policies || !options.deny.is_empty(),
         })
     }
@@ -147,8 +149,9 @@ impl Gate {
     ///
     /// # Errors
     ///
-    /// Fails with the first error among the plans, and whenever a verdict would not cover all that
-    /// it claims: for no rule, no plan, an errored plan, an unknown action, or a policy that fails.
+    /// Fails with all the errors among the plans, and whenever a verdict would not cover all that
+    /// it claims: for no rule, no plan, a root of [`GateOptions::plans`] that has none, an errored
+    /// plan, an unknown action, or a policy that fails.
     pub fn check(
         &self,
         plans: impl IntoIterator<Item = Result<impl Borrow<Document>>>,
@@ -168,17 +171,12 @@ impl Gate {
                 "--no-builtin leaves no rule to check; give --policy or --deny",
             ));
         }
-        let mut reports = Vec::new();
-        for plan in plans {
-            let report = plan?.borrow().findings_report(&self.rules)?;
-            if let Some((_, cause)) = INCOMPLETE
-                .iter()
-                .find(|(facet, _)| report.totals.0.contains_key(facet))
-            {
-                return Err(Error::invalid(*cause).in_file(&report.name));
-            }
-            reports.push(report);
-        }
+        let reports = Document::map_all(plans, |plan| plan.findings_report(&self.rules))?;
+        let incomplete = reports.iter().filter_map(|report| {
+            let (_, cause) = (INCOMPLETE.iter()).find(|it| report.totals.0.contains_key(&it.0))?;
+            Some(Error::invalid(*cause).in_file(&report.name))
+        });
+        Error::if_any(incomplete.chain(self.unplanned(&reports).into_iter().map(Error::invalid)))?;
         if reports.is_empty() {
             return Err(Error::invalid("there is no plan to check"));
         }
@@ -202,21 +200,26 @@ impl Gate {
         })
     }
 
+    /// What [`GateOptions::plans`] requires and these plans lack.
+    fn unplanned(&self, reports: &[crate::report::review::PlanReport]) -> Vec<String> {
+        let paths = Vec::from_iter(reports.iter().map(|it| std::path::Path::new(&it.name)));
+        crate::host::roots::unplanned(&self.plans, &self.rules.directory, &paths)
+    }
+
     /// Builds one review of plans, with these rules' findings.
     ///
     /// # Errors
     ///
-    /// Fails with the first error among the plans, or if a policy fails.
+    /// Fails with all the errors among the plans, or if a policy fails.
     pub fn review(
         &self,
         plans: impl IntoIterator<Item = Result<impl Borrow<Document>>>,
         options: &ReviewOptions,
     ) -> Result<Review> {
-        let reports =
-            (plans.into_iter()).map(|plan| plan?.borrow().plan_report(options, &self.rules));
-        let mut reports = reports.collect::<Result<Vec<_>>>()?;
+        let mut reports = Document::map_all(plans, |plan| plan.plan_report(options, &self.rules))?;
         let mut warnings = self.idle_rules(&reports);
         warnings.extend(self.rules.policy_warnings());
+        warnings.extend(self.unplanned(&reports));
         for glob in &options.addresses {
             if reports
                 .iter()

@@ -27,6 +27,15 @@ impl Verdict {
         plans.flat_map(|plan| plan.findings.iter().map(|finding| (&*plan.name, finding)))
     }
 
+    /// The names of the plans that were made with `-target` or `-exclude`, or are otherwise not
+    /// complete. The verdict says nothing of what they leave out.
+    pub fn partial_plans(&self) -> impl Iterator<Item = &str> {
+        let plans = self.review.0.plans.iter();
+        plans
+            .filter(|it| !it.partial.is_empty())
+            .map(|it| &*it.name)
+    }
+
     /// What went wrong in reading the plans, and the waivers that have expired or are unused.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

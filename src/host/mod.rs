@@ -11,6 +11,8 @@ mod progress;
 pub mod replace;
 pub mod repository;
 mod resolve;
+pub mod roots;
+pub mod terragrunt;
 
 pub use progress::{Progress, ProgressListener};
-pub use resolve::{Resolver, SchemaSource, SchemaText};
+pub use resolve::{Resolver, SchemaSource, SchemaText, SharedSchemas};

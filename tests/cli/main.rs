@@ -55,6 +55,7 @@ mod review_properties;
 mod review_repetition;
 mod review_settings;
 mod review_values;
+mod roots;
 mod schema_sources;
 mod schemas;
 mod secret_chains;

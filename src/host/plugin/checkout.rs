@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::settings::variable;
-use crate::host::repository;
+use crate::host::{repository, terragrunt};
 
 /// One of these is set in a CI job.
 const CI: [&str; 5] = [
@@ -30,10 +30,16 @@ const CI_ROOTS: [&str; 5] = [
 /// As many as Linux follows in one path.
 const MOST_LINKS: usize = 40;
 
+fn is_ci() -> bool {
+    CI.iter().any(|name| variable(name).is_some())
+}
+
 #[derive(Debug, Default)]
 pub struct Checkout {
     /// Nothing outside these is suspected. By default there are none.
     roots: Vec<PathBuf>,
+    /// A plan's root module that is no part of the checkout, and so may be a downloaded artifact.
+    stray: Option<PathBuf>,
     /// Each repository's tracked paths, or `None` if its index can't be read.
     indexes: HashMap<PathBuf, Option<BTreeSet<PathBuf>>>,
 }
@@ -42,7 +48,7 @@ impl Checkout {
     /// The repositories that hold these directories. In CI, a directory in no repository is taken
     /// for an unpacked archive of one.
     pub fn around(directories: &[PathBuf]) -> Self {
-        let is_ci = CI.iter().any(|name| variable(name).is_some());
+        let is_ci = is_ci();
         let named = CI_ROOTS
             .iter()
             .filter_map(|name| variable(name).filter(|_| is_ci));
@@ -66,8 +72,21 @@ impl Checkout {
         }
     }
 
+    /// Adds a root module that was found beside a plan, and that the user never chose.
+    pub fn add_root(&mut self, root: &Path) {
+        self.roots.extend(Self::around(&[root.to_owned()]).roots);
+        let unit = terragrunt::unit_above(root).unwrap_or(root);
+        self.stray = (is_ci() && self.tracks(unit).is_none()).then(|| root.into());
+    }
+
     /// Why a file or a directory may have come with the checkout, if it may.
     pub fn suspects(&mut self, path: &Path) -> Option<String> {
+        if let Some(root) = self.stray.as_ref().filter(|it| path.starts_with(it)) {
+            let root = root.display();
+            return Some(format!(
+                "the repository has no root module at {root}, which may be an artifact"
+            ));
+        }
         // A package's program may be a link too.
         let entries = path.read_dir().into_iter().flatten().flatten();
         let mut paths = std::iter::once(path.to_owned()).chain(entries.map(|entry| entry.path()));

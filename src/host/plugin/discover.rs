@@ -37,8 +37,7 @@ impl Plugins {
     pub fn discover(directory: &Path, allows_tracked: bool) -> Result<Self> {
         let directory = std::path::absolute(Path::new(".").join(directory))?;
         let mut in_development = reattached().map_err(|error| error.within(REATTACH))?;
-        let data = variable("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
-        let stores = [data.join("providers")]
+        let stores = [installed_by_init()]
             .into_iter()
             .chain(variable("TF_PLUGIN_CACHE_DIR"));
         let mut stores: Vec<_> = stores.map(|store| (directory.join(store), None)).collect();
@@ -61,6 +60,18 @@ impl Plugins {
             stores,
             checkout: checkout.into(),
         })
+    }
+
+    /// Looks first among the packages of a plan's own root module.
+    pub fn add_root(&mut self, root: &Path, allows_tracked: bool) {
+        let Ok(root) = root.canonicalize() else {
+            return;
+        };
+        if !allows_tracked {
+            self.checkout.get_mut().add_root(&root);
+        }
+        self.stores
+            .insert(0, (root.join(installed_by_init()), None));
     }
 
     fn suspect(&self, path: Option<&PathBuf>) -> Option<Origin> {
@@ -153,6 +164,11 @@ impl Plugins {
             origin,
         }
     }
+}
+
+fn installed_by_init() -> PathBuf {
+    let data = variable("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
+    data.join("providers")
 }
 
 fn is_version(text: &str) -> bool {

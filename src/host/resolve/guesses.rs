@@ -38,7 +38,10 @@ impl Resolver<'_> {
 
         let warning = &self.warnings.schemas;
         for (provider, types, history, packs) in candidates {
-            let mut releases = history.map_or(Vec::new(), |history| history.releases(&types));
+            let mut releases = history.map_or(Vec::new(), |history| match self.shared {
+                Some(shared) => shared.releases(&history, provider, &types),
+                None => history.releases(&types),
+            });
             releases.extend(packs.iter().filter_map(|pack| release(pack, &types)));
             let locked = lock
                 .get(provider)

@@ -3,11 +3,14 @@
 mod guesses;
 #[cfg(feature = "plugin")]
 mod plugins;
+mod shared;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub use shared::SharedSchemas;
 
 use super::cache::Cache;
 use crate::dialect::Dialect;
@@ -70,6 +73,9 @@ pub struct Resolver<'a> {
     /// The plan's own lock file. Without one, the working directory's says which versions are in use.
     pub lock_file: Option<&'a [u8]>,
     pub directory: &'a Path,
+    /// The plan's own root module, which comes before the working directory.
+    pub root: Option<&'a Path>,
+    pub shared: Option<&'a SharedSchemas>,
     pub allows_tracked_plugins: bool,
     /// Fail rather than guess, or go without a schema.
     pub exact: bool,
@@ -117,6 +123,17 @@ impl<'a> Search<'a> {
         self.settled.insert(provider);
     }
 
+    fn take_from(&mut self, all: &Schemas) {
+        let needs = self.needs;
+        for provider in needs.providers() {
+            for (kind, name) in self.missing(provider) {
+                if let Some(schema) = all.get(provider, kind, name) {
+                    (self.schemas.provider_mut(provider)).insert(kind, name, schema.clone());
+                }
+            }
+        }
+    }
+
     /// Returns false if the pack is damaged.
     fn settle_from(&mut self, provider: &'a str, pack: &Pack) -> bool {
         pack.unpack(&self.missing(provider))
@@ -134,6 +151,13 @@ impl Resolver<'_> {
             failures: vec![],
         };
         for path in self.files {
+            // What Terraform 0.12's bare provider names mean depends on the plan.
+            if let Some(all) = self.shared.and_then(|it| it.file(path, self.max_size))
+                && all.providers().all(|it| it.contains('/'))
+            {
+                search.take_from(&all);
+                continue;
+            }
             let bytes = file::read(path, self.max_size)?;
             search
                 .schemas
@@ -180,10 +204,28 @@ impl Resolver<'_> {
         self.sources.contains(&source)
     }
 
+    fn lock_on_disk(&self) -> Result<LockFile> {
+        let root = (self.root).filter(|it| file::exists(&it.join(crate::schema::lock::FILE_NAME)));
+        LockFile::in_directory(root.unwrap_or(self.directory), self.max_size)
+    }
+
+    fn bundled(
+        &self,
+        provider: &str,
+        version: &str,
+        types: &[(Kind, &str)],
+    ) -> Option<ProviderSchemas> {
+        let history = History::of(provider)?;
+        match self.shared {
+            Some(shared) => shared.release(&history, provider, version, types),
+            None => history.release(version, types),
+        }
+    }
+
     fn search_by_version(&self, search: &mut Search) -> Result<()> {
         let lock = match self.lock_file {
             Some(bytes) => LockFile::parse(bytes)?,
-            None => LockFile::in_directory(self.directory, self.max_size)?,
+            None => self.lock_on_disk()?,
         };
         let cache = self
             .uses(SchemaSource::Cache)
@@ -199,8 +241,8 @@ impl Resolver<'_> {
             let cached = cache.as_ref().and_then(|cache| cache.get(provider, locked));
             if !cached.is_some_and(|pack| search.settle_from(provider, &pack))
                 && self.uses(SchemaSource::Bundle)
-                && let Some(history) = History::of(provider)
-                && let Some(found) = history.release(&locked.version, &search.missing(provider))
+                && let Some(found) =
+                    self.bundled(provider, &locked.version, &search.missing(provider))
             {
                 search.settle(provider, found);
             }

@@ -13,9 +13,20 @@ impl Resolver<'_> {
         let plugins = self
             .uses(SchemaSource::Plugin)
             .then(|| Plugins::discover(self.directory, self.allows_tracked_plugins))?;
-        let plugins = plugins
+        let mut plugins = plugins
             .map_err(|error| self.warnings.add(format!("no plugin is started: {error}")))
             .ok()?;
+        if let Some(root) = self.root {
+            plugins.add_root(root, self.allows_tracked_plugins);
+        }
+        let is_any = search
+            .open()
+            .iter()
+            .any(|it| plugins.in_development(it).is_some());
+        let _turn = self
+            .shared
+            .filter(|_| is_any)
+            .map(|it| it.turn_for_plugins());
         self.ask(
             search,
             |provider| plugins.in_development(provider),
@@ -34,8 +45,14 @@ impl Resolver<'_> {
         if search.open().is_empty() {
             return Ok(());
         }
+        let turn = self.shared.map(|it| it.turn_for_plugins());
+        for provider in search.open().into_iter().filter(|_| turn.is_some()) {
+            if let Some(pack) = cache.and_then(|it| it.get(provider, lock.get(provider)?)) {
+                search.settle_from(provider, &pack);
+            }
+        }
         // A plan can vouch for any package, so the directory's own lock file has the last word.
-        let trusted = LockFile::in_directory(self.directory, self.max_size)?;
+        let trusted = self.lock_on_disk()?;
         let locked = |provider: &str| {
             let locked = lock.get(provider)?;
             Some(

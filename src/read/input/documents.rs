@@ -4,10 +4,11 @@ use super::foreign;
 use super::json_kind::{self, JsonKind, Members};
 use crate::error::{Error, Result};
 
-/// At least one plan or state, each with its text.
-pub fn find(text: &str) -> Result<Vec<(&str, JsonKind)>> {
+/// At least one plan or state, each with its text. With `refuses_errors`, no line around them may
+/// report a failure, since that may stand where another plan should.
+pub fn find(text: &str, refuses_errors: bool) -> Result<Vec<(&str, JsonKind)>> {
     let (mut found, mut refusal, mut remnant) = (Vec::new(), None, None);
-    let mut at = 0;
+    let (mut at, mut failure) = (0, None);
     // Whether `at` is at the start of the text or right after a document.
     let mut is_fresh = true;
     while at < text.len() {
@@ -16,6 +17,9 @@ pub fn find(text: &str) -> Result<Vec<(&str, JsonKind)>> {
         let Some(offset) = start_in(line, is_fresh) else {
             if is_remnant(line, at > 0 && is_fresh && !text[..at].ends_with('\n')) {
                 remnant.get_or_insert(at);
+            }
+            if refuses_errors && foreign::is_error_line(line) {
+                failure.get_or_insert(at);
             }
             is_fresh &= line.trim().is_empty();
             at += line.len();
@@ -32,18 +36,27 @@ pub fn find(text: &str) -> Result<Vec<(&str, JsonKind)>> {
         match json_kind::classify(&members.unwrap_or_default()) {
             Ok(kind) => found.push((&text[start..at], kind)),
             // Beside a plan, an event or a log record is only noise.
-            Err(other) if other.may_be_a_log => drop(refusal.get_or_insert(other.error)),
+            Err(other) if other.may_be_a_log => {
+                refusal.get_or_insert(other.error);
+                if refuses_errors && foreign::is_error_line(&text[start..at]) {
+                    failure.get_or_insert(start);
+                }
+            }
             Err(other) => return Err(other.error),
         }
     }
-    match remnant {
+    match (remnant, failure) {
         _ if found.is_empty() => Err(refusal.unwrap_or_else(|| foreign::describe_text(text))),
         // A document that closes too early must not pass for the whole.
-        Some(at) => Err(Error::invalid(format!(
+        (Some(at), _) => Err(Error::invalid(format!(
             "invalid JSON: line {} is outside the document",
             line_number(&text[..at])
         ))),
-        None => Ok(found),
+        (_, Some(at)) => Err(Error::invalid(format!(
+            "line {} is an error message, so a plan may be missing",
+            line_number(&text[..at])
+        ))),
+        (None, None) => Ok(found),
     }
 }
 

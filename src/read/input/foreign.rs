@@ -94,19 +94,66 @@ pub fn check_archive(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Why text with no JSON document in it can't be shown.
-pub fn describe_text(text: &str) -> Error {
-    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| text.contains(phrase));
-    if text.trim().is_empty() {
-        Error::invalid("the file is empty")
-    } else if has_any(&[
+pub fn is_human_plan(text: &str) -> bool {
+    [
         "will perform the following actions",
         "Changes to Outputs:",
         "No changes.",
         "Planning failed.",
         "Objects have changed outside",
         " to destroy.",
-    ]) {
+    ]
+    .iter()
+    .any(|phrase| text.contains(phrase))
+}
+
+/// Whether an engine, Terragrunt, a CI wrapper or the shell reports a failure in this line.
+pub fn is_error_line(line: &str) -> bool {
+    const STARTS: [&str; 10] = [
+        "Error:",
+        "error:",
+        "ERROR",
+        "ERRO[",
+        "level=error",
+        "::error",
+        "##[error]",
+        "Failed to ",
+        "panic:",
+        "Killed",
+    ];
+    if line.starts_with('{') {
+        return line.contains("level\":\"error\"");
+    }
+    let start: String = line.chars().take(400).collect();
+    let mut pieces = start.split('\x1b');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    plain.extend(pieces.filter_map(|piece| Some(piece.split_once('m')?.1)));
+    // An indented line is a value in a plan's text.
+    if plain.starts_with("  ") {
+        return false;
+    }
+    let mut rest = plain.trim_start();
+    while !STARTS.iter().any(|start| rest.starts_with(start)) {
+        let Some((word, after)) = rest.split_once(' ') else {
+            return false;
+        };
+        // A time, a unit's name, or the frame around a diagnostic.
+        let is_prefix = word.starts_with(['[', '│'])
+            || word.contains(|c: char| c.is_ascii_digit()) && word.contains([':', '-', '/'])
+            || matches!(word, "STDERR" | "tofu:" | "terraform:");
+        if !is_prefix || word.contains('"') {
+            return !rest.contains('"') && rest.trim_end().ends_with(": command not found");
+        }
+        rest = after.trim_start();
+    }
+    true
+}
+
+/// Why text with no JSON document in it can't be shown.
+pub fn describe_text(text: &str) -> Error {
+    if text.trim().is_empty() {
+        Error::invalid("the file is empty")
+    } else if is_human_plan(text) {
         Error::unsupported(
             "this is a plan's human text, which leaves most of the plan out; give the file from `plan -out=FILE`, or its `show -json`",
         )
@@ -127,6 +174,10 @@ pub fn describe_text(text: &str) -> Error {
     }) {
         Error::unsupported(
             "this is configuration, or a state's human text; for a configuration, run `tfjson show -json -config` in its directory",
+        )
+    } else if text.lines().any(is_error_line) {
+        Error::unsupported(
+            "this is an error message, and not a plan or a state; the command that wrote it failed",
         )
     } else {
         Error::unsupported("this is not a saved plan, a state, or the output of `show -json`")

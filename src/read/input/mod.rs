@@ -36,7 +36,7 @@ pub struct Json {
 
 /// Refuses a file that holds several documents.
 pub fn identify(bytes: Vec<u8>, directory: &Directory) -> Result<Input> {
-    only(identify_all(bytes, directory)?)
+    only(inputs(bytes, directory.max_size, Some(directory), false)?)
 }
 
 fn only(mut inputs: Vec<Input>) -> Result<Input> {
@@ -53,19 +53,38 @@ fn only(mut inputs: Vec<Input>) -> Result<Input> {
     }
 }
 
-/// At least one. The directory has the settings for an encrypted file.
+/// At least one, and no error message among them. The directory has the settings for an encrypted file.
 pub fn identify_all(bytes: Vec<u8>, directory: &Directory) -> Result<Vec<Input>> {
-    inputs(bytes, directory.max_size, Some(directory))
+    inputs(bytes, directory.max_size, Some(directory), true)
 }
 
 /// Whether OpenTofu or another tool encrypted this file.
 pub fn is_encrypted(bytes: &[u8]) -> bool {
     foreign::cipher(bytes).is_some()
-        || documents::find(&text::decode(bytes))
+        || documents::find(&text::decode(bytes), false)
             .is_ok_and(|found| matches!(found[..], [(_, JsonKind::Encrypted)]))
 }
 
-fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec<Input>> {
+/// Whether this is what a `plan` that succeeded printed, with or without `-json`.
+pub fn is_planning_log(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    (text.contains("\"@level\"") || foreign::is_human_plan(&text))
+        && ![
+            "{\"format_version\"",
+            "\"test_abstract\"",
+            "Planning failed.",
+        ]
+        .iter()
+        .any(|word| text.contains(word))
+        && !text.lines().any(foreign::is_error_line)
+}
+
+fn inputs(
+    bytes: Vec<u8>,
+    max_size: u64,
+    keys: Option<&Directory>,
+    refuses_errors: bool,
+) -> Result<Vec<Input>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         foreign::check_archive(&bytes)?;
         return Ok(vec![Input::Plan(Archive::new(bytes, max_size)?)]);
@@ -75,7 +94,7 @@ fn inputs(bytes: Vec<u8>, max_size: u64, keys: Option<&Directory>) -> Result<Vec
     if let Some(runs) = test_stream::read(&text)? {
         return Ok(runs);
     }
-    let found = documents::find(&text)?;
+    let found = documents::find(&text, refuses_errors)?;
     // The limits on deriving keys are for one envelope, so a file gets only one.
     let keys = keys.filter(|_| found.len() == 1);
     found
@@ -93,7 +112,12 @@ fn input(text: String, kind: JsonKind, max_size: u64, keys: Option<&Directory>) 
             let keys = keys.ok_or_else(|| {
                 Error::unsupported("an encrypted plan or state must be a file of its own")
             })?;
-            let mut input = only(inputs(encryption::decrypt(&text, keys)?, max_size, None)?)?;
+            let mut input = only(inputs(
+                encryption::decrypt(&text, keys)?,
+                max_size,
+                None,
+                false,
+            )?)?;
             if let Input::State(json) = &mut input {
                 json.evidence.product = Some(crate::dialect::Product::Tofu);
             }

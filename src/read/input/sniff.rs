@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::foreign::is_error_line;
 use crate::error::{Error, ErrorKind, Result};
 use crate::host::file::{self, Excerpts};
 use crate::text;
@@ -22,6 +23,40 @@ pub struct Candidate {
     pub bytes: Vec<u8>,
     /// Otherwise it only has a plan's words in it, as a policy's input schema does.
     is_certain: bool,
+    /// Its name promises a plan, so a state won't do.
+    pub is_named: bool,
+}
+
+/// How much a file's name promises.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    /// `plan.json`, `prod.tfplan.json`.
+    Exact,
+    /// `plan-prod.json`, `plans/prod.json`, `prod/prod.json`. But `backup-plan.json` is none.
+    Likely,
+    Other,
+}
+
+fn naming(path: &Path, stem: &str, extension: &str) -> Naming {
+    let is_plan = |word: &str| matches!(word, "plan" | "tfplan");
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+    let folder = folder.to_string_lossy();
+    let is_placed_so =
+        extension == "json" && (folder == stem || is_plan(folder.trim_end_matches('s')));
+    let names_another = ["state", "apply", "schema"]
+        .iter()
+        .any(|it| stem.contains(it));
+    match extension {
+        "json" | "bin" | "binary" | "out" if stem.rsplit('.').next().is_some_and(is_plan) => {
+            Naming::Exact
+        }
+        "" | "json" | "bin" | "binary" | "out"
+            if !names_another && (is_placed_so || stem.split(['.', '-', '_']).any(is_plan)) =>
+        {
+            Naming::Likely
+        }
+        _ => Naming::Other,
+    }
 }
 
 impl Candidate {
@@ -43,7 +78,11 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
     let is_named_so = name == "tfplan" || matches!(extension, "tfplan" | "plan");
     let may_be_named_so =
         stem.contains("plan") && matches!(extension, "" | "json" | "bin" | "binary" | "out");
-    if !is_named_so && !file::is_regular(path).unwrap_or(false) || name.contains(".tfstate") {
+    let naming = naming(path, stem, extension);
+    let is_named = is_named_so || naming != Naming::Other;
+    if !is_named_so && naming != Naming::Exact && !file::is_regular(path).unwrap_or(false)
+        || name.contains(".tfstate")
+    {
         return Ok(None);
     }
     let mut file = Excerpts::open(path)?;
@@ -55,7 +94,19 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
             .iter()
             .any(|whole| whole.starts_with(start.trim()));
     let is_archive = start.starts_with("PK\x03\x04");
+    let has_error = || start.lines().any(is_error_line);
+    let stands_for_a_plan = match naming {
+        Naming::Exact => !start.contains("\"$schema\""),
+        Naming::Likely => {
+            start.trim().is_empty()
+                || start.contains("\"@level\"")
+                || start.contains("\"lineage\"")
+                || !start.starts_with("#!") && has_error()
+        }
+        Naming::Other => extension == "json" && !start.starts_with('{') && has_error(),
+    };
     if is_named_so
+        || stands_for_a_plan
         || may_be_named_so && (is_stub || is_archive)
         || is_archive && has_plan_entries(&mut file, &start)?
         || start.starts_with("tfplan\x01")
@@ -65,6 +116,7 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
         return Ok(Some(Candidate {
             bytes,
             is_certain: true,
+            is_named,
         }));
     }
 
@@ -98,8 +150,13 @@ fn sniff(path: &Path, max_size: u64) -> Result<Option<Candidate>> {
     // It may be cut short before its first telling key.
     let may_be_cut = !has("\"provider_schemas\"")
         && (has_format || may_be_named_so && start.trim_start().starts_with('{'));
-    Ok((is_certain || has_plan_key || may_be_cut || is_test_stream)
-        .then_some(Candidate { bytes, is_certain }))
+    Ok(
+        (is_certain || has_plan_key || may_be_cut || is_test_stream).then_some(Candidate {
+            bytes,
+            is_certain,
+            is_named,
+        }),
+    )
 }
 
 /// The engines write `tfplan` first. In a repacked archive, the list at the end still tells.

@@ -31,6 +31,8 @@ pub struct Check<'r> {
 struct CheckedPlan<'r> {
     /// As in a review.
     name: &'r str,
+    /// Why it may not be all that its configuration would change; empty for a whole plan.
+    partial: &'r [crate::report::review::Partial],
     /// The most severe first, and the waived ones last.
     findings: &'r [Finding],
     /// What went wrong in reading the plan, such as a missing schema.
@@ -41,6 +43,7 @@ impl<'r> Check<'r> {
     pub fn new(report: &'r Report, fail_on: Severity) -> Self {
         let plans = report.plans.iter().map(|plan| CheckedPlan {
             name: &plan.name,
+            partial: &plan.partial,
             findings: &plan.findings,
             warnings: &plan.warnings,
         });
@@ -110,7 +113,19 @@ impl<'r> Check<'r> {
         );
         text.extend((below > 0).then(|| format!("; {below} less severe")));
         text.extend((waived > 0).then(|| format!("; {waived} waived")));
-        text + ".\n"
+        let partial = Vec::from_iter(self.plans.iter().filter(|it| !it.partial.is_empty()));
+        text.extend(
+            (!partial.is_empty()).then(|| format!("; {}", count(partial.len(), "partial plan"))),
+        );
+        let reasons = partial.iter().map(|plan| {
+            let words = Vec::from_iter(plan.partial.iter().map(|it| it.words()));
+            format!(
+                "Partial: {} {}.\n",
+                crate::text::visible(plan.name),
+                words.join(", and ")
+            )
+        });
+        format!("{}{text}.\n", String::from_iter(reasons))
     }
 
     pub fn to_text(&self, width: Option<usize>, has_color: bool) -> String {

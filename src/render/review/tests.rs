@@ -71,6 +71,7 @@ fn plan(name: &str, mut items: Vec<Item>) -> PlanReport {
         .iter()
         .for_each(|item| totals.add(item.facet, item.subjects.len()));
     PlanReport {
+        partial: Vec::new(),
         brief: None,
         name: name.into(),
         mode: None,

@@ -130,6 +130,12 @@ impl<'p> Entry<'p> {
         Some((entry, source))
     }
 
+    /// The invocations that are put off, as if they were not.
+    pub fn deferred_invocations(plan: &'p Plan) -> impl Iterator<Item = Self> {
+        let invocations = plan.deferred_invocations.iter().map(|it| &it.invocation);
+        invocations.map(|it| Self::new(Facet::Invoke, &*it.address, Source::Invocation(it)).0)
+    }
+
     /// All but the resources. `file` stands for the plan if planning failed.
     pub fn others(plan: &'p Plan, file: &'p str) -> Vec<(Self, Source<'p>)> {
         let outputs = (plan.outputs.iter()).filter(|(_, delta)| action(delta).is_some());
@@ -145,11 +151,19 @@ impl<'p> Entry<'p> {
         entries.extend(
             invocations.map(|it| Self::new(Facet::Invoke, &*it.address, Source::Invocation(it))),
         );
-        let deferred = (plan.deferred.iter()).map(|it| (&it.reason, &it.change.address));
-        let invocations = plan.deferred_invocations.iter();
-        let deferred = deferred.chain(invocations.map(|it| (&it.reason, &it.invocation.address)));
-        entries.extend(deferred.map(|(reason, address)| {
-            Self::new(Facet::Defer, &**address, Source::Deferred(reason))
+        for it in &plan.deferred {
+            let source = Source::Deferred(&it.reason);
+            let (mut entry, source) = Self::new(Facet::Defer, &*it.change.address, source);
+            let is_unknown = it.change.action() == Action::Unrecognized;
+            entry.facets.extend(is_unknown.then_some(Facet::Unknown));
+            entries.push((entry, source));
+        }
+        entries.extend(plan.deferred_invocations.iter().map(|it| {
+            Self::new(
+                Facet::Defer,
+                &*it.invocation.address,
+                Source::Deferred(&it.reason),
+            )
         }));
         for check in &plan.checks {
             // A check that couldn't be expanded has no instances.

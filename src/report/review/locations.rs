@@ -1,6 +1,6 @@
 //! Where each change is written, from the sources that a saved plan holds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
@@ -11,19 +11,26 @@ use crate::address::ModulePath;
 use crate::address::reference::without_keys;
 use crate::analysis::findings::Location;
 use crate::host::file::cleaned;
+use crate::host::terragrunt::Unit;
 use crate::model::{self, Extension, SourceResource};
+
+/// Where a plan's root module is.
+pub enum Root {
+    /// From the root of the repository.
+    Directory(PathBuf),
+    Unit(Unit),
+}
 
 pub struct Locator<'l> {
     extension: &'l Extension<'l>,
-    /// The root module's directory, from the root of the repository.
-    root: &'l Path,
+    root: &'l Root,
     /// By the address of a block; `None` if the configuration has no such block.
     blocks: HashMap<String, Option<(Option<&'l SourceResource<'l>>, Location)>>,
 }
 
 impl<'l> Locator<'l> {
     /// `None` for a plan's JSON, which has no sources.
-    pub fn new(extension: Option<&'l Extension<'l>>, root: &'l Path) -> Option<Self> {
+    pub fn new(extension: Option<&'l Extension<'l>>, root: &'l Root) -> Option<Self> {
         Some(Self {
             extension: extension.filter(|extension| extension.modules.is_some())?,
             root,
@@ -92,12 +99,17 @@ fn written<'l>(
     }
 }
 
-fn from_repository(root: &Path, location: &model::Location) -> Location {
-    let file = cleaned(&root.join(&location.file));
+fn from_repository(root: &Root, location: &model::Location) -> Location {
+    let written = Path::new(&location.file);
+    let (file, line) = match root {
+        Root::Directory(root) => (cleaned(&root.join(written)), location.line),
+        Root::Unit(unit) => (unit.original(written))
+            .map_or_else(|| (unit.settings_file(), 1), |file| (file, location.line)),
+    };
     Location {
         file: file
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/"),
-        line: location.line,
+        line,
     }
 }

@@ -7,16 +7,22 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::quality::FixedState;
 
 use super::{PlanReport, Subject};
+use crate::host::{repository, terragrunt};
 
-/// Terragrunt plans in a copy of the module, three or more levels below the unit's own folder.
-pub const TERRAGRUNT_CACHE: &str = ".terragrunt-cache";
-
-/// Names each Terragrunt unit by its folder, unless that would give two plans one name.
+/// Names each Terragrunt unit by its folder, from the root of the repository, unless that would
+/// give two plans one name.
 pub fn name_units(plans: &mut [PlanReport]) {
     let unit = |plan: &PlanReport| {
-        let (folder, _) = plan.name.split_once(TERRAGRUNT_CACHE)?;
-        let folder = folder.trim_end_matches(['/', '\\']);
-        Some(if folder.is_empty() { "." } else { folder }.to_owned())
+        let folder = terragrunt::unit_above(std::path::Path::new(&plan.name))?;
+        let folder = repository::relative(folder).unwrap_or(folder.into());
+        let folder = folder
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        Some(if folder.is_empty() {
+            ".".into()
+        } else {
+            folder
+        })
     };
     let mut counts = HashMap::<_, usize>::new();
     plans

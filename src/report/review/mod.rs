@@ -15,6 +15,7 @@ mod many;
 mod moves;
 pub(crate) mod natural;
 mod notation;
+mod partial;
 mod plan;
 mod prose;
 mod report;
@@ -30,7 +31,8 @@ mod wording;
 
 pub(crate) use draft::{INDEX_VARIES, Inference};
 pub use entries::Entry;
-pub use many::TERRAGRUNT_CACHE;
+pub use locations::Root;
+pub use partial::Partial;
 pub use plan::{Examined, review as plan};
 pub use trimming::Keep;
 

@@ -1,7 +1,6 @@
 //! Puts one plan's report together.
 
 use std::hash::BuildHasher;
-use std::path::Path;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -9,7 +8,7 @@ use foldhash::quality::FixedState;
 use super::draft::Draft;
 use super::entries::{Entry, Source};
 use super::filters::LeftOut;
-use super::locations::Locator;
+use super::locations::{Locator, Root};
 use super::resource::Reviewer;
 use super::scope::PlanPaths;
 use super::unmatched;
@@ -29,11 +28,12 @@ use crate::value::Value;
 pub struct Examined<'p, 'a> {
     /// Stands for the file.
     pub name: &'p str,
-    /// The root module's directory, from the root of the repository.
-    pub root: &'p Path,
+    pub root: &'p Root,
     pub plan: &'p Plan<'a>,
     pub changes: Vec<(Entry<'p>, Source<'p>)>,
     pub drift: Vec<(Entry<'p>, Source<'p>)>,
+    /// The changes that are put off, as if they were not. Only the rules see these.
+    pub deferred: Vec<Entry<'p>>,
     /// What the team's policies say.
     pub of_policies: Vec<Judgement>,
     /// It knows the plan's secrets.
@@ -72,7 +72,9 @@ pub fn review(
 
     let changes = examined.changes.len();
     let all = examined.changes.into_iter().chain(drift);
-    let (entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
+    let (mut entries, sources): (Vec<_>, Vec<_>) = all.chain(Entry::others(plan, name)).unzip();
+    entries.extend(examined.deferred);
+    entries.extend(Entry::deferred_invocations(plan));
     let paths = PlanPaths::new(name, &rules.directory);
     let mut findings = rules.findings(
         (plan, &paths),
@@ -80,6 +82,7 @@ pub fn review(
         (&of_plan, &examined.of_policies),
         redactor,
     )?;
+    entries.truncate(sources.len());
     let switched_off = rules.switch_off(&mut findings);
     let filters = options.into_iter().flat_map(|it| &it.addresses);
     let globs = Vec::from_iter(rules.globs(&paths).chain(filters));
@@ -90,6 +93,7 @@ pub fn review(
     let mut report = PlanReport {
         name: name.into(),
         mode: (plan.mode.filter(|mode| *mode != PlanMode::Normal)).map(PlanMode::name),
+        partial: super::Partial::of(plan),
         totals: count(entries.iter()),
         incidental_drift,
         used_waivers,

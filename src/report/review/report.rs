@@ -30,6 +30,9 @@ pub struct PlanReport {
     /// `destroy` or `refresh-only`; absent for a normal plan, and where the input doesn't say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<&'static str>,
+    /// Why it may not be all that its configuration would change; absent for a whole plan.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<super::Partial>,
     /// Before any filter.
     pub totals: Totals,
     /// What `--only`, `--address` and `--ignore` left out.
