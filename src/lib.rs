@@ -99,7 +99,9 @@ pub use model::{Action, Change, Delta, Object, Output, Plan, PlanMode, Resource,
 pub use read::config::VariableSource;
 pub use render::JsonFormat;
 pub use report::answers::{GetOptions, ListOptions, ListedObject, Secret, SecretKind};
-pub use report::comparison::{ComparedItem, ComparedKind, Comparison, Difference};
+pub use report::comparison::{
+    ComparedItem, ComparedKind, ComparedPlan, ComparedSide, Comparison, Difference,
+};
 pub use report::moves::{DoubtfulMove, IndexShift, Move, MoveAdvice};
 pub use report::review::{Facet, Review, ReviewOptions};
 pub use report::snapshot::{Snapshot, SnapshotDiff, SnapshotOptions};

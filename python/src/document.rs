@@ -218,6 +218,18 @@ impl Document {
         py.detach(plans)
     }
 
+    #[staticmethod]
+    fn compare_directories(
+        py: Python,
+        a: PathBuf,
+        b: PathBuf,
+        reading: Reading,
+    ) -> Result<Comparison> {
+        let options = reading.options()?;
+        let comparison = py.detach(|| tfjson::Document::compare_directories(a, b, &options))?;
+        Ok(Comparison(comparison))
+    }
+
     fn name(&self) -> &str {
         self.document().name()
     }

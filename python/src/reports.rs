@@ -113,7 +113,8 @@ impl Review {
 #[pyclass(frozen, module = "tfjson._native")]
 pub struct Comparison(pub tfjson::Comparison);
 
-/// The address, the path, the two values, and whether they are inferred or are references.
+/// The address, the path, the two values, whether they are inferred or are references, the plan, and
+/// the only side that has the change.
 type Difference<'d, 'py> = (
     &'d str,
     String,
@@ -121,7 +122,16 @@ type Difference<'d, 'py> = (
     Bound<'py, PyAny>,
     bool,
     bool,
+    Option<&'d str>,
+    Option<&'static str>,
 );
+
+fn side(side: tfjson::ComparedSide) -> &'static str {
+    match side {
+        tfjson::ComparedSide::A => "a",
+        tfjson::ComparedSide::B => "b",
+    }
+}
 
 #[pymethods]
 impl Comparison {
@@ -137,23 +147,46 @@ impl Comparison {
         self.0.to_string()
     }
 
+    fn markdown(&self, py: Python, max_bytes: usize) -> Result<String> {
+        Ok(py.detach(|| self.0.to_markdown(max_bytes))?)
+    }
+
+    fn json(&self) -> Result<String> {
+        let mut out = Vec::new();
+        self.0.write_json(&mut out)?;
+        Ok(String::from_utf8_lossy(&out).into())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().into()
+    }
+
+    fn plans(&self) -> Vec<(&str, bool, Option<&'static str>)> {
+        let plans = self.0.plans().iter();
+        plans
+            .map(|it| (it.path(), it.is_same(), it.only_in().map(side)))
+            .collect()
+    }
+
     fn differences<'py>(&self, py: Python<'py>) -> PyResult<Vec<Difference<'_, 'py>>> {
         let converter = Converter::new(py)?;
         let convert =
             |value: Option<&tfjson::Value>| converter.plain(value.unwrap_or(&tfjson::Value::Null));
-        let all = self.0.items().iter().flat_map(|item| {
-            item.differences()
-                .iter()
-                .map(move |each| (item.address(), each))
-        });
-        all.map(|(address, each)| {
+        let all = self
+            .0
+            .items()
+            .iter()
+            .flat_map(|item| item.differences().iter().map(move |each| (item, each)));
+        all.map(|(item, each)| {
             Ok((
-                address,
+                item.address(),
                 each.path().to_string(),
                 convert(each.a())?,
                 convert(each.b())?,
                 each.is_inferred(),
                 each.is_of_references(),
+                item.plan(),
+                item.only_in().map(side),
             ))
         })
         .collect()

@@ -16,7 +16,18 @@ from .errors import Error
 from .gate import Gate, Verdict, Waiver
 from .objects import Change, OutputChange, Resource
 from .options import Options, Settings, StrPath, as_list
-from .reports import Comparison, Difference, Edit, Finding, Moves, Review, ReviewedChange, SecretPlace, Snapshot
+from .reports import (
+    ComparedPlan,
+    Comparison,
+    Difference,
+    Edit,
+    Finding,
+    Moves,
+    Review,
+    ReviewedChange,
+    SecretPlace,
+    Snapshot,
+)
 from .values import UNKNOWN, Secret, Unknown
 
 __version__ = _native.VERSION
@@ -24,6 +35,7 @@ __version__ = _native.VERSION
 __all__ = [
     "UNKNOWN",
     "Change",
+    "ComparedPlan",
     "Comparison",
     "Difference",
     "Document",
@@ -45,6 +57,7 @@ __all__ = [
     "Unknown",
     "Verdict",
     "Waiver",
+    "compare_directories",
     "open",
     "search",
 ]
@@ -77,6 +90,11 @@ def open(
     )
     native = _native.Document(source if isinstance(source, bytes) else os.fspath(source), options)
     return Plan(native) if native.is_plan() else State(native)
+
+
+def compare_directories(a: StrPath, b: StrPath, **options: Any) -> Comparison:
+    """Compares the plans below two directories, paired by their paths. The options are those of `open`."""
+    return Comparison(_native.Document.compare_directories(os.fspath(a), os.fspath(b), Options(**options)))
 
 
 def search(paths: StrPath | Sequence[StrPath], **options: Any) -> list[Plan]:

@@ -129,6 +129,19 @@ class Difference:
     """The attribute is unknown until apply, and a side has the value that its sources give."""
     references: bool = False
     """The attribute is unknown until apply, and `a` and `b` list what it refers to."""
+    plan: str | None = None
+    """Between two directories, the path of its plan."""
+    only_in: Literal["a", "b"] | None = None
+    """The side that has this change or this plan, if the other lacks it or has a no-op."""
+
+
+@dataclass(frozen=True)
+class ComparedPlan:
+    """A plan that one or both of two directories have."""
+
+    path: str
+    same: bool
+    only_in: Literal["a", "b"] | None
 
 
 class Comparison:
@@ -149,6 +162,21 @@ class Comparison:
     @property
     def differences(self) -> list[Difference]:
         return [Difference(*each) for each in self._native.differences()]
+
+    @property
+    def plans(self) -> list[ComparedPlan]:
+        """Every plan of two directories. It is empty for two files."""
+        return [ComparedPlan(*each) for each in self._native.plans()]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._native.warnings()
+
+    def markdown(self, max_bytes: int = 65_000) -> str:
+        return self._native.markdown(max_bytes)
+
+    def json(self) -> str:
+        return self._native.json()
 
     def __bool__(self) -> bool:
         """True if the two are the same, so that `assert a.compare(b)` can fail."""

@@ -50,7 +50,7 @@ impl Document {
         ];
         self.warn_of_redaction(other);
         let ignored = Globs::new(&self.setting.options.ignore);
-        let comparison = if self.is_plan() {
+        let mut comparison = if self.is_plan() {
             let judge = |model: &Model| match model.as_plan().filter(|_| !ignored.is_empty()) {
                 Some(plan) => Judged::of(plan),
                 None => Ok(Judged::default()),
@@ -82,10 +82,13 @@ impl Document {
         if differences
             .flat_map(|each| each.a().into_iter().chain(each.b()))
             .any(Value::has_withheld)
+            || (comparison.0.excerpts.iter()).any(|it| it.review.has_withheld)
         {
             self.warn_of_withheld_values();
             other.warn_of_withheld_values();
         }
+        comparison.warn(self.warnings());
+        comparison.warn(other.warnings());
         Ok(comparison)
     }
 

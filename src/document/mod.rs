@@ -5,6 +5,7 @@ mod changes;
 mod comparison;
 mod configuration;
 mod content;
+mod directory_comparison;
 mod inference;
 mod json_file;
 mod models;

@@ -1,6 +1,7 @@
 //! Reports become text, Markdown, HTML and JSON.
 
 pub(crate) mod check;
+mod comparison;
 pub(crate) mod review;
 
 use std::fmt::{self, Display, Formatter};

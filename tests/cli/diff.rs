@@ -82,7 +82,7 @@ fn an_edit_elsewhere_is_named() {
     differs(EVERY, "previous_address", |plan| {
         entry(plan, PET)["previous_address"] = json!("random_pet.old")
     });
-    differs(EVERY, "(deposed object 00000001)", |plan| {
+    differs(EVERY, "; deposed object 00000001;", |plan| {
         entry(plan, PET)["deposed"] = json!("00000001")
     });
     differs(EVERY, "output gone\n  before", |plan| {
@@ -94,18 +94,20 @@ fn an_edit_elsewhere_is_named() {
     differs(EVERY, "plan\n  novelty", |plan| {
         plan["novelty"] = json!("CANARY-new")
     });
-    differs(EVERY, "deferred change of", |plan| {
+    differs(EVERY, "Only in the second plan: 1 deferred", |plan| {
         plan["deferred_changes"] =
             json!([{"reason": "absent_prereq", "resource_change": entry(plan, PET).clone()}]);
     });
     differs(
         "terraform-1.15.5/action-triggers",
-        "invocation of",
+        "Only in the first plan: 1 to invoke",
         |plan| _ = plan["action_invocations"].as_array_mut().unwrap().pop(),
     );
-    differs("tofu-1.11.5/refresh-only-drift", "drift of", |plan| {
-        _ = plan["resource_drift"].as_array_mut().unwrap().pop()
-    });
+    differs(
+        "tofu-1.11.5/refresh-only-drift",
+        "Only in the first plan: 1 changed outside",
+        |plan| _ = plan["resource_drift"].as_array_mut().unwrap().pop(),
+    );
     differs(
         "terraform-1.15.5/provisioner-blocks",
         "provisioners[0].local-exec.command",
@@ -268,4 +270,137 @@ fn a_redacted_input_gets_a_warning() {
         run.stderr.contains(&format!("{file} looks redacted"))
     };
     assert!(warns("redacted.json") && !warns("plan.json"));
+}
+
+/// A plan's JSON with these changes of `terraform_data`: the name, the action and the new input.
+fn small_plan(changes: &[(&str, &str, &str)]) -> Value {
+    let changes = changes.iter().map(|(name, action, input)| {
+        let before = (*action != "create").then(|| json!({"input": "old"}));
+        let after = (*action != "delete").then(|| json!({"input": input}));
+        json!({
+            "address": format!("terraform_data.{name}"), "mode": "managed", "type": "terraform_data",
+            "name": name, "provider_name": "terraform.io/builtin/terraform",
+            "change": {"actions": [action], "before": before, "after": after, "after_unknown": {},
+                "before_sensitive": {}, "after_sensitive": {}}
+        })
+    });
+    json!({
+        "format_version": "1.2", "terraform_version": "1.15.5", "planned_values": {"root_module": {}},
+        "resource_changes": Vec::from_iter(changes), "configuration": {"root_module": {}}
+    })
+}
+
+#[test]
+fn a_change_of_one_side_is_shown_as_in_a_review_without_either_sides_secrets() {
+    let mut a = small_plan(&[
+        ("key", "create", "CANARY-7f3a9c1e5b"),
+        ("idle", "no-op", "old"),
+    ]);
+    entry(&mut a, "terraform_data.key")["change"]["after_sensitive"] = json!({"input": true});
+    let b = small_plan(&[
+        ("copy", "create", "is CANARY-7f3a9c1e5b"),
+        ("idle", "update", "new"),
+    ]);
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.json", a.to_string())
+        .write("b.json", b.to_string());
+    for format in ["text", "markdown"] {
+        let run = sandbox.run(&format!("diff a.json b.json --format {format}"));
+        assert_eq!(run.code, 2);
+        for expected in [
+            "Only in the first plan: 1 to create",
+            "Only in the second plan: 1 to update, 1 to create",
+            "terraform_data.copy",
+            "\"new\"",
+            "differ in 3 places",
+        ] {
+            assert!(run.stdout.contains(expected), "{expected}\n{}", run.stdout);
+        }
+        assert!(
+            !run.stdout.contains("[\"create\"]") && !run.stdout.contains("CANARY"),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn directories_are_paired_by_path() {
+    let sandbox = Sandbox::new();
+    let plan = |input| small_plan(&[("it", "update", input)]).to_string();
+    let recorded = |name| std::fs::read(golden(EVERY).join(name)).unwrap();
+    sandbox
+        .write("a/net/plan.json", recorded("plan.json"))
+        .write("b/net/tfplan", recorded("plan.bin"))
+        .write("a/unit/.terragrunt-cache/x/y/plan.json", plan("1"))
+        .write("b/unit/.terragrunt-cache/z/y/plan.json", plan("1"));
+    let run = sandbox.run("diff a ./b/");
+    assert!(
+        run.code == 0 && run.stdout.contains("same thing (2 plans)"),
+        "{run:?}"
+    );
+
+    sandbox
+        .write("a/app/plan.json", plan("1"))
+        .write("b/app/plan.json", plan("2"))
+        .write("a/env/dev.json", plan("1"))
+        .write("b/env/prod.json", plan("1"));
+    let run = sandbox.run("diff a b");
+    assert_eq!(run.code, 2);
+    for expected in [
+        "=== app/plan.json ===\nresource terraform_data.it\n  after.input",
+        "=== env/dev.json ===\nOnly in the first directory: 1 to update",
+        "=== env/prod.json ===\nOnly in the second directory: 1 to update",
+        "The directories differ in 3 of 5 plans",
+    ] {
+        assert!(run.stdout.contains(expected), "{expected}\n{}", run.stdout);
+    }
+    let json: Value = serde_json::from_str(&sandbox.run("diff a b --format json").stdout).unwrap();
+    assert_eq!(
+        json["plans"][1],
+        json!({"path": "env/dev.json", "same": false, "only_in": "a"})
+    );
+    assert_eq!(json["items"][0]["plan"], "app/plan.json");
+    assert_valid("diff", [("directories".into(), json)]);
+
+    sandbox.write("empty/notes.txt", "none");
+    for files in ["empty empty", "a empty", "a b/app/plan.json", "a missing"] {
+        let run = sandbox.run(&format!("diff {files}"));
+        assert!(run.code == 1 && run.stdout.is_empty(), "{run:?}");
+    }
+}
+
+#[test]
+fn markdown_fits_and_names_a_destroy_first() {
+    let names = Vec::from_iter((0..40).map(|it| format!("n{it}")));
+    let plan = |input, last| {
+        let mut changes = Vec::from_iter(names.iter().map(|it| (&**it, "update", input)));
+        changes.push(("zone", last, "old"));
+        small_plan(&changes).to_string()
+    };
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.json", plan("1", "no-op"))
+        .write("b.json", plan("```\n@team <b> ##[error]", "delete"));
+    let whole = sandbox.run("diff a.json b.json --format markdown").stdout;
+    assert!(
+        whole.contains("\n````diff\n") && !whole.contains("Shortened"),
+        "{whole}"
+    );
+    assert!(!whole.contains("##["), "{whole}");
+    for most in [300, 700, 1500, whole.len() - 1] {
+        let text = sandbox
+            .run(&format!(
+                "diff a.json b.json --format markdown --max-bytes {most}"
+            ))
+            .stdout;
+        assert!(text.len() <= most && text.contains("Not shown: "), "{text}");
+        assert!(text.contains("- Destroy: terraform_data.zone"), "{text}");
+    }
+    assert_eq!(
+        sandbox
+            .run("diff a.json b.json --format markdown --max-bytes 20")
+            .code,
+        1
+    );
 }

@@ -4,10 +4,10 @@ mod addresses;
 mod findings;
 mod html;
 mod lines;
-mod markdown;
+pub(super) mod markdown;
 #[cfg(test)]
 mod tests;
-mod text;
+pub(super) mod text;
 mod wrapping;
 
 pub use html::html;

@@ -72,10 +72,10 @@ pub fn findings_text(report: &Report, width: usize, color: bool) -> String {
     page.finished()
 }
 
-struct Page {
-    out: String,
-    width: usize,
-    color: bool,
+pub struct Page {
+    pub out: String,
+    pub width: usize,
+    pub color: bool,
 }
 
 impl Page {
@@ -148,7 +148,7 @@ impl Page {
         self.put(2, 9, &spans);
     }
 
-    fn plan(&mut self, plan: &PlanReport) {
+    pub fn plan(&mut self, plan: &PlanReport) {
         if let Some(words) = plan.repetition() {
             self.put(0, 2, &[plain(words)]);
         }

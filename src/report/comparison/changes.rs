@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::against_redacted::AgainstRedacted;
 use super::effect::Effect;
+use super::excerpts::LoneChange;
 use super::unknowns::{Comparer, Found};
 use super::values::{Ignoring, Reporter, either, path};
-use super::{ComparedItem, ComparedKind, Difference, Side};
+use super::{ComparedItem, ComparedKind, ComparedSide, Difference, Side};
 use crate::analysis::edits::Globs;
 use crate::analysis::graph::unknowns::names;
 use crate::error::{Error, Result};
@@ -248,6 +249,49 @@ impl Pair {
             names.extend_from_slice(side.judged.attributes(&change.address));
         }
         Ok(names)
+    }
+
+    /// The change, if one plan has it and the other lacks it or has a no-op.
+    pub fn lone_change<'g, 'a>(
+        &self,
+        sides: [Side<'_, 'a>; 2],
+        globs: &'g Globs,
+    ) -> Result<Option<LoneChange<'g, 'a>>> {
+        let [a, b] = [0, 1].map(|at| {
+            let change = self.indexes[at].map(|index| self.change(sides[at].plan, index));
+            change.transpose()
+        });
+        let acts = |change: &Option<Change>| {
+            (change.as_ref())
+                .is_some_and(|it| self.kind == ComparedKind::Deferred || !it.is_routine())
+        };
+        let (side, change, other) = match (a?, b?) {
+            (a, b) if acts(&a) == acts(&b) => return Ok(None),
+            (a, b) if acts(&a) => (ComparedSide::A, a, b),
+            (a, b) => (ComparedSide::B, b, a),
+        };
+        let mut change = change.expect("it acts");
+        let mut ignoring = None;
+        if let Some(other) = other {
+            // A place that the other plan marks sensitive is hidden in this one too.
+            let marks = |it: &Delta<'a>| either(&it.before_sensitive, &it.after_sensitive);
+            let (ours, theirs) = (marks(&change.delta), marks(&other.delta));
+            if either(&ours, &theirs) != either(&ours, &ours) {
+                let delta = &mut change.delta;
+                delta.before_sensitive = either(&delta.before_sensitive, &theirs);
+                delta.after_sensitive = either(&delta.after_sensitive, &theirs);
+            }
+            if !globs.is_empty() {
+                let vital = self.vital_attributes(sides)?;
+                ignoring = Some(Ignoring::new(globs, self.kind, &change.address, vital));
+            }
+        }
+        Ok(Some(LoneChange {
+            side,
+            kind: self.kind,
+            change,
+            ignoring,
+        }))
     }
 
     pub fn describe<'s, 'a>(

@@ -5,19 +5,23 @@
 
 mod against_redacted;
 mod changes;
+mod directories;
 mod effect;
+mod excerpts;
 mod objects;
 mod report;
 mod settings;
 pub mod states;
-mod text;
 mod unknowns;
 mod values;
 
 use std::sync::Arc;
 
 pub use against_redacted::AgainstRedacted;
-pub use report::{ComparedItem, ComparedKind, Comparison, Difference, Report};
+pub use report::{
+    ComparedItem, ComparedKind, ComparedPlan, ComparedSide, Comparison, Difference, Report,
+};
+pub(crate) use report::{Excerpt, Status, spell_unknowns, to_json};
 pub use states::StateSide;
 
 use crate::analysis::edits::Globs;
@@ -98,15 +102,24 @@ pub fn compare(
     let unknowns = unknowns::Comparer::new(sides);
     let (changes, assumed) = changes::unequal(sides, &unknowns)?;
     let settings = settings::unequal(sides);
+    let mut excerpts = Vec::new();
     if !changes.is_empty() || !settings.is_empty() {
         let redactor = redactor()?;
-        items.extend(crate::parallel::map(changes.len(), |index| {
-            changes[index].describe(sides, &unknowns, ignored, &redactor)
-        })?);
+        let described = crate::parallel::map(changes.len(), |index| {
+            let mut item = changes[index].describe(sides, &unknowns, ignored, &redactor)?;
+            let lone = changes[index].lone_change(sides, ignored)?;
+            item.only_in = lone.as_ref().map(|it| it.side);
+            Ok((item, lone))
+        })?;
+        let (described, lone): (Vec<_>, Vec<_>) = described.into_iter().unzip();
+        items.extend(described);
         items.extend(settings::describe(&settings, sides, &redactor));
+        let lone = lone.into_iter().flatten().collect();
+        excerpts = excerpts::of(sides, lone, &mut items, &redactor)?;
     }
     let mut comparison = Comparison::new(items);
     comparison.0.assumed_equal = assumed;
+    comparison.0.excerpts = excerpts;
     Ok(comparison)
 }
 

@@ -8,9 +8,11 @@ use serde::{Serialize, Serializer};
 use crate::dialect::{Dialect, Product};
 use crate::engine::json::write;
 use crate::error::{Error, Result};
+use crate::report::review::PlanReport;
+use crate::text::without_ci_commands;
 use crate::value::{Path, Value};
 
-/// How two plans or two states differ, from [`Document::compare`](crate::Document::compare). It holds no secret
+/// How two plans, two states or two directories of plans differ, from [`Document::compare`](crate::Document::compare). It holds no secret
 /// that redaction finds. `Display` gives the text that `tfjson diff` prints, and `{:#}` colours it.
 ///
 /// ```
@@ -26,11 +28,11 @@ use crate::value::{Path, Value};
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Comparison(pub(super) Report);
+pub struct Comparison(pub(crate) Report);
 
 impl Comparison {
     /// Leaves out the items that have nothing but ignored differences.
-    pub(super) fn new(mut items: Vec<ComparedItem>) -> Self {
+    pub(crate) fn new(mut items: Vec<ComparedItem>) -> Self {
         let ignored = items.iter().map(|item| item.ignored).sum();
         items.retain(|item| {
             item.ignored == 0
@@ -44,10 +46,13 @@ impl Comparison {
             ignored,
             assumed_equal: 0,
             states: false,
+            plans: Vec::new(),
+            excerpts: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 
-    pub(super) fn of_states(mut self) -> Self {
+    pub(crate) fn of_states(mut self) -> Self {
         self.0.states = true;
         self
     }
@@ -68,18 +73,36 @@ impl Comparison {
         &self.0.items
     }
 
+    /// Every plan of two directories, in the order of their paths. It is empty for two files.
+    pub fn plans(&self) -> &[ComparedPlan] {
+        &self.0.plans
+    }
+
+    /// What went wrong in reading either side, such as a missing schema.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    pub(crate) fn warn(&mut self, warnings: Vec<String>) {
+        for warning in warnings {
+            if !self.0.warnings.contains(&warning) {
+                self.0.warnings.push(warning);
+            }
+        }
+    }
+
     /// Writes what `tfjson diff --format json` prints.
     ///
     /// # Errors
     ///
     /// Fails if `out` does.
     pub fn write_json(&self, mut out: impl Write) -> Result<()> {
-        out.write_all((to_json(&self.0) + "\n").as_bytes())
+        out.write_all(without_ci_commands(to_json(&self.0) + "\n").as_bytes())
             .map_err(Error::in_output)
     }
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     write::into_text(write::to_vec(value, Dialect::newest_of(Product::Terraform)))
 }
 
@@ -89,17 +112,80 @@ pub(super) fn to_json(value: &impl Serialize) -> String {
 pub struct Report {
     format_version: &'static str,
     /// Whether the two plans would do the same thing, or the two states hold the same.
-    same: bool,
-    pub(super) items: Vec<ComparedItem>,
+    pub(super) same: bool,
+    pub(crate) items: Vec<ComparedItem>,
     /// How many differences `--ignore` left out.
     #[serde(default, skip_serializing_if = "is_zero")]
-    pub(super) ignored: usize,
+    pub(crate) ignored: usize,
     /// How many attributes and outputs are taken to be equal though they are unknown until apply.
     #[serde(default, skip_serializing_if = "is_zero")]
-    pub(super) assumed_equal: usize,
+    pub(crate) assumed_equal: usize,
     /// Whether two states were compared, and not two plans.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) states: bool,
+    pub(crate) states: bool,
+    /// Every plan of two directories. Absent for two files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) plans: Vec<ComparedPlan>,
+    #[serde(skip)]
+    pub(crate) excerpts: Vec<Excerpt>,
+    #[serde(skip)]
+    pub(super) warnings: Vec<String>,
+}
+
+/// One of the two things that are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "Side")]
+pub enum ComparedSide {
+    /// The first.
+    A,
+    /// The second.
+    B,
+}
+
+impl ComparedSide {
+    pub(crate) const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
+/// A plan that one or both of two directories have.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Plan")]
+pub struct ComparedPlan {
+    /// Below the second directory, or below the first if only that has the plan.
+    pub(crate) path: String,
+    /// Whether both directories have it, and the two would do the same thing.
+    pub(crate) same: bool,
+    /// The directory that has it, if only one does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) only_in: Option<ComparedSide>,
+}
+
+impl ComparedPlan {
+    /// Its path below the second directory, or below the first if only that has it.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Whether both directories have it, and the two would do the same thing.
+    pub fn is_same(&self) -> bool {
+        self.same
+    }
+
+    /// The directory that has it, if only one does.
+    pub fn only_in(&self) -> Option<ComparedSide> {
+        self.only_in
+    }
+}
+
+/// The review of the changes that only one side has. For people, it stands for those items.
+#[derive(Clone, Debug)]
+pub(crate) struct Excerpt {
+    /// As in [`ComparedItem`].
+    pub plan: String,
+    pub side: ComparedSide,
+    /// Whether the other directory lacks the plan.
+    pub is_whole_plan: bool,
+    pub review: PlanReport,
 }
 
 /// A resource, an output or a setting that differs. [`Comparison`] has an example.
@@ -109,31 +195,37 @@ pub struct Report {
     description = "A resource, an output or a setting that differs."
 )]
 pub struct ComparedItem {
-    pub(super) kind: ComparedKind,
+    /// Between two directories, the path of its plan.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) plan: String,
+    pub(crate) kind: ComparedKind,
+    /// The side that has this change or this plan, if the other lacks it or has a no-op.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) only_in: Option<ComparedSide>,
     /// Absent for the plan as a whole.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(super) address: String,
+    pub(crate) address: String,
     /// The key of an object that an interrupted replacement left behind.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(super) deposed: String,
+    pub(crate) deposed: String,
     /// What became of an object or an output between two states. Absent for plans.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) status: Option<Status>,
+    pub(crate) status: Option<Status>,
     /// For an object that moved, its address in the first state.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(super) previous_address: String,
+    pub(crate) previous_address: String,
     /// Its deposed key there.
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(super) previous_deposed: String,
-    pub(super) differences: Vec<Difference>,
+    pub(crate) previous_deposed: String,
+    pub(crate) differences: Vec<Difference>,
     #[serde(skip)]
-    pub(super) ignored: usize,
+    pub(crate) ignored: usize,
 }
 
 /// What became of an object or an output between two states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Status {
+pub(crate) enum Status {
     Added,
     Removed,
     /// Its values may have changed too.
@@ -142,7 +234,7 @@ pub(super) enum Status {
 }
 
 impl Status {
-    pub(super) fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Added => "added",
             Self::Removed => "removed",
@@ -153,9 +245,11 @@ impl Status {
 }
 
 impl ComparedItem {
-    pub(super) fn new(kind: ComparedKind, address: &str, differences: Vec<Difference>) -> Self {
+    pub(crate) fn new(kind: ComparedKind, address: &str, differences: Vec<Difference>) -> Self {
         Self {
+            plan: String::new(),
             kind,
+            only_in: None,
             address: address.into(),
             deposed: String::new(),
             status: None,
@@ -164,6 +258,16 @@ impl ComparedItem {
             differences,
             ignored: 0,
         }
+    }
+
+    /// Between two directories, the path of its plan.
+    pub fn plan(&self) -> Option<&str> {
+        Some(&*self.plan).filter(|path| !path.is_empty())
+    }
+
+    /// The side that has this change or this plan, if the other lacks it or has a no-op.
+    pub fn only_in(&self) -> Option<ComparedSide> {
+        self.only_in
     }
 
     /// What sort of thing it is.
@@ -245,32 +349,32 @@ pub struct Difference {
     /// Such as `actions` or `after.tags.Name`. It goes on into a document that a string holds.
     #[serde(serialize_with = "as_text")]
     #[schemars(with = "String")]
-    pub(super) path: Path,
+    pub(crate) path: Path,
     /// The first plan's value, if it has one here.
     #[serde(
         skip_serializing_if = "Option::is_none",
         serialize_with = "with_unknowns_spelt"
     )]
-    pub(super) a: Option<Value<'static>>,
+    pub(crate) a: Option<Value<'static>>,
     /// The second plan's value, if it has one here.
     #[serde(
         skip_serializing_if = "Option::is_none",
         serialize_with = "with_unknowns_spelt"
     )]
-    pub(super) b: Option<Value<'static>>,
+    pub(crate) b: Option<Value<'static>>,
     /// For an element that only changes its place in a list, its index in the first plan.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) moved_from: Option<usize>,
+    pub(crate) moved_from: Option<usize>,
     /// The attribute is unknown until apply, and a side has the value that its sources give.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) inferred: bool,
+    pub(crate) inferred: bool,
     /// The attribute is unknown until apply, and `a` and `b` list what it refers to.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) references: bool,
+    pub(crate) references: bool,
 }
 
 impl Difference {
-    pub(super) fn new(path: Path, a: Option<&Value>, b: Option<&Value>) -> Self {
+    pub(crate) fn new(path: Path, a: Option<&Value>, b: Option<&Value>) -> Self {
         Self {
             path,
             a: a.cloned().map(Value::into_owned),
@@ -323,7 +427,7 @@ fn with_unknowns_spelt<S: Serializer>(
 }
 
 /// Plain JSON would leave an unknown value out.
-pub(super) fn spell_unknowns<'a>(value: &Value<'a>) -> Value<'a> {
+pub(crate) fn spell_unknowns<'a>(value: &Value<'a>) -> Value<'a> {
     match value {
         Value::Unknown(_) => Value::String("(known after apply)".into()),
         Value::Array(elements) => Value::Array(elements.iter().map(spell_unknowns).collect()),

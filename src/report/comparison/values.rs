@@ -35,7 +35,7 @@ impl<'i> Ignoring<'i> {
         }
     }
 
-    fn covers(&self, path: &EditPath) -> bool {
+    pub fn covers(&self, path: &EditPath) -> bool {
         let is_vital = |name: &String| path.attribute().is_none_or(|own| own == name);
         !self.vital.iter().any(is_vital) && self.globs.cover_edit(&self.address, path)
     }

@@ -3,10 +3,10 @@
 //! Users' text is only ever put in a code fence or a code span, where no host looks for markup,
 //! mentions or links.
 
-mod code;
+pub(crate) mod code;
 mod findings;
 mod fit;
-mod outline;
+pub(crate) mod outline;
 mod summary;
 
 use outline::{Cuts, Outline};
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::report::review::Report;
 
 /// In a report that doesn't fit, a longer line loses its middle.
-const LONG_LINE: usize = 1000;
+pub const LONG_LINE: usize = 1000;
 
 /// Stands for the list of what was dropped, when even that doesn't fit.
 const ONLY_TOTALS: &str = "\n_Only the totals fit._\n";

@@ -274,7 +274,7 @@ fn distinct<'s>(subjects: impl Iterator<Item = &'s Subject>) -> usize {
 
 impl<'r> Entry<'r> {
     /// A line's first column decides its colour, so users' text never gets there.
-    fn new(item: &'r Item, cuts: Cuts) -> Self {
+    pub fn new(item: &'r Item, cuts: Cuts) -> Self {
         let longest = cuts.longest;
         let marker = match item.facet {
             Facet::Destroy => '-',
