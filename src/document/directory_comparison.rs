@@ -5,8 +5,10 @@ use std::path::Path;
 use super::{Document, Options};
 use crate::analysis::edits::Pairs;
 use crate::error::{Error, Result};
+use crate::host::roots::{is_generic, stem};
+use crate::host::terragrunt;
 use crate::report::comparison::{ComparedSide, Comparison};
-use crate::report::review::{ReviewOptions, Rules, TERRAGRUNT_CACHE};
+use crate::report::review::{ReviewOptions, Rules};
 
 /// A plan, after its path below the directory.
 type Found = (String, Document);
@@ -76,23 +78,16 @@ fn plans_below(root: &Path, options: &Options) -> Result<Vec<Found>> {
 
 /// Puts a Terragrunt unit's plan in the unit's folder, since the cache's names depend on the checkout.
 fn without_cache(path: &str) -> String {
-    match path.split_once(TERRAGRUNT_CACHE) {
-        Some((unit, rest)) => format!("{unit}{}", rest.rsplit('/').next().unwrap_or(rest)),
+    match terragrunt::unit_above(Path::new(path)).zip(Path::new(path).file_name()) {
+        Some((unit, name)) => unit.join(name).to_string_lossy().replace('\\', "/"),
         None => path.into(),
     }
 }
 
 /// The same for a saved plan and its JSON, such as `prod.tfplan` and `prod.json`, or `tfplan` and
 /// `plan.json`.
-fn without_format(path: &str) -> (String, String) {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = [
-        ".json", ".bin", ".binary", ".out", ".zip", ".cache", ".tfplan", ".plan",
-    ]
-    .iter()
-    .fold(name, |name, ending| {
-        name.strip_suffix(ending).unwrap_or(name)
-    });
-    let stem = if stem == "tfplan" { "plan" } else { stem };
-    (folder.into(), stem.into())
+fn without_format(path: &str) -> (String, Option<String>) {
+    let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+    let stem = Some(stem(Path::new(path))).filter(|it| !is_generic(it));
+    (folder.into(), stem)
 }
