@@ -56,11 +56,13 @@ class RuleFiles:
     """Finds them as tfjson would, if it ran in `directory` with `arguments`."""
 
     def __init__(self, directory: Path, arguments: list[str]) -> None:
+        # A flag that lacks its value is left for tfjson to refuse.
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         for name in "policy", "data":
-            parser.add_argument(f"--{name}", f"-{name}", f"-{name[0]}", action="append", default=[])
+            spellings = f"--{name}", f"-{name}", f"-{name[0]}"
+            parser.add_argument(*spellings, action="append", nargs="?", const="", default=[])
         for name in "config", "conftest":
-            parser.add_argument(f"--{name}", f"-{name}")
+            parser.add_argument(f"--{name}", f"-{name}", nargs="?")
         self.flags = parser.parse_known_args(arguments)[0]
         self.directory = directory
         named = self.flags.config or os.environ.get("TFJSON_CONFIG")
@@ -89,7 +91,6 @@ class RuleFiles:
         for key, endings in ("policy", POLICY), ("data", DATA):
             for name in getattr(self.flags, key):
                 yield self.directory / name, endings
-            for file in self.settings(), self.conftest:
-                default = ["policy"] if key == "policy" and file == self.conftest and file.exists() else []
-                for name in top_level(file).get(key, default):
+            for file in [self.settings(), self.conftest] if key == "data" else [self.settings()]:
+                for name in top_level(file).get(key, []):
                     yield file.parent / name, endings
