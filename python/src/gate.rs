@@ -117,6 +117,10 @@ impl Verdict {
             .collect()
     }
 
+    fn partial_plans(&self) -> Vec<&str> {
+        self.0.partial_plans().collect()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.0.warnings().into()
     }

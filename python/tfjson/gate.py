@@ -48,6 +48,11 @@ class Verdict:
         return plans
 
     @property
+    def partial_plans(self) -> list[str]:
+        """The names of the plans that were made with `-target` or `-exclude`, or are otherwise not complete."""
+        return self._native.partial_plans()
+
+    @property
     def warnings(self) -> list[str]:
         """What went wrong in reading the plans, and the waivers that have expired or are unused."""
         return self._native.warnings()

@@ -174,3 +174,14 @@ fn no_output_but_the_engines_starts_a_ci_command() {
     ));
     assert!((1..whole).contains(&cut.stdout.len()), "{cut:?}");
 }
+
+#[test]
+fn sarif_and_junit_say_that_a_plan_is_partial() {
+    let sandbox = repository(&["one"]);
+    let mut plan = parsed(&sandbox.read("envs/prod/plan.json"));
+    plan["complete"] = false.into();
+    sandbox.write("envs/prod/plan.json", plan.to_string());
+    for format in ["sarif", "junit"] {
+        assert!(check(&sandbox, format).contains("Partial: plan.json "));
+    }
+}

@@ -37,8 +37,8 @@ impl Check<'_> {
                     self.outcome(plan.name, finding),
                 );
             }
-            if !plan.warnings.is_empty() {
-                let warnings = Vec::from_iter(plan.warnings.iter().map(|it| escaped(it)));
+            let warnings = Vec::from_iter(plan.notes().map(|it| escaped(&it)));
+            if !warnings.is_empty() {
                 suites += &format!("    <system-err>{}</system-err>\n", warnings.join("&#10;"));
             }
             suites += "  </testsuite>\n";

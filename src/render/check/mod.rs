@@ -39,6 +39,20 @@ struct CheckedPlan<'r> {
     warnings: &'r [String],
 }
 
+impl CheckedPlan<'_> {
+    /// `Partial: plan.bin was made with -target.`
+    fn partial_note(&self) -> Option<String> {
+        let words = Vec::from_iter(self.partial.iter().map(|it| it.words()));
+        let name = crate::text::visible(self.name);
+        (!words.is_empty()).then(|| format!("Partial: {name} {}.", words.join(", and ")))
+    }
+
+    /// What the findings alone don't tell.
+    fn notes(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().cloned().chain(self.partial_note())
+    }
+}
+
 impl<'r> Check<'r> {
     pub fn new(report: &'r Report, fail_on: Severity) -> Self {
         let plans = report.plans.iter().map(|plan| CheckedPlan {
@@ -117,14 +131,7 @@ impl<'r> Check<'r> {
         text.extend(
             (!partial.is_empty()).then(|| format!("; {}", count(partial.len(), "partial plan"))),
         );
-        let reasons = partial.iter().map(|plan| {
-            let words = Vec::from_iter(plan.partial.iter().map(|it| it.words()));
-            format!(
-                "Partial: {} {}.\n",
-                crate::text::visible(plan.name),
-                words.join(", and ")
-            )
-        });
+        let reasons = (partial.iter()).filter_map(|plan| Some(plan.partial_note()? + "\n"));
         format!("{}{text}.\n", String::from_iter(reasons))
     }
 

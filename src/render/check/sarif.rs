@@ -13,9 +13,9 @@ impl Check<'_> {
     pub fn to_sarif(&self) -> String {
         let alerts = self.alerts();
         let rules: BTreeSet<_> = alerts.iter().map(|alert| &*alert.finding.rule).collect();
-        let warnings = self.plans.iter().flat_map(|plan| plan.warnings);
+        let warnings = self.plans.iter().flat_map(|plan| plan.notes());
         let notifications =
-            warnings.map(|text| json!({"level": "warning", "message": {"text": plain(text)}}));
+            warnings.map(|text| json!({"level": "warning", "message": {"text": plain(&text)}}));
         let log = json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
             "version": "2.1.0",
