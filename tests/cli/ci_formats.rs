@@ -185,3 +185,16 @@ fn sarif_and_junit_say_that_a_plan_is_partial() {
         assert!(check(&sandbox, format).contains("Partial: plan.json "));
     }
 }
+
+#[test]
+fn a_terragrunt_units_alert_is_on_its_settings() {
+    let sandbox = repository(&["one"]);
+    let plan = sandbox.read("envs/prod/plan.json");
+    sandbox.write("live/db/terragrunt.hcl", "");
+    sandbox.write("live/db/.terragrunt-cache/a/b/plan.json", plan);
+    let run = sandbox.run("--chdir live check . --deny destroy --format gitlab");
+    assert_eq!(
+        parsed(&run.stdout)[0]["location"]["path"],
+        "live/db/terragrunt.hcl"
+    );
+}

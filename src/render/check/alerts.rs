@@ -1,13 +1,13 @@
 //! What code scanning and Code Quality share: each finding's file, and a name that lasts from run to run.
 
 use std::collections::HashMap;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use super::Check;
 use crate::analysis::findings::Finding;
-use crate::host::repository;
+use crate::host::{file, repository};
 
 pub struct Alert<'r> {
     pub finding: &'r Finding,
@@ -54,6 +54,15 @@ fn from_repository(name: &str) -> String {
     let path = files
         .find(|file| file.is_file())
         .and_then(|file| Some(repository::relative(file.parent()?)?.join(file.file_name()?)));
-    path.map_or(name.into(), |path| path.display().to_string())
+    (path.or_else(|| unit_settings(name)))
+        .map_or(name.into(), |path| path.display().to_string())
         .replace(MAIN_SEPARATOR, "/")
+}
+
+/// A Terragrunt unit is named by its folder from the root of the repository, and an alert needs a file.
+fn unit_settings(name: &str) -> Option<PathBuf> {
+    let working = file::real_path(Path::new(".")).ok()?;
+    let path = file::cleaned(&Path::new(name).join("terragrunt.hcl"));
+    let root = repository::root(&working).unwrap_or(&working);
+    root.join(&path).is_file().then_some(path)
 }
