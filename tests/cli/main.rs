@@ -42,6 +42,8 @@ mod questions;
 mod redact;
 #[cfg(feature = "rego")]
 mod rego;
+#[cfg(feature = "rego")]
+mod rego_language;
 mod releases;
 mod review_brevity;
 mod review_cases;

@@ -152,7 +152,7 @@ impl Policies {
                         limit: left(),
                         check_interval: CLOCK_INTERVAL,
                     });
-                    let value = engine.eval_rule(entry.query.clone());
+                    let value = program.evaluate(&mut engine, entry);
                     let failed = value.is_err();
                     if sender.send((index, value)).is_err() || failed {
                         break;

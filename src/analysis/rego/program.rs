@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use regorus::{Engine, Value};
 
-use super::definitions::Definitions;
+use super::definitions::{Definitions, Kind};
 use super::results::{self, Entry};
 use super::rewrite::{self, Line, Rewritten};
 use super::sources::{Complaint, Place, new_engine};
+use super::workarounds::depth;
 use super::{Selection, workarounds};
 use crate::error::{Error, Result};
 
@@ -16,6 +17,8 @@ pub struct Program {
     pub entries: Vec<Entry>,
     /// What each rule reads and uses, under the index of its first definition.
     pub rules: BTreeMap<usize, Rewritten>,
+    /// The paths of the rules that are no functions, under the index of the first definition.
+    paths: BTreeMap<usize, Vec<String>>,
     /// For each rewritten module, where each of its lines came from.
     origins: Vec<Vec<Place>>,
 }
@@ -32,15 +35,18 @@ impl Program {
             rules.insert(indexes[0], rewrite::rule(definitions, indexes)?);
         }
         let entries = results::entries(definitions, selection)?;
-        let run = reach(
-            definitions,
-            &rules,
-            entries.iter().map(|entry| entry.definition),
-        )?;
+        let recursive = |index: usize| {
+            let first = &definitions.all[index];
+            let name = first.path.join(".");
+            first
+                .place
+                .error(format!("{name} is recursive, which Rego does not allow"))
+        };
+        let run = reach(&rules, entries.iter().map(|entry| entry.definition)).map_err(recursive)?;
         if let Some(error) = run.iter().find_map(|index| rules[index].lacks.clone()) {
             return Err(error);
         }
-        reach(definitions, &rules, rules.keys().copied())?;
+        reach(&rules, rules.keys().copied()).map_err(recursive)?;
 
         // regorus mixes up the definitions of a function that is spread over several files.
         let mut packages: BTreeMap<_, Vec<Line>> = BTreeMap::new();
@@ -65,7 +71,12 @@ impl Program {
             add(&package, vec![line]);
         }
 
+        let firsts = rules.keys().map(|&index| (index, &definitions.all[index]));
+        let paths = firsts.filter(|(_, first)| !matches!(first.kind, Kind::Function(_)));
         let mut program = Self {
+            paths: paths
+                .map(|(index, first)| (index, first.path.clone()))
+                .collect(),
             engine: new_engine(),
             entries,
             rules,
@@ -92,6 +103,15 @@ impl Program {
         Ok(program)
     }
 
+    pub fn evaluate(&self, engine: &mut Engine, entry: &Entry) -> anyhow::Result<Value> {
+        depth::evaluate(engine, &entry.query, || {
+            let used = reach(&self.rules, [entry.definition].into_iter()).unwrap_or_default();
+            used.iter()
+                .filter_map(|index| self.paths.get(index).cloned())
+                .collect()
+        })
+    }
+
     /// Puts an error from regorus in terms of the files as they were written.
     pub fn explain(&self, error: &str) -> Error {
         let Complaint { file, line, cause } = Complaint::read(error);
@@ -108,25 +128,22 @@ impl Program {
     }
 }
 
-/// The rules that `starts` use, directly or not. It is an error for one to use itself.
+/// The rules that `starts` use, directly or not, each after those that it uses. The error is
+/// one that uses itself.
 fn reach(
-    definitions: &Definitions,
     rules: &BTreeMap<usize, Rewritten>,
     starts: impl Iterator<Item = usize>,
-) -> Result<Vec<usize>> {
-    let mut is_finished = BTreeMap::new();
+) -> std::result::Result<Vec<usize>, usize> {
+    let (mut is_finished, mut order) = (BTreeMap::new(), Vec::new());
     let mut pending: Vec<_> = starts.map(|index| (index, false)).collect();
     while let Some((index, is_leaving)) = pending.pop() {
         match is_finished.get(&index) {
-            _ if is_leaving => _ = is_finished.insert(index, true),
-            Some(true) => {}
-            Some(false) => {
-                let first = &definitions.all[index];
-                return Err(first.place.error(format!(
-                    "{} is recursive, which Rego does not allow",
-                    first.path.join(".")
-                )));
+            _ if is_leaving => {
+                is_finished.insert(index, true);
+                order.push(index);
             }
+            Some(true) => {}
+            Some(false) => return Err(index),
             None => {
                 is_finished.insert(index, false);
                 pending.push((index, true));
@@ -134,5 +151,5 @@ fn reach(
             }
         }
     }
-    Ok(is_finished.into_keys().collect())
+    Ok(order)
 }

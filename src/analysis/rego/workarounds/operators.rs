@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 type Operator = fn(&[Value]) -> Option<Value>;
 
-const OPERATORS: [(&str, u8, Operator); 11] = [
+const OPERATORS: [(&str, u8, Operator); 10] = [
     ("plus", 2, |of| {
         let (left, right) = (of[0].as_number().ok()?, of[1].as_number().ok()?);
         in_decimal(of, |left, right, scale| {
@@ -65,7 +65,6 @@ const OPERATORS: [(&str, u8, Operator); 11] = [
     ("member_at", 3, |of| {
         Some((of[2].as_set().is_err() && of[2][&of[0]] == of[1]).into())
     }),
-    ("whole", 1, |of| Some(of[0].clone())),
     ("collection", 1, |of| {
         matches!(of[0], Value::Array(_) | Value::Set(_) | Value::Object(_)).then(|| of[0].clone())
     }),

@@ -14,7 +14,7 @@ use crate::analysis::rego::definitions::{Definition, Definitions, Kind, Step, na
 use crate::analysis::rego::sources::Place;
 use crate::error::{Error, Result};
 
-/// Stands between a name and the number that makes it unique.
+/// Comes before the number that makes a name unique.
 pub const MARK: &str = "__tfjson";
 
 /// A line of rewritten Rego, and where it came from.
@@ -95,6 +95,8 @@ pub fn rule(definitions: &Definitions, indexes: &[usize]) -> Result<Rewritten> {
             names_as_keys: &[],
             scopes: Vec::new(),
             variables: 0,
+            implicit: BTreeMap::new(),
+            unset: BTreeSet::new(),
             names_wildcards: false,
             modifiers: String::new(),
             undeclared: BTreeMap::new(),
@@ -163,6 +165,10 @@ struct Writer<'a> {
     /// The new names of the declared variables, innermost last.
     scopes: Vec<BTreeMap<String, String>>,
     variables: usize,
+    /// The new names of the variables that nothing declares, in this branch.
+    implicit: BTreeMap<String, String>,
+    /// The new names of those that `some` declares without a value.
+    unset: BTreeSet<String>,
     /// Whether `_` is to get a name, because the term will be written twice.
     names_wildcards: bool,
     /// The `with` modifiers of the statement being written.
@@ -177,9 +183,10 @@ impl<'a> Writer<'a> {
         self.out.lines.push((text, Place::of(span)));
     }
 
+    /// regorus runs statements in the order of their variables' names, so the number comes first.
     fn fresh(&mut self, name: &str) -> String {
         self.variables += 1;
-        format!("{name}{MARK}{}", self.variables)
+        format!("{MARK}{:06}{name}", self.variables)
     }
 
     fn definition(&mut self, first: usize) -> Result<()> {
@@ -247,6 +254,8 @@ impl<'a> Writer<'a> {
 
         // Each branch numbers its arguments alike, so an `else` sees the same names.
         self.variables = 0;
+        self.implicit.clear();
+        self.unset.clear();
         self.scopes = vec![BTreeMap::new()];
         let mut arguments = Vec::new();
         for arg in args {

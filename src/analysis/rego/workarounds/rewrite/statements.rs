@@ -82,7 +82,12 @@ impl<'a> Writer<'a> {
         }
         let outer = std::mem::replace(&mut self.modifiers, with.clone());
         match &statement.literal {
-            Literal::SomeVars { vars, .. } => vars.iter().for_each(|name| _ = self.declare(name)),
+            Literal::SomeVars { vars, .. } => {
+                for name in vars {
+                    let variable = self.declare(name);
+                    self.unset.insert(variable);
+                }
+            }
             Literal::SomeIn {
                 key,
                 value,

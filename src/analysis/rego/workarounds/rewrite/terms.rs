@@ -228,11 +228,16 @@ impl<'a> Writer<'a> {
             self.undeclared
                 .entry(name.into())
                 .or_insert_with(|| Place::of(start.span()));
-            format!("{name}{MARK}")
+            let new = self.fresh(name);
+            self.implicit.entry(name.into()).or_insert(new).clone()
         };
         for (position, step) in steps.into_iter().enumerate() {
             if whole == Some(position) {
-                text = format!("tfjson.whole({text})");
+                // A statement of its own adds nothing to how deep regorus goes, which it limits.
+                text = match how {
+                    Operands::InPlace => self.hold(start.span(), &text, &self.modifiers.clone()),
+                    Operands::Held(_) => format!("[{text}][0]"),
+                };
             }
             if let (Step::Index(index), Operands::InPlace) = (&step, how) {
                 self.bind(index);
@@ -242,10 +247,31 @@ impl<'a> Writer<'a> {
                 Step::Index(index) if has_object(index) && matches!(how, Operands::InPlace) => {
                     format!("[{}]", self.receiver(index, &[])?)
                 }
-                Step::Index(index) => format!("[{}]", self.operand(index, how)?),
+                Step::Index(index) => format!("[{}]", self.key(index, how)?),
             };
         }
         Ok(text)
+    }
+
+    /// regorus takes `a[k]` to set `k`, and may run it before the statement that does. So a
+    /// variable that gets its value elsewhere is written as `[k][0]`.
+    fn key(&mut self, index: &'a Expr, how: Operands) -> Result<String> {
+        if let (Expr::Array { items, .. }, Operands::InPlace) = (index, how) {
+            let items = items.iter().map(|item| self.key(item, how));
+            return Ok(format!(
+                "[{}]",
+                items.collect::<Result<Vec<_>>>()?.join(", ")
+            ));
+        }
+        let text = self.operand(index, how)?;
+        let is_set = match how {
+            Operands::Held(_) => !is_scalar(index),
+            Operands::InPlace => {
+                self.local(index.span().text()).as_ref() == Some(&text)
+                    && !self.unset.contains(&text)
+            }
+        };
+        Ok(if is_set { format!("[{text}][0]") } else { text })
     }
 
     /// Gives how many steps lead to a rule that must be read whole. Left to itself, regorus would
