@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regorus::Value;
 
 use super::sources;
-use super::workarounds::yaml;
+use super::workarounds::yaml::{self, members};
 use crate::error::{Error, Result};
 
 /// A file's members go under the names of the directories between it and its root.
@@ -34,15 +34,6 @@ pub fn load(roots: &[PathBuf], warnings: &mut Vec<String>) -> Result<Value> {
         }
     }
     Ok(data)
-}
-
-fn members(value: &Value) -> Option<BTreeMap<Value, Value>> {
-    let members = value.as_object().ok()?.iter();
-    Some(
-        members
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect(),
-    )
 }
 
 fn merged(first: &Value, second: &Value) -> Option<Value> {

@@ -18,7 +18,8 @@ mod tests;
 mod times;
 mod uuids;
 
-use regorus::{Engine, LimitError, Value};
+use anyhow::anyhow;
+use regorus::{Engine, Value};
 
 use crate::error::{Error, Result};
 use Failure::{Invalid, TooLarge};
@@ -62,23 +63,15 @@ pub fn add(engine: &mut Engine) -> Result<()> {
             Ok(value) => Ok(value),
             Err(Invalid) => Ok(Value::Undefined),
             Err(TooLarge { limit, unit }) => {
-                Err(stop(format!("{name} is past its limit of {limit} {unit}")))
+                Err(anyhow!("{name} is past its limit of {limit} {unit}"))
             }
-            Err(Failure::Unsupported(reason)) => Err(stop(format!("{name} {reason}"))),
+            Err(Failure::Unsupported(reason)) => Err(anyhow!("{name} {reason}")),
         };
         engine
             .add_extension(name.to_owned(), arity, Box::new(call))
             .map_err(|error| Error::invalid(format!("cannot add {name} to Rego: {error}")))?;
     }
     lenient::add(engine).map_err(|error| Error::invalid(error.to_string()))
-}
-
-/// regorus drops an error in the value of a `with` or a default, unless it holds a `LimitError`.
-/// The message takes the place of that error's text.
-fn stop(message: String) -> anyhow::Error {
-    anyhow::Error::msg(message.clone())
-        .context(LimitError::MemoryLimitExceeded { usage: 0, limit: 0 })
-        .context(message)
 }
 
 /// How many arguments one of these functions takes.
