@@ -105,7 +105,7 @@ fn an_edit_elsewhere_is_named() {
     );
     differs(
         "tofu-1.11.5/refresh-only-drift",
-        "Only in the first plan: 1 changed outside",
+        "Only in the first plan: 1 to move",
         |plan| _ = plan["resource_drift"].as_array_mut().unwrap().pop(),
     );
     differs(
