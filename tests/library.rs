@@ -40,7 +40,7 @@ fn plans_are_compared() {
     assert!(
         comparison
             .to_string()
-            .contains("resource null_resource.deleted\n")
+            .contains("null_resource.deleted (id = ")
     );
 }
 

@@ -22,10 +22,10 @@ const BUILT_IN: &[(&str, &str, &str)] = &[
     ("admin-role", "Administration is granted", "A holder gains administration, or a known way to escalate."),
     ("guardrail-removed", "A guardrail goes", "A condition, a Deny, a boundary, a firewall or an organization policy no longer holds something back."),
     ("new-access", "Access is gained", "An account, a holder or a network gains access that it did not have."),
-    ("unknown-value", "A value can't be judged", "A value that a rule watches is not known until apply, or is too complex to compare."),
     ("outage", "A service may become unreachable", "Traffic is no longer allowed, something that it passes through goes, or capacity goes to zero."),
     ("restart", "Something restarts", "An update stops or restarts a machine, a database, a cache, a broker or a workload."),
     ("lock-out", "Holders lose access", "The last administrator goes, or an authoritative resource takes access away."),
+    ("unknown-value", "A value can't be judged", "A value that a rule watches is not known until apply, or is too complex to compare."),
 ];
 
 /// A rule's title and what it reports.
