@@ -78,7 +78,7 @@ impl Document {
             errors.extend(batch.iter().filter_map(|it| it.as_ref().err().cloned()));
             if errors.is_empty() {
                 let plans: Vec<&Self> = batch.iter().flatten().map(|it| it.borrow()).collect();
-                match side_by_side(plans, |plan| work(plan))
+                match side_by_side(plans, &work)
                     .into_iter()
                     .collect::<Result<Vec<_>>>()
                 {

@@ -10,6 +10,9 @@ use crate::schema::bundle::History;
 use crate::schema::guess::Release;
 use crate::schema::{Kind, ProviderSchemas, Schema, Schemas};
 
+/// How often a file was asked for, and then its schemas.
+type Shared = (usize, Option<Arc<Schemas>>);
+
 /// Parsing all of a `--schemas` file costs about as much as this many searches of it.
 const SEARCHES: usize = 6;
 
@@ -20,8 +23,7 @@ type Key = (String, String, Kind, String);
 pub struct SharedSchemas {
     of_one_release: Mutex<BTreeMap<Key, Option<Schema>>>,
     of_all_releases: Mutex<BTreeMap<Key, Vec<Option<Arc<Schema>>>>>,
-    /// How often each file was asked for, and then its schemas.
-    files: Mutex<BTreeMap<PathBuf, (usize, Option<Arc<Schemas>>)>>,
+    files: Mutex<BTreeMap<PathBuf, Shared>>,
     #[cfg(feature = "plugin")]
     plugins: Mutex<()>,
 }
