@@ -136,6 +136,7 @@ fn print(choice: u8, file: &[u8]) -> crate::Result<()> {
     match choice & 7 {
         form @ 0..4 => {
             let json = JsonOptions {
+                infer: true,
                 redact: form & 1 == 1,
                 extended: form & 2 == 2,
                 stable: bit(5),
