@@ -59,6 +59,13 @@ impl Excerpts {
     }
 }
 
+/// The file that a document's name stands for. One of several in a file is named like `plans.json (1 of 2)`.
+pub fn of_document(name: &str) -> Option<&Path> {
+    let starts = name.rmatch_indices(" (").map(|(end, _)| &name[..end]);
+    let mut files = std::iter::once(name).chain(starts).map(Path::new);
+    files.find(|file| file.is_file())
+}
+
 pub fn exists(path: &Path) -> bool {
     path.exists()
 }

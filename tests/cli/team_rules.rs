@@ -55,6 +55,16 @@ fn a_denial_may_be_for_one_plan() {
 }
 
 #[test]
+fn a_denial_for_one_plan_covers_each_document_in_its_file() {
+    let sandbox = repository("deny = [{actions = 'destroy', plan = 'prod/*'}]");
+    let plan = sandbox.read("prod/plan.json");
+    for root in ["dev", "prod"] {
+        sandbox.write(&format!("{root}/plan.json"), format!("{plan}\n{plan}\n"));
+    }
+    assert_eq!(codes(&sandbox, "--no-builtin"), [0, 2]);
+}
+
+#[test]
 fn a_rule_takes_its_severity_from_the_file_and_the_flag_outranks_fail_on() {
     assert_eq!(
         codes(&repository("severity.data-loss = 'medium'"), ""),

@@ -48,11 +48,7 @@ impl<'r> Check<'r> {
 
 /// A plan's file from the root of its repository, or its name if it has no file there.
 fn from_repository(name: &str) -> String {
-    // One of several documents in a file is named like `plans.json (1 of 2)`.
-    let starts = name.rmatch_indices(" (").map(|(end, _)| &name[..end]);
-    let mut files = std::iter::once(name).chain(starts).map(Path::new);
-    let path = files
-        .find(|file| file.is_file())
+    let path = file::of_document(name)
         .and_then(|file| Some(repository::relative(file.parent()?)?.join(file.file_name()?)));
     (path.or_else(|| unit_settings(name)))
         .map_or(name.into(), |path| path.display().to_string())

@@ -12,8 +12,10 @@ pub struct PlanPaths(Vec<String>);
 
 impl PlanPaths {
     pub fn new(name: &str, settings: &Path) -> Self {
-        let Ok(path) = file::real_path(Path::new(name)) else {
-            return Self(Vec::from_iter((name != STDIN).then(|| name.into())));
+        let Ok(path) = file::real_path(file::of_document(name).unwrap_or(Path::new(name))) else {
+            return Self(Vec::from_iter(
+                (!name.starts_with(STDIN)).then(|| name.into()),
+            ));
         };
         let settings = file::real_path(&Path::new(".").join(settings)).ok();
         let starts = repository::root(&path)
